@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.25)
+
+if(NOT DEFINED CMAKE_CXX_COMPILER)
+  set(CMAKE_C_COMPILER clang-22)
+  set(CMAKE_CXX_COMPILER clang++-22)
+endif()
+project(kiln VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, or Debug for assertions" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_FLAGS_DEBUG "-O1 -gline-tables-only")
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+# Stack traces walk frame pointers. Contraction would make the tiers round differently.
+# Fixed addresses spare executables their relocations at start-up.
+add_compile_options(
+  -Wall -Wextra -Werror -Wno-unused-parameter -Wno-missing-designated-field-initializers
+  -Wno-invalid-offsetof -fno-exceptions -fno-omit-frame-pointer -ffp-contract=off -fno-math-errno
+  -fno-strict-aliasing -fno-pie -march=x86-64-v2 -ffunction-sections -fdata-sections)
+add_link_options(-fuse-ld=lld -no-pie -Wl,--gc-sections)
+include_directories(${PROJECT_SOURCE_DIR})
+
+enable_testing()
+
+foreach(folder frontend runtime analysis codegen jit driver tests)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()

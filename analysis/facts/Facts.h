@@ -1,0 +1,160 @@
+//===- Facts.h - Predictions that guide the optimizer ---------------------===//
+//
+// Nothing here is trusted: the optimizer guards whatever it uses, so a wrong fact
+// costs time and never changes a result. Shapes are named by structure and functions
+// by position, so the same form serves inference, saved profiles and live feedback.
+//
+//===----------------------------------------------------------------------===//
+#pragma once
+
+#include "analysis/facts/TypeSet.h"
+#include "frontend/bytecode/Image.h"
+#include "runtime/builtins/BuiltinInfo.h"
+
+#include <compare>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kiln {
+
+/// The images of a program. Unit 0 is builtinsImage(), and unit 1 is the entry file.
+using ProgramImages = std::vector<Image>;
+inline constexpr uint32_t kBuiltinsUnit = 0;
+inline constexpr uint32_t kEntryUnit = 1;
+
+struct FunctionRef {
+  uint32_t unit = kNone;
+  uint32_t index = kNone;
+  auto operator<=>(const FunctionRef &) const = default;
+};
+
+/// A property key, as a string of some unit. One text has one KeyRef throughout the Facts.
+struct KeyRef {
+  uint32_t unit = kNone;
+  uint32_t string = kNone;
+  auto operator<=>(const KeyRef &) const = default;
+};
+
+/// An index into Facts::variants.
+using VariantId = uint32_t;
+/// An index into Facts::layouts.
+using LayoutRef = uint32_t;
+/// Objects that are predicted to share one prototype. The number has no other meaning.
+using ClassRef = uint32_t;
+
+/// An ordinary object whose own properties are these plain data properties, added in this order.
+/// Key i is in inline slot i, so there are at most `inlineCapacity` keys.
+struct PredictedLayout {
+  uint32_t inlineCapacity = 0;
+  std::vector<KeyRef> keys;
+  auto operator<=>(const PredictedLayout &) const = default;
+};
+
+/// A function that a site calls: JavaScript (builtins written in it too) or a native builtin.
+struct CallTarget {
+  /// Set for JavaScript: the callee, as analysed for this call.
+  VariantId variant = kNone;
+  /// Set for any builtin.
+  std::optional<BuiltinId> builtin;
+  auto operator<=>(const CallTarget &) const = default;
+};
+
+/// What a named access does for one kind of receiver.
+struct AccessCase {
+  enum class Kind : uint8_t {
+    /// Reads or overwrites an own data property, which `layout` has.
+    Field,
+    /// Adds the property, which gives `newLayout`.
+    AddField,
+    /// Reads a data property from the prototype chain. If it is always one function, then
+    /// `function` or `target.builtin` names it.
+    Inherited,
+    /// Calls the getter or setter `target`, found on the prototype chain.
+    Accessor,
+    /// Reads a property that is nowhere.
+    Missing,
+  };
+  Kind kind = Kind::Field;
+  /// One bit. Object means an ordinary object with `layout` and the prototype of `objectClass`.
+  /// Any other is a primitive or a builtin object with no named properties of its own.
+  TypeSet receiver;
+  LayoutRef layout = kNone;
+  LayoutRef newLayout = kNone;
+  ClassRef objectClass = kNone;
+  std::optional<FunctionRef> function;
+  CallTarget target;
+  auto operator<=>(const AccessCase &) const = default;
+};
+
+/// What Construct allocates when its new.target is a closure of `newTarget`.
+struct Allocation {
+  FunctionRef newTarget;
+  ClassRef objectClass = kNone;
+  auto operator<=>(const Allocation &) const = default;
+};
+
+/// The predictions for one instruction.
+struct SiteFacts {
+  /// The types of its Use, UseDef and Range registers, in the order of Instruction::forEachUse.
+  std::vector<TypeSet> inputs;
+  /// Of its first Def. Empty if the instruction is predicted never to complete.
+  TypeSet result;
+
+  /// GetNamed, SetNamed and DefineNamed: every case, but for null and undefined receivers, and for
+  /// the `length` of arrays, typed arrays and strings. Empty if they are too many or uncertain.
+  std::vector<AccessCase> cases;
+  /// Any property access: it may reach a getter, a setter or a proxy.
+  bool mayRunCode = false;
+
+  /// GetGlobal and GetNamed: the value is always this builtin function or namespace, read from the
+  /// global object or from another such value. Its path: "Math", "Math.floor", "Math.PI".
+  std::string builtinPath;
+
+  /// Calls, Construct and its kin. For `f.call(...)` and `f.apply(...)` the only target is that
+  /// builtin, and `forwardedTargets` are those of `f`. For GetSuper, the method is left to the call.
+  std::vector<CallTarget> targets;
+  std::vector<CallTarget> forwardedTargets;
+  /// The site may call something that the lists lack.
+  bool hasOtherTargets = false;
+
+  /// Construct and its kin, when a target is a base constructor. Empty if unknown.
+  std::vector<Allocation> allocations;
+  /// NewObject: its layout, with the keys of the instruction.
+  LayoutRef layout = kNone;
+};
+
+/// A function as analysed for some of its calls.
+struct Variant {
+  FunctionRef function;
+  TypeSet receiver;
+  /// One for each FunctionRecord::parameterCount.
+  std::vector<TypeSet> parameters;
+  TypeSet result;
+  /// By bytecode offset, for each instruction that is predicted to run.
+  std::map<uint32_t, SiteFacts> sites;
+  /// By the offset of a LoopHeader, for the top level only: the type of each register.
+  std::map<uint32_t, std::vector<TypeSet>> loopEntryTypes;
+  /// Native code, such as a builtin or the event loop, or code that was not analysed may call it.
+  bool hasUnknownCallers = false;
+
+  const SiteFacts *siteAt(uint32_t offset) const {
+    auto found = sites.find(offset);
+    return found == sites.end() ? nullptr : &found->second;
+  }
+};
+
+struct Facts {
+  std::vector<Variant> variants;
+  /// For each function that is predicted to run, the variant that covers all its calls. It is the
+  /// union of the function's other variants, or its only one.
+  std::map<FunctionRef, VariantId> generalVariants;
+  std::vector<PredictedLayout> layouts;
+  /// How many inline slots to give an object whose new.target is a closure of this function.
+  std::map<FunctionRef, uint32_t> instanceCapacities;
+  /// The same for the NewObject at an offset of a function.
+  std::map<std::pair<FunctionRef, uint32_t>, uint32_t> literalCapacities;
+};
+
+} // namespace kiln
