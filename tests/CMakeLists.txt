@@ -1,0 +1,11 @@
+find_package(GTest REQUIRED)
+
+foreach(folder frontend runtime analysis codegen driver)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(sources AND TARGET kiln_${folder})
+    add_executable(${folder}_tests ${sources})
+    target_link_libraries(${folder}_tests PRIVATE kiln_${folder} GTest::gtest_main)
+    target_compile_definitions(${folder}_tests PRIVATE KILN_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+    add_test(NAME unit/${folder} COMMAND ${folder}_tests)
+  endif()
+endforeach()
