@@ -1,0 +1,45 @@
+//===- Compile.h - From source text to a bytecode image -------------------===//
+#pragma once
+
+#include "frontend/bytecode/Image.h"
+#include "frontend/source/Diagnostic.h"
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace kiln {
+
+/// Owns the bytes of an image. Moving it does not move them.
+class ImageBuffer {
+public:
+  ImageBuffer() = default;
+  explicit ImageBuffer(size_t byteSize) : words((byteSize + 7) / 8) {}
+
+  Image image() const { return Image(reinterpret_cast<const uint8_t *>(words.data())); }
+  uint8_t *data() { return reinterpret_cast<uint8_t *>(words.data()); }
+
+private:
+  std::vector<uint64_t> words;
+};
+
+struct CompileResult {
+  /// Empty when there is an error.
+  ImageBuffer buffer;
+  std::optional<Diagnostic> error;
+
+  bool ok() const { return !error; }
+  Image image() const { return buffer.image(); }
+};
+
+struct CompileOptions {
+  /// The lowest stack address to use. By default, half of the process's stack limit below the
+  /// caller.
+  uintptr_t stackLimit = 0;
+};
+
+/// Compiles UTF-8 `source`, which the image copies. SourceKind::Eval is an indirect eval.
+CompileResult compile(std::string_view source, std::string_view fileName, SourceKind kind,
+                      const CompileOptions &options = {});
+
+} // namespace kiln
