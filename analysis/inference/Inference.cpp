@@ -1,0 +1,1 @@
+#include "analysis/inference/Inference.h"
