@@ -1,0 +1,87 @@
+//===- Tracer.h - What trace hooks report references to -------------------===//
+#pragma once
+
+#include "runtime/value/Value.h"
+
+#include <span>
+#include <vector>
+
+namespace kiln {
+
+class BlockSpace;
+
+/// For a cell with weak references. Stores into it still need Heap::writeBarrier, for keys too.
+struct WeakHooks {
+  /// Visits the values whose keys are live. Called until nothing more is marked. May be null.
+  void (*traceEphemerons)(Tracer &, Cell *);
+  /// Forgets what is not live.
+  void (*sweep)(Tracer &, Cell *);
+};
+
+class Tracer {
+public:
+  Tracer(Runtime &rt, BlockSpace &space);
+
+  /// Null and static cells are fine.
+  void visit(const Cell *cell) { visit(Value(cell)); }
+  void visit(Value value) {
+    if (mark(value.bits()))
+      push(value.asCell());
+  }
+  void visit(std::span<const Value> values) {
+    for (Value value : values)
+      visit(value);
+  }
+  /// Keeps the cell that holds `address`, without tracing it.
+  void keepContainer(const void *address);
+  /// Keeps a shape, its layout and its prototype.
+  void visitShape(ShapeIndex shape);
+  /// Call this from the trace hook of `cell`.
+  void deferWeak(Cell *cell, const WeakHooks &hooks) { weakCells.push_back({cell, &hooks}); }
+
+  /// True for anything that is not a heap cell.
+  bool isLive(Value value) const {
+    uint64_t offset = value.bits() - base;
+    return offset >= size || ((marks[offset / 512] >> (offset / 8 % 64)) & 1) != 0;
+  }
+  bool isFullCollection() const { return isFull; }
+
+private:
+  friend class Collector;
+  struct WeakCell {
+    Cell *cell;
+    const WeakHooks *hooks;
+  };
+
+  /// One range test rejects every value that is not a heap cell.
+  bool mark(uint64_t address) {
+    if (isLive(Value::fromBits(address)))
+      return false;
+    uint64_t offset = address - base;
+    marks[offset / 512] |= uint64_t{1} << (offset / 8 % 64);
+    return true;
+  }
+  void push(Cell *cell) {
+    if (top == stackEnd) [[unlikely]]
+      growStack();
+    *top++ = cell;
+  }
+  void growStack();
+  void traceCell(Cell *cell);
+  void drain();
+  /// Marks all that is reachable, through ephemerons too, then sweeps the weak cells.
+  void finish();
+
+  Runtime &rt;
+  BlockSpace &space;
+  uint64_t base;
+  uint64_t size;
+  uint64_t *marks;
+  Cell **top = nullptr;
+  Cell **stackEnd = nullptr;
+  std::vector<Cell *> stack;
+  std::vector<WeakCell> weakCells;
+  bool isFull = false;
+};
+
+} // namespace kiln

@@ -1,0 +1,44 @@
+//===- Frame.h - Interpreter frames, and ways to run them -----------------===//
+#pragma once
+
+#include "runtime/vm/Code.h"
+#include "runtime/vm/Runtime.h"
+
+namespace kiln {
+
+/// Lives on the native stack, with its registers right after it.
+struct Frame {
+  static size_t byteSize(const Code &code) {
+    return sizeof(Frame) + code.record->registerCount * sizeof(Value);
+  }
+  /// Makes the innermost frame in `memory`, which is byteSize(code) of stack. Its registers are
+  /// undefined, and its pc is at `offset`.
+  static Frame &push(Runtime &rt, void *memory, Code &code, Function *callee, Value thisValue,
+                     const Value *args, uint32_t count, Value newTarget, uint32_t offset);
+
+  Value *registers() { return reinterpret_cast<Value *>(this + 1); }
+  uint32_t offset() const { return pc - code->bytecode; }
+  void setOffset(uint32_t offset) { pc = code->bytecode + offset; }
+
+  Frame *parent;
+  Code *code;
+  /// After a deoptimization, null if nothing reads it.
+  Function *callee;
+  Value thisValue;
+  Value newTarget;
+  const Value *args;
+  uint32_t count;
+  /// Up to date whenever the instruction may throw or call.
+  const uint8_t *pc;
+};
+
+/// The Entry of bytecode.
+Result<Value> interpret(Runtime &rt, Function *callee, Value thisValue, const Value *args,
+                        uint32_t count, Value newTarget);
+
+/// Runs the innermost frame from its pc until it returns or throws, and pops it.
+Result<Value> runFrame(Runtime &rt, Frame &frame);
+/// The same, as if the instruction at its pc had thrown the pending exception.
+Result<Value> throwInFrame(Runtime &rt, Frame &frame);
+
+} // namespace kiln

@@ -1,0 +1,78 @@
+//===- InlineCache.h - Caches of property accesses, as data ---------------===//
+//
+// A cache is valid when zeroed, and is not traced: once filled it is on a list, through
+// which entries are dropped when a prototype changes or a shape dies. So it must not move
+// or be freed. One cache serves one key, and one of get, set, define or global access.
+//
+//===----------------------------------------------------------------------===//
+#pragma once
+
+#include "runtime/value/PropertyKey.h"
+
+namespace kiln {
+
+enum class CacheAction : uint8_t {
+  None,
+  /// An own data property in slot `position`.
+  InlineSlot,
+  OutOfLineSlot,
+  /// The receiver is a dictionary, which last had the key at entry `position`.
+  DictionaryEntry,
+  /// An own accessor, property `position` of the layout.
+  OwnAccessor,
+  ArrayLength,
+  StringLength,
+  // The rest depend on the prototype chain.
+  TypedArrayLength,
+  /// `slot` is a data property of a prototype, or a global.
+  InheritedSlot,
+  /// `slot` holds an AccessorPair.
+  InheritedAccessor,
+  Missing,
+  /// Adds a property in slot `position`, which gives `next`.
+  AddInline,
+  AddOutOfLine,
+};
+
+struct CacheEntry {
+  ShapeIndex shape;
+  CacheAction action;
+  uint16_t position;
+  union {
+    Value *slot;
+    struct {
+      LayoutIndex layout;
+      ShapeIndex shape;
+    } next;
+  };
+};
+
+struct PropertyCache {
+  static constexpr uint32_t kMoreEntries = 3;
+
+  /// If a cell's Cell::layoutWord is this, the property is the own data property at `byteOffset`.
+  uint32_t layoutWord;
+  uint32_t byteOffset;
+  union {
+    CacheEntry first;
+    /// For NewObject. Its shape is pinned.
+    struct {
+      uint64_t header;
+      uint32_t inlineCapacity;
+    } literal;
+    /// For GetTemplate.
+    Object *templateObject;
+  };
+  /// kMoreEntries further entries, or null. When all are taken, the global cache serves.
+  CacheEntry *more;
+  bool isListed;
+  bool isListedAsDependent;
+  bool isMegamorphic;
+};
+
+/// Drops every entry that depends on a prototype chain or on the global object.
+void invalidateDependentCaches(Runtime &rt);
+/// Drops the entries of shapes and layouts that have been freed.
+void sweepCaches(Runtime &rt);
+
+} // namespace kiln

@@ -1,0 +1,44 @@
+//===- Watch.h - Assumptions that compiled code and fast paths rely on ----===//
+#pragma once
+
+#include "runtime/value/PropertyKey.h"
+
+namespace kiln {
+
+enum class IntrinsicId : uint16_t;
+
+/// Each is true until the program breaks it, which calls Tiering::assumptionsBroken. They speak of
+/// the main realm's prototypes, not of an instance's own properties.
+struct Protectors {
+  /// The prototype's @@iterator and the iterator's `next` are the originals, and the iterator
+  /// inherits no `return`.
+  bool arrayIteration;
+  bool stringIteration;
+  bool typedArrayIteration;
+  bool mapIteration;
+  bool setIteration;
+  /// No object that is a prototype has, or intercepts, an indexed property.
+  bool noIndexedPrototypes;
+  /// Array.prototype.constructor and Array[@@species] are the originals.
+  bool arraySpecies;
+  /// A typed array with its usual prototype inherits the original `length` getter.
+  bool typedArrayLength;
+};
+
+/// From now on, the first write of another value to `key` of `object`, its addition, deletion or
+/// redefinition, or a change of the object's prototype calls Tiering::assumptionsBroken. `key` is
+/// not an index. The object becomes a dictionary and is never freed. Returns false if the
+/// property cannot be watched: a hook or an array's length stands behind it.
+bool watchProperty(Runtime &rt, Object *object, PropertyKey key);
+/// Watches `key` on `object` and along its prototype chain, as far as the object that has it.
+bool watchLookup(Runtime &rt, Object *object, PropertyKey key);
+
+// For the object model.
+void breakProtector(Runtime &rt, bool Protectors::*protector);
+/// Sets the watches of the protectors that depend on a newly populated intrinsic.
+void armProtectors(Runtime &rt, IntrinsicId id, Object *object);
+bool isWatched(Runtime &rt, Object *object, PropertyKey key);
+void fireWatch(Runtime &rt, Object *object, PropertyKey key);
+void fireAllWatches(Runtime &rt, Object *object);
+
+} // namespace kiln

@@ -1,0 +1,39 @@
+//===- NumberConversion.h - Numbers to and from integers and text ---------===//
+#pragma once
+
+#include "runtime/value/Value.h"
+
+#include <array>
+#include <emmintrin.h>
+#include <string_view>
+
+namespace kiln {
+
+inline constexpr int64_t kMaxSafeInteger = (int64_t{1} << 53) - 1;
+
+int32_t hugeDoubleToInt32(double value);
+
+/// ECMA-262 #sec-toint32
+inline int32_t doubleToInt32(double value) {
+  int64_t truncated = _mm_cvttsd_si64(_mm_set_sd(value));
+  return truncated != INT64_MIN ? static_cast<int32_t>(truncated) : hugeDoubleToInt32(value);
+}
+
+/// ECMA-262 #sec-touint8clamp
+uint8_t doubleToUint8Clamped(double value);
+/// The `%` and `**` of numbers.
+double numberRemainder(double dividend, double divisor);
+double numberPower(double base, double exponent);
+
+using NumberText = std::array<char, 32>;
+/// Number::toString in base 10. The result points into `buffer`.
+std::string_view formatNumber(double value, NumberText &buffer);
+String *numberToString(Runtime &rt, double value);
+String *int32ToString(Runtime &rt, int32_t value);
+
+/// ECMA-262 #sec-stringtonumber
+double stringToNumber(Runtime &rt, String *string);
+/// Reads the longest StrDecimalLiteral that starts `text`. Sets `length` to 0 if there is none.
+double parseDecimalPrefix(std::string_view text, size_t &length);
+
+} // namespace kiln

@@ -1,0 +1,86 @@
+//===- Realm.h - A global object and its lazily made intrinsics -----------===//
+#pragma once
+
+#include "runtime/value/Result.h"
+
+#include <span>
+#include <string_view>
+
+namespace kiln {
+
+enum class IntrinsicId : uint16_t {
+#define KILN_INTRINSIC_OBJECT(Name, ...) Name,
+#include "runtime/builtins/IntrinsicObjects.def"
+  None
+};
+inline constexpr size_t kIntrinsicCount = static_cast<size_t>(IntrinsicId::None);
+
+struct Code;
+
+/// Values that the runtime makes for itself on first use.
+enum class RealmValue : uint8_t {
+  /// The AccessorPairs of an error's `stack`, and of `callee` in strict arguments.
+  StackAccessor,
+  ThrowingAccessor,
+  /// The original Array.prototype.values and Function.prototype[@@hasInstance].
+  ArrayValues,
+  HasInstance,
+  /// A dictionary of the top-level `let`, `const` and `class` bindings of scripts.
+  GlobalLexicals,
+  Count
+};
+
+struct Realm {
+  void initialize(Runtime &rt);
+
+  Object *intrinsic(IntrinsicId id) {
+    Object *object = intrinsics[static_cast<size_t>(id)];
+    return object ? object : createIntrinsic(id);
+  }
+  Object *globalObject() { return intrinsic(IntrinsicId::Global); }
+  /// Whether `object` is that intrinsic, without making it.
+  bool isIntrinsic(const Object *object, IntrinsicId id) const {
+    return object && intrinsics[static_cast<size_t>(id)] == object;
+  }
+  Value &value(RealmValue id) { return values[static_cast<size_t>(id)]; }
+  /// Defines the properties of an intrinsic that has Storage::kUnpopulated.
+  void populate(Object *object);
+
+  Runtime *runtime;
+  /// Null until made.
+  Object *intrinsics[kIntrinsicCount];
+  /// Empty until made.
+  Value values[static_cast<size_t>(RealmValue::Count)];
+  /// Headers with pinned shapes. All but the first are 0 until they are needed.
+  uint64_t emptyObjectHeader;
+  uint64_t iteratorResultHeader;
+  uint64_t sloppyArgumentsHeader;
+  uint64_t strictArgumentsHeader;
+  uint64_t mappedArgumentsHeader;
+  /// Of bound functions, by whether they construct. Null until needed.
+  Code *boundCodes[2];
+
+private:
+  Object *createIntrinsic(IntrinsicId id);
+};
+
+// runtime/builtins/ and runtime/node/ define the rest.
+
+/// Makes a Custom intrinsic. It should leave the properties to populateIntrinsic.
+Object *materializeIntrinsic(Runtime &rt, IntrinsicId id);
+/// Defines the properties of any intrinsic, with Object::defineDirect and its kin.
+void populateIntrinsic(Runtime &rt, IntrinsicId id, Object *object);
+
+/// What `next` of a Map or Set iterator does, as an IteratorStep: the value, or Empty when done.
+Result<Value> stepMapIterator(Runtime &rt, Value receiver);
+Result<Value> stepSetIterator(Runtime &rt, Value receiver);
+
+/// Fills in the exports, require, module, __filename and __dirname of a CommonJS file.
+Result<void> createModuleArguments(Runtime &rt, std::string_view fileName,
+                                   std::span<Value, 5> arguments);
+/// Runs what is left to do after the main file, and gives the exit code.
+Result<int> finishProgram(Runtime &rt);
+/// Writes out what the program has printed. Called before any message and before exit.
+void flushOutput();
+
+} // namespace kiln

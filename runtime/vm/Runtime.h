@@ -1,0 +1,83 @@
+//===- Runtime.h - The state of the virtual machine -----------------------===//
+#pragma once
+
+#include "runtime/gc/Heap.h"
+#include "runtime/object/Shape.h"
+#include "runtime/object/Watch.h"
+#include "runtime/vm/Realm.h"
+#include "runtime/vm/RuntimeOptions.h"
+
+namespace kiln {
+
+class AtomTable;
+class Tiering;
+struct CacheState;
+struct Frame;
+struct Unit;
+struct WatchTable;
+
+/// All zero bytes until `initialize`.
+struct Runtime {
+  /// Call it once, on the thread that runs the program.
+  void initialize(const RuntimeOptions &runtimeOptions);
+
+  Object *intrinsic(IntrinsicId id) { return realm->intrinsic(id); }
+  Thrown throwValue(Value exception) {
+    pendingException = exception;
+    return {};
+  }
+  Value takeException() {
+    Value exception = pendingException;
+    pendingException = Value::empty();
+    return exception;
+  }
+  /// Any recursion over what the program controls starts with TRY(rt.checkStack()).
+  [[gnu::always_inline]] Result<void> checkStack() {
+    if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < stackLimit) [[unlikely]]
+      return throwStackOverflow();
+    return {};
+  }
+  Thrown throwStackOverflow();
+  /// The builtins that are written in JavaScript. If null, it is made from `image`.
+  Unit &ensureBuiltinsUnit(const uint8_t *image);
+
+  // For the collector.
+  void traceRoots(Tracer &tracer);
+  void sweepWeakReferences(Tracer &tracer);
+
+  Heap heap;
+  /// A frame below this address is an overflow. Natives have 128 KB more to finish in.
+  uintptr_t stackLimit;
+  /// The top of the part of the stack that is scanned.
+  uintptr_t stackBase;
+  /// Empty when there is none.
+  Value pendingException;
+  /// The innermost interpreter frame.
+  Frame *topFrame;
+  Protectors protectors;
+  ShapeTable shapes;
+  /// The running one.
+  Realm *realm;
+  /// May be null.
+  Tiering *tiering;
+  /// An executable sets it before any builtin is used, so as to supply the unit's arrays.
+  Unit *builtinsUnit;
+  /// All units, linked through Unit::next.
+  Unit *units;
+  RuntimeOptions options;
+  /// process.argv: the executable, the entry file, then the program's arguments.
+  std::span<const char *const> arguments;
+
+  AtomTable *atoms;
+  CacheState *caches;
+  WatchTable *watches;
+  /// The typed arrays that have an ArrayBuffer.
+  WeakCellList *bufferViews;
+  Realm mainRealm;
+  /// The addresses of kCharacterStrings.
+  String *characterStrings[256];
+};
+
+extern "C" Runtime kilnRuntime;
+
+} // namespace kiln

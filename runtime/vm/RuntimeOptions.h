@@ -1,0 +1,29 @@
+//===- RuntimeOptions.h - What KILN_OPTIONS sets --------------------------===//
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace kiln {
+
+/// A size of 0 stands for the default.
+struct RuntimeOptions {
+  /// Applies options separated by spaces. Returns a message if one is wrong.
+  std::optional<std::string> parse(std::string_view text);
+  /// Applies KILN_OPTIONS. If it is wrong, says so and exits.
+  void parseEnvironment();
+
+  bool stats = false;
+  bool traceDeopt = false;
+  bool stressDeopt = false;
+  bool stressGc = false;
+  bool noJit = false;
+  uint32_t maxHeapMegabytes = 0;
+  /// The bounds of what is allocated between young collections.
+  uint32_t minNurseryMegabytes = 0;
+  uint32_t maxNurseryMegabytes = 0;
+};
+
+} // namespace kiln

@@ -1,0 +1,41 @@
+//===- Tiering.h - The runtime's one interface to compiled code -----------===//
+#pragma once
+
+#include "runtime/value/Result.h"
+
+#include <vector>
+
+namespace kiln {
+
+struct Code;
+struct Frame;
+
+struct CodePosition {
+  Code *code;
+  uint32_t offset;
+};
+
+class Tiering {
+public:
+  virtual ~Tiering() = default;
+
+  /// A bytecode function's Code has been initialized. This may set its entry, instanceCapacity,
+  /// literal capacities and hasLoopEntries.
+  virtual void codeCreated(Code &code) = 0;
+  /// A watched property or a protector is changing. It is called in the middle of the change, so
+  /// it must not look at objects or allocate cells.
+  virtual void assumptionsBroken() = 0;
+  /// `frame.pc` is at the LoopHeader of `loop`. This may run the loop, and update the registers and
+  /// `frame.pc`. The interpreter goes on at `frame.pc` (past it, if that is still this LoopHeader),
+  /// or throws the pending exception there.
+  virtual Result<void> enterLoop(Frame &frame, uint32_t loop) = 0;
+  /// If `returnAddress` is in compiled code, appends the calls under way in that native frame,
+  /// innermost first. `framePointer` is that frame's. Returns true if the last of them stands for
+  /// the next interpreter frame, as in a loop entered from it.
+  virtual bool describeFrame(const void *returnAddress, const void *framePointer,
+                             std::vector<CodePosition> &positions) = 0;
+  /// Adds its lines to the report of --stats.
+  virtual void printStats() {}
+};
+
+} // namespace kiln
