@@ -1,0 +1,105 @@
+//===- ElementLoads.cpp - Finds the element loads that must hit -----------===//
+//
+// GetElement gives undefined past the end and for holes, because programs read
+// there on purpose. Where no use can tell undefined from other values and some use
+// would exit on it anyway, the load itself may exit: it becomes a bounds check and
+// a plain load, which the other passes can share and remove.
+//
+//===----------------------------------------------------------------------===//
+
+#include "codegen/ir/RuntimeAccess.h"
+#include "codegen/passes/Passes.h"
+
+#include <unordered_set>
+
+namespace kiln::ir {
+namespace {
+
+class ElementLoads : Emitter {
+public:
+  explicit ElementLoads(Graph &graph) : Emitter(graph), uses(collectUses(graph)) {}
+
+  bool run() {
+    std::unordered_set<const Node *> mustHit;
+    graph.forEachNode([&](Node *node) {
+      if (!node->is(Op::GetElement))
+        return;
+      Demand demand = demandOn(node);
+      if (demand.testsForUndefined)
+        node->predicted |= types::Undefined;
+      else if (demand.rejectsUndefined)
+        mustHit.insert(node);
+    });
+    simplifyPhis(graph);
+    graph.resolve();
+    if (mustHit.empty())
+      return false;
+
+    for (Block *next : graph.blocks)
+      rewriteBlock(next, [&](Node *node) {
+        return mustHit.contains(node) ? loadOrExit(node) : Emitter::append(node);
+      });
+    return true;
+  }
+
+private:
+  struct Demand {
+    bool testsForUndefined = false;
+    bool rejectsUndefined = false;
+  };
+
+  Demand demandOn(const Node *load) const {
+    Demand demand;
+    std::vector<const Node *> carriers{load};
+    for (size_t i = 0; i < carriers.size(); ++i) {
+      for (const Node *use : uses[carriers[i]->id]) {
+        if (use->is(Op::Phi) && std::ranges::count(carriers, use) == 0)
+          carriers.push_back(use);
+        if (use->is(Op::UnboxInt) || use->is(Op::UnboxFloat) || isGuardedType(use))
+          demand.rejectsUndefined = true;
+        else if (isTest(use))
+          demand.testsForUndefined = true;
+      }
+    }
+    return demand;
+  }
+
+  bool isGuardedType(const Node *use) const {
+    auto isGuard = [](const Node *user) { return user->is(Op::Guard); };
+    return use->is(Op::HasType) && !use->testedTypes().maybe(types::Undefined) &&
+           std::ranges::any_of(uses[use->id], isGuard);
+  }
+
+  static bool isTest(const Node *use) {
+    if (use->is(Op::HasType))
+      return use->testedTypes().maybe(types::Undefined);
+    return use->is(Op::Truthy) || use->is(Op::StrictEqual) || use->is(Op::TruncateValue) ||
+           use->is(Op::GenericOperator);
+  }
+
+  Node *loadOrExit(const Node *node) {
+    Node *array = node->inputs[0];
+    Node *index = node->inputs[1];
+    TypeSet arrayType(static_cast<ValueType>(node->aux));
+    guard(below(index, loadLength(*this, array, arrayType)), ExitReason::OutOfBounds);
+    Node *element = loadElement(*this, array, arrayType, index);
+    if (arrayType != types::Array)
+      return element;
+
+    // One test rules out a hole and checks the type that the uses want.
+    element->predicted = node->predicted;
+    if (!node->predicted.is(types::Number)) {
+      guard(invert(hasType(element, types::Empty)), ExitReason::Hole);
+      return element;
+    }
+    return speculateNumber(element, node->predicted);
+  }
+
+  std::vector<std::vector<Node *>> uses;
+};
+
+} // namespace
+
+bool specializeElementLoads(Graph &graph) { return ElementLoads(graph).run(); }
+
+} // namespace kiln::ir

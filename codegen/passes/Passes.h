@@ -1,0 +1,40 @@
+//===- Passes.h - The optimizer's passes ----------------------------------===//
+//
+// Each takes a graph whose control flow is analysed, and returns whether it changed
+// anything. Its own file says what it does; Pipeline.cpp gives the order.
+//
+//===----------------------------------------------------------------------===//
+#pragma once
+
+#include "codegen/ir/Graph.h"
+
+#include <functional>
+#include <string_view>
+
+namespace kiln::ir {
+
+bool simplifyPhis(Graph &graph);
+bool eliminateDeadCode(Graph &graph);
+bool mergeBlocks(Graph &graph);
+bool numberValues(Graph &graph);
+bool sinkAllocations(Graph &graph);
+bool replaceScalars(Graph &graph);
+bool specializeElementLoads(Graph &graph);
+bool unboxPhis(Graph &graph);
+bool hoistInvariants(Graph &graph);
+bool analyzeRanges(Graph &graph);
+bool narrowPhis(Graph &graph);
+
+struct PipelineOptions {
+  /// A pass that is left out, by its name in the pipeline.
+  std::string skippedPass;
+  /// Verifies the graph after each pass, and aborts on a fault.
+  bool verifies = false;
+};
+
+void optimize(Graph &graph, const PipelineOptions &options);
+
+/// Aborts with the name of the stage if the graph is broken.
+void verifyAfter(std::string_view stage, const Graph &graph, bool isLowered);
+
+} // namespace kiln::ir

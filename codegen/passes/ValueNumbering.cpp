@@ -1,0 +1,351 @@
+//===- ValueNumbering.cpp - Shares values, loads and checks ---------------===//
+//
+// One walk emits every node again, which folds it, and replaces it with an equal
+// one that dominates it. Reads are equal only while their heaps are unwritten, and
+// stores feed the loads after them. Guards and branches decide later conditions and
+// narrow types. On a peeled loop, this also takes invariant checks and loads out of
+// the body, without ever running a check that the program would not have reached.
+//
+//===----------------------------------------------------------------------===//
+
+#include "codegen/ir/Emitter.h"
+#include "codegen/ir/RuntimeAccess.h"
+#include "codegen/passes/Conditions.h"
+#include "codegen/passes/MemoryState.h"
+#include "codegen/passes/Passes.h"
+
+#include <ranges>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace kiln::ir {
+namespace {
+
+using Stamp = MemoryState::Stamp;
+
+struct Key {
+  Op op;
+  int64_t imm = 0;
+  uint32_t aux = 0;
+  Stamp stamp = 0;
+  std::array<const Node *, 3> inputs{};
+  bool operator==(const Key &) const = default;
+};
+
+struct KeyHash {
+  size_t operator()(const Key &key) const {
+    size_t hash = static_cast<size_t>(key.op) + key.imm * 31 + key.aux * 131 + key.stamp * 8191;
+    for (const Node *input : key.inputs)
+      hash = hash * 1000003 + (input != nullptr ? input->id : 0);
+    return hash;
+  }
+};
+
+/// Something that holds from a point in `block` on, and wherever that dominates.
+template <typename T> struct Scoped {
+  const Block *block;
+  T value;
+};
+
+class ValueNumbering : Emitter {
+public:
+  explicit ValueNumbering(Graph &graph)
+      : Emitter(graph), memoryAtEnd(graph.blocks.size()), isReached(graph.blocks.size()) {}
+
+  bool run() {
+    findReadOnlyArrays();
+    for (Block *next : graph.blocks) {
+      if (!enter(next))
+        continue;
+      rewriteBlock(next, [&](Node *node) {
+        Node *result = visit(node);
+        changed |= result != node;
+        return result;
+      });
+      memoryAtEnd[next->id] = memory;
+    }
+    return changed;
+  }
+
+private:
+  void findReadOnlyArrays() {
+    std::vector<std::vector<Node *>> uses = collectUses(graph);
+    auto onlyReads = [](const Node *use) { return use->is(Op::Load) || use->is(Op::GetElement); };
+    graph.forEachNode([&](Node *node) {
+      if (node->is(Op::AllocateArray) && std::ranges::all_of(uses[node->id], onlyReads))
+        readOnlyArrays.insert(node);
+    });
+  }
+
+  bool enter(Block *next) {
+    bool isFirst = true;
+    for (const Block *before : next->predecessors) {
+      if (!isReached[before->id])
+        continue;
+      if (std::exchange(isFirst, false))
+        memory = memoryAtEnd[before->id];
+      else
+        memory.merge(memoryAtEnd[before->id], ++clock);
+    }
+    if (isFirst && next != graph.blocks[0])
+      return false;
+    isReached[next->id] = true;
+    if (next->isLoopHeader()) {
+      ++clock;
+      for (const Block *member : next->loop->blocks)
+        for (const Node *node : member->nodes)
+          memory.applyWrites(node, clock);
+    }
+    block = next;
+    forEachImpliedOnEntry(next, [&](Node *condition, bool holds) { learn(condition, holds); });
+    return true;
+  }
+
+  Node *visit(Node *node) {
+    for (Node *&input : node->inputs) {
+      if (input->rep == Rep::Bool)
+        input = decided(input);
+      else if (input->is(Op::HeaderLayout))
+        input = lookUp(keyOf(input));
+    }
+    if (node->is(Op::Guard) && node->inputs[0]->isConstant(0)) {
+      exit(node->reason, node->state);
+      return nothing();
+    }
+    if ((node->is(Op::Branch) || node->is(Op::Switch)) && node->inputs[0]->isConstant())
+      takeOnlyEdge(node);
+    if (node->is(Op::HasType) || node->is(Op::Truthy))
+      node->aux = knownTypes(node->inputs[0]).bits();
+    return emit(node);
+  }
+
+  void takeOnlyEdge(Node *node) {
+    uint64_t value = node->inputs[0]->imm;
+    size_t last = block->successors.size() - 1;
+    size_t position = node->is(Op::Branch) ? 1 - value : std::min(value, last);
+    Block *taken = block->successors[position];
+    for (Block *successor : block->successors)
+      if (successor != taken)
+        successor->removePredecessor(block);
+    block->successors = {taken};
+    node->op = Op::Jump;
+    node->inputs.clear();
+    changed = true;
+  }
+
+  Node *append(Node *node) override {
+    if (Node *known = findKnown(node))
+      return known;
+    bool isShared = !node->has(traits::Effect | traits::Fixed | traits::Terminator) &&
+                    node->inputs.size() <= Key{}.inputs.size();
+    if (isShared) {
+      if (Node *earlier = lookUp(keyOf(node)))
+        return node->rep == Rep::Bool ? decided(earlier) : earlier;
+      record(keyOf(node), node);
+    }
+    stampAt[node] = node->is(Op::Allocate) || node->is(Op::AllocateArray)
+                        ? ++clock
+                        : memory.lastWrite(heapId(heaps::Bindings));
+    if (node->writes != heaps::None)
+      memory.applyWrites(node, ++clock);
+    learnFrom(node);
+    return Emitter::append(node);
+  }
+
+  Key keyOf(const Node *node) const {
+    // What a type test knew beforehand does not change its result.
+    bool ignoresAux = node->is(Op::HasType) || node->is(Op::Truthy) || node->is(Op::CheckRange);
+    bool ignoresImm = node->is(Op::Truthy) || node->is(Op::GetProperty);
+    Key key{node->op, ignoresImm ? 0 : node->imm, ignoresAux ? 0 : node->aux, memory.seenBy(node)};
+    std::ranges::copy(node->inputs, key.inputs.begin());
+    return key;
+  }
+
+  Key loadKey(Width width, HeapId heap, const Node *base, int64_t offset,
+              const Node *index = nullptr) const {
+    return {Op::Load, offset, static_cast<uint32_t>(width), memory.lastWrite(heap), {base, index}};
+  }
+
+  Node *lookUp(const Key &key) const {
+    auto found = available.find(key);
+    if (found == available.end())
+      return nullptr;
+    for (const Scoped<Node *> &entry : std::views::reverse(found->second))
+      if (entry.block->dominates(block))
+        return entry.value;
+    return nullptr;
+  }
+
+  void record(const Key &key, Node *value) { available[key].push_back({block, value}); }
+
+  /// Results that come from something other than an equal node.
+  Node *findKnown(Node *node) {
+    switch (node->op) {
+    case Op::Load:
+      return findLoaded(node);
+    case Op::GetElement:
+      return findElement(node);
+    case Op::IsDenseArray:
+      return node->inputs[0]->is(Op::StaticHeader) && node->inputs[0]->types == types::Array
+                 ? boolean(true)
+                 : nullptr;
+    case Op::CheckBinding:
+      return findBindingCheck(node);
+    case Op::UnboxInt:
+    case Op::UnboxFloat:
+      return findUnboxed(node);
+    case Op::SetElement:
+      markIfInBounds(node);
+      return nullptr;
+    default:
+      return nullptr;
+    }
+  }
+
+  bool isAsAllocated(const Node *allocation, HeapId heap) {
+    return readOnlyArrays.contains(allocation) || memory.lastWrite(heap) < stampAt[allocation];
+  }
+
+  Node *findLoaded(Node *load) {
+    Node *base = load->inputs[0];
+    if (load->heap == kAnyHeap || load->inputs.size() > 1)
+      return nullptr;
+    if (base->is(Op::Allocate) && byteSize(load->width()) == 8 && isAsAllocated(base, load->heap) &&
+        static_cast<size_t>(load->imm / 8) < base->inputs.size())
+      return base->input(load->imm / 8);
+    if (base->is(Op::AllocateArray) && isAsAllocated(base, load->heap)) {
+      if (load->heap == heapId(heaps::Header))
+        return base->input(0);
+      if (load->heap == heapId(heaps::Length))
+        return integer(static_cast<int64_t>(base->inputs.size()) - 1);
+    }
+    // A constant variable is shared across writes, but its one store still feeds it.
+    return lookUp(loadKey(load->width(), load->heap, base, load->imm));
+  }
+
+  Node *findElement(Node *node) {
+    Node *array = node->inputs[0];
+    Node *index = node->inputs[1];
+    if (!array->is(Op::AllocateArray) || !index->isConstant() ||
+        static_cast<uint64_t>(index->imm) >= array->inputs.size() - 1 ||
+        !isAsAllocated(array, heapId(heaps::Elements)) ||
+        !isAsAllocated(array, heapId(heaps::Length)))
+      return nullptr;
+    Node *element = array->input(index->imm + 1);
+    return element->isConstant(0) ? nullptr : element;
+  }
+
+  /// A header that a binding gave needs no check while the bindings stand.
+  Node *findBindingCheck(Node *check) {
+    Node *header = check->inputs[0];
+    if (!header->is(Op::BoundHeader) || header->imm != check->imm)
+      return nullptr;
+    Node *source = header->input(0);
+    bool stands = stampAt[source] == memory.lastWrite(heapId(heaps::Bindings));
+    return source->aux == check->aux && stands ? source : nullptr;
+  }
+
+  /// An integer that passed a stricter check passes this one.
+  Node *findUnboxed(Node *unbox) {
+    for (int64_t kinds = 0; kinds <= (integer_kinds::Wide | integer_kinds::NegativeZero); ++kinds) {
+      bool isStricter = unbox->is(Op::UnboxInt) ? (kinds & ~unbox->imm) == 0
+                                                : (kinds & integer_kinds::NegativeZero) == 0;
+      Node *earlier = isStricter ? lookUp({Op::UnboxInt, kinds, 0, 0, {unbox->inputs[0]}}) : nullptr;
+      if (earlier != nullptr)
+        return unbox->is(Op::UnboxInt) ? earlier : emit(Op::IntToFloat, {earlier});
+    }
+    return nullptr;
+  }
+
+  void markIfInBounds(Node *store) {
+    Node *length = lookUp(
+        loadKey(Width::Length32, heapId(heaps::Length), store->inputs[0], offsets::kArrayLength));
+    Node *test = lookUp({Op::Below, 0, 0, 0, {store->inputs[1], length}});
+    if (store->imm == 0 && test != nullptr && decided(test)->isConstant(1)) {
+      store->imm = 1;
+      store->writes = heaps::Elements;
+      changed = true;
+    }
+  }
+
+  void learnFrom(Node *node) {
+    switch (node->op) {
+    case Op::Guard:
+      forEachImplied(node->inputs[0], true, [&](Node *part, bool holds) { learn(part, holds); });
+      break;
+    case Op::UnboxInt:
+    case Op::UnboxFloat:
+      narrow(node->inputs[0], types::Number);
+      break;
+    case Op::Store:
+    case Op::StoreField:
+      if (byteSize(node->width()) == 8)
+        record(loadKey(node->width(), node->heap, node->inputs[0], node->imm,
+                       node->inputs.size() == 3 ? node->inputs[1] : nullptr),
+               node->inputs.back());
+      break;
+    case Op::StoreHeader:
+      record(loadKey(Width::Word, heapId(heaps::Header), node->inputs[0], 0), node->inputs[1]);
+      break;
+    case Op::AssumeBinding:
+      record({Op::CheckBinding, node->imm, node->aux, stampAt[node], {node->inputs[0]}}, node);
+      [[fallthrough]];
+    case Op::CheckBinding:
+      if (uint32_t layoutWord = BoundShape::decode(node->imm).layoutWord)
+        record({Op::HeaderLayout, 0, 0, 0, {node->inputs[0]}}, word32(layoutWord));
+      break;
+    default:
+      break;
+    }
+  }
+
+  void learn(Node *condition, bool holds) {
+    outcomes[condition].push_back({block, holds});
+    if (condition->is(Op::HasType))
+      narrow(condition->input(0),
+             holds ? condition->testedTypes() : types::All - condition->testedTypes());
+    if (condition->is(Op::Truthy) && holds)
+      narrow(condition->input(0), types::All - types::Nullish);
+    if (condition->is(Op::Equal) && holds && condition->input(0)->is(Op::HeaderLayout) &&
+        condition->input(1)->isConstant())
+      record(keyOf(condition->input(0)), condition->input(1));
+  }
+
+  void narrow(const Node *value, TypeSet allowed) { narrowings[value].push_back({block, allowed}); }
+
+  TypeSet knownTypes(const Node *value) {
+    TypeSet known = value->types;
+    for (const Scoped<TypeSet> &entry : narrowings[value])
+      if (entry.block->dominates(block))
+        known = known & entry.value;
+    return known;
+  }
+
+  /// The constant that a condition is here, or else the condition.
+  Node *decided(Node *condition) {
+    auto found = outcomes.find(condition);
+    if (found != outcomes.end())
+      for (const Scoped<bool> &entry : found->second)
+        if (entry.block->dominates(block))
+          return boolean(entry.value);
+    return condition;
+  }
+
+  bool changed = false;
+  Stamp clock = 0;
+  MemoryState memory;
+  std::vector<MemoryState> memoryAtEnd;
+  std::vector<bool> isReached;
+  std::unordered_map<Key, std::vector<Scoped<Node *>>, KeyHash> available;
+  std::unordered_map<const Node *, std::vector<Scoped<bool>>> outcomes;
+  std::unordered_map<const Node *, std::vector<Scoped<TypeSet>>> narrowings;
+  /// The time of an allocation; for anything else, the last write to the bindings before it.
+  std::unordered_map<const Node *, Stamp> stampAt;
+  std::unordered_set<const Node *> readOnlyArrays;
+};
+
+} // namespace
+
+bool numberValues(Graph &graph) { return ValueNumbering(graph).run(); }
+
+} // namespace kiln::ir

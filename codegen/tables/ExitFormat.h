@@ -1,0 +1,144 @@
+//===- ExitFormat.h - How compiled code describes its exits ---------------===//
+//
+// An exit template is a run of 32-bit words that says how to rebuild the
+// interpreter's frames from the exit's operands, wherever a back end put those:
+//
+//   template = frameCount frame...                    (outermost first)
+//   frame    = unit function offset ResumeKind slotCount (FrameSlot value)...
+//   value    = ExitValue payload
+//
+//===----------------------------------------------------------------------===//
+#pragma once
+
+#include <cstdint>
+
+namespace kiln {
+
+// clang-format off
+#define KILN_EXIT_REASONS(X)                                                                       \
+  X(WrongType, "unexpected type")                                                                  \
+  X(NotInteger, "not an integer of the predicted size")                                            \
+  X(NotNumber, "not a number")                                                                     \
+  X(Overflow, "integer overflow")                                                                  \
+  X(NegativeZero, "negative zero")                                                                 \
+  X(DivisionByZero, "division by zero")                                                            \
+  X(WrongLayout, "unexpected layout")                                                              \
+  X(WrongShape, "unexpected shape or prototype")                                                   \
+  X(WrongCallee, "unexpected callee")                                                              \
+  X(BrokenAssumption, "a builtin was changed")                                                     \
+  X(OutOfBounds, "index out of bounds")                                                            \
+  X(Hole, "hole or unexpected element")                                                            \
+  X(NotDense, "not a dense array")                                                                 \
+  X(RunsCode, "getter, proxy or error")                                                            \
+  X(Uninitialized, "uninitialized variable")                                                       \
+  X(Unreached, "code predicted not to run")                                                        \
+  X(Stress, "stress")                                                                              \
+  /* These two are planned, and are not deoptimizations. */                                        \
+  X(LoopDone, "end of the loop")                                                                   \
+  X(Exception, "exception")
+// clang-format on
+
+enum class ExitReason : uint8_t {
+#define KILN_REASON(Name, Text) Name,
+  KILN_EXIT_REASONS(KILN_REASON)
+#undef KILN_REASON
+};
+
+inline const char *describe(ExitReason reason) {
+  static constexpr const char *kTexts[] = {
+#define KILN_REASON(Name, Text) Text,
+      KILN_EXIT_REASONS(KILN_REASON)
+#undef KILN_REASON
+  };
+  return kTexts[static_cast<int>(reason)];
+}
+
+/// Operand 0 of an exit. Checks that share an exit differ in it.
+struct ExitCause {
+  uint32_t site;
+  ExitReason reason;
+
+  int64_t encode() const { return int64_t{site} << 8 | static_cast<int64_t>(reason); }
+  static ExitCause decode(uint64_t bits) {
+    return {static_cast<uint32_t>(bits >> 8), static_cast<ExitReason>(bits & 0xFF)};
+  }
+};
+
+enum class ResumeKind : uint32_t {
+  /// Runs the instruction at the offset.
+  Execute,
+  /// The instruction has thrown the pending exception.
+  Throw,
+  /// The instruction waits for the result of the next frame.
+  AwaitCall,
+};
+
+struct FrameSlot {
+  enum class Kind : uint8_t {
+    Register,
+    Callee,
+    This,
+    NewTarget,
+    /// The next argument of an inlined call.
+    Argument,
+    /// The arguments of the outermost frame, as they were passed.
+    ArgumentPointer,
+    ArgumentCount,
+    /// The result of the awaited call, unless that returns an object.
+    Constructed,
+    /// The interpreter's own frame, which a loop entry writes back to.
+    LiveFrame,
+  };
+  Kind kind;
+  uint16_t reg = 0;
+
+  uint32_t encode() const { return uint32_t{reg} << 8 | static_cast<uint32_t>(kind); }
+  static FrameSlot decode(uint32_t word) {
+    return {static_cast<Kind>(word & 0xFF), static_cast<uint16_t>(word >> 8)};
+  }
+};
+
+enum class ExitValue : uint32_t {
+  /// The payload of these seven is the index of an operand. Word is taken as it is.
+  Word,
+  Integer,
+  Int32,
+  Uint32,
+  Float,
+  Bool,
+  /// The string of one code unit, or undefined for -1.
+  CharString,
+  /// The low and high halves.
+  Constant,
+  /// An entry of the value table.
+  StaticValue,
+  /// An entry of the cell table.
+  StaticHeader,
+  /// count value...: a cell made of these words.
+  Cell,
+  /// count value...: an array of these elements.
+  Array,
+  /// The position of an earlier Cell or Array of this template, in order of completion.
+  SameObject,
+};
+
+/// Where an operand is when the exit calls the deoptimizer.
+struct OperandLocation {
+  enum class Kind : uint8_t {
+    /// `reg` is a DWARF register number.
+    Register,
+    /// In memory, at `reg` + `value`.
+    Indirect,
+    /// `reg` + `value` itself.
+    Direct,
+    SmallConstant,
+    /// `value` is the position of its two halves among the template words.
+    LargeConstant,
+  };
+  Kind kind;
+  uint8_t reg;
+  uint8_t size;
+  int32_t value;
+};
+
+} // namespace kiln
