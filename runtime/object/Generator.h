@@ -6,7 +6,10 @@
 namespace kiln {
 
 struct Generator : Object {
-  KILN_CELL_KIND(Generator)
+  static constexpr CellKind kKind = CellKind::Generator;
+  static constexpr bool classof(CellKind kind) {
+    return isKindBetween(kind, CellKind::Generator, CellKind::AsyncFunction);
+  }
   enum class Status : uint8_t { Running, Suspended, Done };
 
   /// The saved registers, as many as `callee` has.
@@ -15,6 +18,8 @@ struct Generator : Object {
   Function *callee;
   Value thisValue;
   Value sentValue;
+  /// The promise of an async function, or the requests of an async generator. Else null.
+  Cell *asyncState;
   ResumeMode resumeMode;
   uint32_t state;
   SuspendKind suspendKind;

@@ -29,6 +29,7 @@ struct ArrayBuffer : Object {
   Cell *dataOwner;
   bool isDetached;
   bool isResizable;
+  bool isShared;
 };
 
 constexpr uint32_t elementSizeOf(CellKind kind) {

@@ -16,6 +16,7 @@ enum class IntrinsicId : uint16_t {
 inline constexpr size_t kIntrinsicCount = static_cast<size_t>(IntrinsicId::None);
 
 struct Code;
+struct RealmBuiltins;
 
 /// Values that the runtime makes for itself on first use.
 enum class RealmValue : uint8_t {
@@ -59,6 +60,8 @@ struct Realm {
   uint64_t mappedArgumentsHeader;
   /// Of bound functions, by whether they construct. Null until needed.
   Code *boundCodes[2];
+  /// Null until runtime/builtins/ needs it.
+  RealmBuiltins *builtins;
 
 private:
   Object *createIntrinsic(IntrinsicId id);

@@ -11,6 +11,7 @@ namespace kiln {
 
 class AtomTable;
 class Tiering;
+struct AgentState;
 struct CacheState;
 struct Frame;
 struct Unit;
@@ -71,6 +72,8 @@ struct Runtime {
   AtomTable *atoms;
   CacheState *caches;
   WatchTable *watches;
+  /// Null until runtime/builtins/ needs it.
+  AgentState *agent;
   /// The typed arrays that have an ArrayBuffer.
   WeakCellList *bufferViews;
   Realm mainRealm;
