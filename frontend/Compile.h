@@ -42,4 +42,15 @@ struct CompileOptions {
 CompileResult compile(std::string_view source, std::string_view fileName, SourceKind kind,
                       const CompileOptions &options = {});
 
+/// Compiles the argument of a CallEval in `caller`, which names the list `environment`. Function 0
+/// is to be made a closure over the instruction's `scopes`, and called with no arguments.
+CompileResult compileDirectEval(std::string_view source, std::string_view fileName, Image caller,
+                                uint32_t environment, const CompileOptions &options = {});
+
+/// For the Function constructor and its kin: eval code whose result is the function. `keywords` is
+/// such as "async function*", and `parameters` are joined by commas.
+CompileResult compileFunction(std::string_view keywords, std::string_view parameters,
+                              std::string_view body, std::string_view fileName,
+                              const CompileOptions &options = {});
+
 } // namespace kiln

@@ -87,6 +87,8 @@ struct FunctionRecord {
   bool isAsync;
   /// Has NewArguments, NewMappedArguments, NewRestArray or ConstructForward.
   bool readsAllArguments;
+  /// No default, pattern or rest. Only then does a sloppy arguments object expose `callee`.
+  bool hasSimpleParameters;
 
   bool isCoroutine() const { return isGenerator || isAsync; }
   bool isClassConstructor() const {
@@ -115,6 +117,8 @@ struct VariableRecord {
   VariableValue value;
   /// Starts as Empty rather than undefined. True of all that are not Mutable.
   bool startsEmpty;
+  /// Other units store to it too: it is an import, or a direct eval can assign it.
+  bool isStoredElsewhere;
 };
 
 /// Slot i of the scope is the variable `firstVariable + i`.
@@ -133,6 +137,43 @@ enum class SourceKind : uint8_t {
   Builtins,
 };
 
+struct ModuleRequestRecord {
+  uint32_t specifier;
+  /// A list of (key, value) strings.
+  uint32_t attributes;
+  uint32_t sourceOffset;
+};
+
+/// An import is a unit variable that holds a copy of the export. Linking makes the first copy, and
+/// the exporter's PublishExport the later ones.
+struct ImportRecord {
+  uint32_t request;
+  /// kNone for the namespace object.
+  uint32_t importName;
+  uint32_t slot;
+  uint32_t sourceOffset;
+};
+
+struct ExportRecord {
+  /// kNone for `export * from`.
+  uint32_t exportName;
+  /// kNone for a variable of this module, which is the unit variable `slot`.
+  uint32_t request;
+  /// kNone for the requested module's namespace object, and for `export * from`.
+  uint32_t importName;
+  uint32_t slot;
+  uint32_t sourceOffset;
+};
+
+/// Function 0 evaluates the module; it is async if the module has a top-level await.
+struct ModuleRecord {
+  ImageArray<ModuleRequestRecord> requests;
+  ImageArray<ImportRecord> imports;
+  ImageArray<ExportRecord> exports;
+  /// Makes the module's hoisted functions. To be called once, when linking; it has no captures.
+  uint32_t initializer;
+};
+
 struct ImageHeader {
   uint32_t byteSize;
   SourceKind sourceKind;
@@ -147,6 +188,8 @@ struct ImageHeader {
   ImageArray<ImageArray<uint32_t>> lists;
   /// The variables of GetUnitVar and SetUnitVar.
   ScopeRecord unitScope;
+  /// Only for SourceKind::Module.
+  ModuleRecord module;
 };
 
 /// Both count from 1. Columns count UTF-16 code units, as in Node's stack traces.
