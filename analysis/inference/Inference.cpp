@@ -1,1 +1,40 @@
+//===- Inference.cpp - Whole-program type inference -----------------------===//
+//
+// Types and layouts depend on each other: layouts follow from the calls and stores
+// that the solver finds, and a load whose key may be absent can open new paths. So
+// the two alternate until neither has news.
+//
+//===----------------------------------------------------------------------===//
+
 #include "analysis/inference/Inference.h"
+
+#include "analysis/inference/FactsBuilder.h"
+
+namespace kiln {
+namespace {
+
+constexpr int kMaxLayoutRounds = 4;
+
+} // namespace
+
+InferenceResult infer(const ProgramImages &images, const InferenceOptions &options) {
+  inference::Solver solver(images, options);
+  solver.start();
+  std::optional<inference::Layouts> layouts;
+  for (int round = 1;; ++round) {
+    solver.solve();
+    // Types that were noted before an array was frozen do not show it.
+    if (solver.hasIrregularArrays && round == 1) {
+      solver.revisitAll();
+      solver.solve();
+    }
+    layouts.emplace(solver);
+    if (solver.distrustsLayouts || !layouts->reportAbsentKeys())
+      break;
+    solver.distrustsLayouts = round == kMaxLayoutRounds || solver.heap.isOverBudget();
+  }
+  Facts facts = inference::buildFacts(solver, *layouts);
+  return {std::move(facts), solver.heap.takeInstabilities(), solver.heap.work};
+}
+
+} // namespace kiln

@@ -1,0 +1,173 @@
+//===- BuiltinObjects.cpp - The global object and all that it holds -------===//
+
+#include "analysis/inference/BuiltinObjects.h"
+
+#include "analysis/facts/FactsDump.h"
+#include "analysis/inference/Solver.h"
+
+#include <cmath>
+#include <numbers>
+
+namespace kiln::inference {
+namespace {
+
+constexpr std::string_view kGlobal = "globalThis";
+constexpr std::string_view kPrototype = ".prototype";
+
+struct NumberConstant {
+  std::string_view path;
+  double value;
+};
+
+constexpr NumberConstant kNumberConstants[] = {
+    {"NaN", NAN},
+    {"Infinity", kInfinity},
+    {"Math.E", std::numbers::e},
+    {"Math.LN2", std::numbers::ln2},
+    {"Math.LN10", std::numbers::ln10},
+    {"Math.LOG2E", std::numbers::log2e},
+    {"Math.LOG10E", std::numbers::log10e},
+    {"Math.PI", std::numbers::pi},
+    {"Math.SQRT1_2", std::numbers::sqrt2 / 2},
+    {"Math.SQRT2", std::numbers::sqrt2},
+    {"Number.EPSILON", std::numeric_limits<double>::epsilon()},
+    {"Number.MAX_SAFE_INTEGER", kMaxExactInteger - 1},
+    {"Number.MIN_SAFE_INTEGER", 1 - kMaxExactInteger},
+    {"Number.MAX_VALUE", std::numeric_limits<double>::max()},
+    {"Number.MIN_VALUE", std::numeric_limits<double>::denorm_min()},
+    {"Number.NaN", NAN},
+    {"Number.NEGATIVE_INFINITY", -kInfinity},
+    {"Number.POSITIVE_INFINITY", kInfinity},
+};
+
+/// Whether the class inherits from the common class of typed arrays.
+bool isTypedArrayClass(std::string_view name) { return name.ends_with("Array") && name != "Array"; }
+
+std::string_view parentOf(std::string_view path) {
+  if (path == "Object.prototype")
+    return "";
+  if (path.ends_with(kPrototype)) {
+    std::string_view name = path.substr(0, path.size() - kPrototype.size());
+    if (isTypedArrayClass(name))
+      return "%TypedArray%.prototype";
+    if (name.ends_with("Error") && name != "Error")
+      return "Error.prototype";
+  }
+  bool isIterator = path.ends_with("IteratorPrototype%") || path == "%GeneratorPrototype%";
+  return isIterator && !path.starts_with("%Async") ? "Iterator.prototype" : "Object.prototype";
+}
+
+} // namespace
+
+BuiltinObjects::BuiltinObjects(Solver &solver) : solver(solver), heap(solver.heap) {
+  uint16_t id = 0;
+  for (const BuiltinInfo &info : builtinInfos()) {
+    members.emplace(std::pair(info.owner, info.name), BuiltinId{id++});
+    owners.insert(info.owner);
+  }
+  owners.insert({"process", "process.env"});
+}
+
+TypeSet BuiltinObjects::typedArrayType(std::string_view className) {
+  for (TypeSet rest = types::TypedArray; !rest.empty(); rest = rest - TypeSet(rest.first()))
+    if (TypeSet(rest.first()).toString() == className)
+      return TypeSet(rest.first());
+  return types::None;
+}
+
+Object &BuiltinObjects::create(std::string_view path, TypeSet type, std::string_view parent) {
+  Object &object = heap.create(ObjectKind::Builtin, type);
+  object.path = keep(std::string(path));
+  byPath.emplace(object.path, &object);
+  heap.setPrototype(object, parent.empty() ? Value::of(types::Null) : Heap::valueOf(at(parent)));
+  return object;
+}
+
+Object &BuiltinObjects::at(std::string_view path) {
+  if (auto found = byPath.find(path); found != byPath.end())
+    return *found->second;
+  if (auto found = members.find({kGlobal, path}); found != members.end())
+    if (builtinInfo(found->second).role == BuiltinRole::Constructor)
+      return function(found->second);
+  // Namespaces are ordinary objects in all but their layout.
+  return create(path, types::Object | types::OtherObject, parentOf(path));
+}
+
+Object &BuiltinObjects::function(BuiltinId id) {
+  if (auto found = functions.find(id); found != functions.end())
+    return *found->second;
+  const BuiltinInfo &info = builtinInfo(id);
+  bool isTyped = info.role == BuiltinRole::Constructor && isTypedArrayClass(info.name);
+  Object &object =
+      create(builtinPathOf(id), types::Function, isTyped ? "%TypedArray%" : "Function.prototype");
+  object.builtin = id;
+  if (info.function != kNone)
+    object.function = &solver.planOf({kBuiltinsUnit, info.function});
+  functions.emplace(id, &object);
+  return object;
+}
+
+Object &BuiltinObjects::prototypeOf(ValueType type) {
+  Object *&prototype = prototypes[type];
+  if (!prototype) {
+    TypeSet set(type);
+    std::string name = set.is(types::Number)                           ? "Number"
+                       : set.is(types::Arguments | types::OtherObject) ? "Object"
+                                                                       : set.toString();
+    prototype = &at(name.append(kPrototype));
+  }
+  return *prototype;
+}
+
+Value BuiltinObjects::dataProperty(const Object &owner, const std::string &name) {
+  std::string path = owner.path == kGlobal ? name : std::string(owner.path) + "." + name;
+  for (const NumberConstant &constant : kNumberConstants)
+    if (constant.path == path)
+      return Value::constant(constant.value);
+  if (path == "undefined")
+    return Value::undefined();
+  if (path == "global" || path == kGlobal)
+    return Heap::valueOf(at(kGlobal));
+  if (owners.contains(path) || (name == "prototype" && owner.builtin))
+    return Heap::valueOf(at(path));
+  if (name == "constructor" && owner.path.ends_with(kPrototype))
+    return Heap::valueOf(at(owner.path.substr(0, owner.path.size() - kPrototype.size())));
+  if (path == "process.argv") {
+    Object &array = heap.create(ObjectKind::Array, types::Array);
+    heap.setPrototype(array, Heap::valueOf(prototypeOf(ValueType::Array)));
+    heap.write(array.elements, Value::keyed(types::String | types::Undefined, keys::CommandLine));
+    return Heap::valueOf(array);
+  }
+  if (owner.path == "process.env")
+    return Value::keyed(types::String | types::Undefined, keys::CommandLine);
+  if (owner.path == "Symbol" && !members.contains({"Function.prototype", name}))
+    return Value::keyed(types::Symbol, heap.keys.named("@@" + name));
+  if (name == "BYTES_PER_ELEMENT" && owner.path.find("Array") != std::string_view::npos)
+    return Value::integer({1, 8});
+  return {};
+}
+
+Property &BuiltinObjects::property(Object &object, Key key) {
+  Property &property = heap.property(object, key);
+  if (object.kind != ObjectKind::Builtin || std::exchange(property.isSeeded, true) ||
+      key == keys::Proto)
+    return property;
+  const std::string &name = heap.keys.text(key);
+  auto [first, last] = members.equal_range({object.path, name});
+  for (auto member = first; member != last; ++member) {
+    Value value = Heap::valueOf(function(member->second));
+    BuiltinRole role = builtinInfo(member->second).role;
+    if (role == BuiltinRole::Getter)
+      heap.storeAccessor(object, key, value, {});
+    else if (role == BuiltinRole::Setter)
+      heap.storeAccessor(object, key, {}, value);
+    else
+      heap.write(property.cell, value);
+  }
+  if (first == last)
+    heap.write(property.cell, dataProperty(object, name));
+  property.isPristine = property.exists();
+  return property;
+}
+
+} // namespace kiln::inference

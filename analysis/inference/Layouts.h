@@ -1,0 +1,99 @@
+//===- Layouts.h - The layouts that each access can meet ------------------===//
+//
+// Each literal and instance is followed from its allocation, through its
+// constructors and the methods that they call on it, for as long as registers
+// surely hold it. Accesses on the way see its exact layouts. All others see the
+// layouts that it had when it was let go, and those that later stores lead to.
+//
+//===----------------------------------------------------------------------===//
+#pragma once
+
+#include "analysis/inference/Solver.h"
+
+namespace kiln::inference {
+
+/// A list of keys, as a node of a tree. 0 is the empty list.
+using KeyList = uint32_t;
+/// Sorted, with no repeats.
+using KeyLists = std::vector<KeyList>;
+
+inline constexpr size_t kMaxLayouts = 12;
+
+class Layouts {
+public:
+  explicit Layouts(Solver &solver);
+
+  /// Tells the solver of loads whose key may be absent. Returns whether any is new.
+  bool reportAbsentKeys();
+
+  /// What `object` may have when it is the receiver of a named access. Empty if unsure.
+  KeyLists at(const Site &site, const Object &object) const;
+  /// How many inline slots it needs.
+  uint32_t sizeOf(const Object &object) const;
+
+  KeyList ofLiteral(const FunctionPlan &plan, const insn::NewObject &literal);
+  bool contains(KeyList list, Key key) const;
+  KeyList extended(KeyList list, Key key);
+  std::vector<Key> keysOf(KeyList list) const;
+
+private:
+  struct Node {
+    KeyList parent;
+    Key key;
+    uint32_t length;
+  };
+  struct History {
+    void lose(bool condition) {
+      isLost |= condition;
+      isUnsure |= condition;
+    }
+
+    /// What any holder of the object may see.
+    KeyLists settled;
+    uint32_t longest = 0;
+    uint32_t fuel = 0;
+    bool isUnsure = false;
+    /// Not even the walk's own findings hold.
+    bool isLost = false;
+    bool growsLate = false;
+    /// It was still being built after other code could have changed it.
+    bool grewInPublic = false;
+  };
+  struct Sighting {
+    KeyLists lists;
+    /// The object was the function's receiver, so the function's other callers matter.
+    bool isReceiver = false;
+    bool isPublic = false;
+  };
+  struct State;
+  class Walk;
+
+  void followFrom(const Site &site, Object &object);
+  void findSharedVariants();
+  void applyLateStores();
+  void applyLateStore(const Site &site, const Object &object, bool &changed);
+  KeyLists possibleAt(const Site &site, const Object &object) const;
+  bool isSeenOnlyInWalk(const Site &site, const Object &object) const;
+  bool isSetter(const Site &site, const Object &object) const;
+  /// Past kMaxLayouts, keeps only the keys that all have, and gives up on the object.
+  void merge(KeyLists &into, const KeyLists &lists, History &history);
+  void note(const Site &site, Instability::Kind kind);
+
+  Solver &solver;
+  Heap &heap;
+  std::vector<Variant *> variants;
+  std::vector<Node> nodes = {{0, kNone, 0}};
+  std::unordered_map<uint64_t, KeyList> children;
+  std::vector<History> histories;
+  std::map<std::pair<const Site *, ObjectId>, Sighting> sightings;
+  /// By variant and object: unfinished layouts that the variant may see.
+  std::unordered_map<uint64_t, KeyLists> glimpses;
+  /// The calls that a walk followed.
+  std::set<std::pair<const Site *, const Variant *>> followed;
+  /// The outcome of each instance's constructor.
+  std::unordered_map<ObjectId, std::pair<KeyLists, bool>> constructed;
+  /// Variants that are also called in ways that no walk followed.
+  std::set<const Variant *> shared;
+};
+
+} // namespace kiln::inference

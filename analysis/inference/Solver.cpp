@@ -1,0 +1,268 @@
+//===- Solver.cpp - Runs the variants until nothing changes ---------------===//
+
+#include "analysis/inference/Solver.h"
+
+#include "analysis/inference/Evaluator.h"
+#include "frontend/bytecode/Walk.h"
+
+namespace kiln::inference {
+namespace {
+
+/// Deeper calls wait in the queue, which bounds the native stack.
+constexpr uint32_t kMaxRunDepth = 100;
+
+bool mentionsBigInts(Image image) {
+  for (const StringRecord &string : image.view(image.header().strings))
+    if (!string.isTwoByte && image.latin1(string).find("BigInt") != std::string_view::npos)
+      return true;
+  bool hasLiteral = false;
+  for (const FunctionRecord &function : image.functions())
+    forEachInstruction(image, function, [&](uint32_t, Instruction instruction) {
+      hasLiteral |= instruction.is<insn::LoadBigInt>();
+    });
+  return hasLiteral;
+}
+
+Call unknownCall() {
+  return {Value::unknown(), {{}, Value::unknown()}, Value::unknown(), Route::Implicit};
+}
+
+} // namespace
+
+Solver::Solver(const ProgramImages &images, const InferenceOptions &options)
+    : images(images), heap(images, options), builtins(*this) {}
+
+void Solver::start() {
+  for (uint32_t unit = kEntryUnit; unit < images.size(); ++unit)
+    usesBigInts |= mentionsBigInts(images[unit]);
+  for (uint32_t unit = kEntryUnit; unit < images.size(); ++unit) {
+    auto enterFunction = [&](uint32_t index) {
+      Object &closure = heap.create(ObjectKind::Closure, types::Function);
+      closure.function = &planOf({unit, index});
+      enterFromUnknown(closure);
+    };
+    const ImageHeader &header = images[unit].header();
+    if (header.sourceKind == SourceKind::Module)
+      enterFunction(header.module.initializer);
+    enterFunction(0);
+  }
+}
+
+FunctionPlan &Solver::planOf(FunctionRef function) {
+  return plans.try_emplace(function, function, images[function.unit], heap.keys).first->second;
+}
+
+Cell &Solver::unitVariable(uint32_t unit, uint32_t slot) {
+  return unitVariables[pairKey(unit, slot)];
+}
+
+Variant &Solver::createVariant(Object &closure, const Site *origin) {
+  Variant &variant = variants.emplace_back(variants.size(), closure);
+  variant.origin = origin;
+  ++closure.variantCount;
+  ++variant.plan.variantCount;
+  return variant;
+}
+
+void Solver::enterFromUnknown(Object &closure) {
+  Variant &variant = createVariant(closure, nullptr);
+  roots.push_back(&variant);
+  heap.leak(variant.result);
+  Heap::Cursor outer = std::exchange(heap.cursor, {});
+  enter(variant, unknownCall());
+  heap.cursor = outer;
+}
+
+void Solver::enter(Variant &variant, const Call &call) {
+  const Arguments &arguments = call.arguments;
+  const FunctionRecord &record = variant.plan.record;
+  variant.hasUnknownCallers |= call.route == Route::Implicit || record.isCoroutine();
+  if (variant.plan.usesThis || call.constructs())
+    heap.write(variant.receiver, call.receiver);
+  heap.write(variant.newTarget, call.newTarget);
+
+  size_t used = record.readsAllArguments
+                    ? arguments.values.size()
+                    : std::min<size_t>(arguments.values.size(), record.parameterCount);
+  if (variant.arguments.size() < used)
+    heap.wake(variant.count);
+  while (variant.arguments.size() < used)
+    variant.arguments.push_back(&heap.createCell());
+  for (size_t i = 0; i < used; ++i) {
+    Cell &cell = *variant.arguments[i];
+    const Value &value = arguments.values[i];
+    if (value.is(cell.value.types) || record.displayName == kNone)
+      heap.write(cell, value);
+    else
+      heap.write(cell, value, Subject::Parameter,
+                 variant.plan.image.utf8(record.displayName) + "#" + std::to_string(i));
+  }
+  heap.write(variant.spread, arguments.spread);
+  double most = arguments.spread.isBottom() ? arguments.values.size() : kNominalSize;
+  heap.write(variant.count, Value::integer({static_cast<double>(arguments.certainCount()), most}));
+
+  if (std::exchange(variant.blocks[0].isReached, true))
+    return;
+  schedule({variant.id, Evaluator::kEntry});
+  if (depth < kMaxRunDepth)
+    run(variant);
+}
+
+void Solver::schedule(Reader reader) {
+  if (reader.variant == kNone)
+    return;
+  Variant &variant = variants[reader.variant];
+  variant.dirtyBlocks.insert(reader.block);
+  if (!variant.isRunning && !std::exchange(variant.isQueued, true))
+    queue.push_back(&variant);
+}
+
+void Solver::collectWoken() {
+  for (Reader reader : heap.woken)
+    schedule(reader);
+  heap.woken.clear();
+}
+
+void Solver::run(Variant &variant) {
+  Heap::Cursor outer = heap.cursor;
+  ++depth;
+  variant.isRunning = true;
+  Evaluator evaluator(*this, variant);
+  // Sweeping in code order lets one round of a loop bring all its changes to the header at once.
+  for (uint32_t block = Evaluator::kEntry; !variant.dirtyBlocks.empty(); ++block) {
+    auto next = variant.dirtyBlocks.lower_bound(block);
+    if (next == variant.dirtyBlocks.end())
+      next = variant.dirtyBlocks.begin();
+    block = *next;
+    variant.dirtyBlocks.erase(next);
+    evaluator.runBlock(block);
+    collectWoken();
+  }
+  variant.isRunning = false;
+  --depth;
+  heap.cursor = outer;
+}
+
+void Solver::solve() {
+  do {
+    while (!queue.empty() || !heap.escapedFunctions.empty()) {
+      if (queue.empty()) {
+        for (ObjectId id : std::exchange(heap.escapedFunctions, {}))
+          enterFromUnknown(heap[id]);
+      } else {
+        Variant &variant = *queue.front();
+        queue.pop_front();
+        variant.isQueued = false;
+        if (!variant.dirtyBlocks.empty())
+          run(variant);
+      }
+      collectWoken();
+    }
+  } while (settleEmptyLoads());
+}
+
+void Solver::revisitAll() {
+  for (Variant *variant : liveVariants())
+    for (uint32_t block = 0; block < variant->blocks.size(); ++block)
+      if (variant->blocks[block].isReached)
+        schedule({variant->id, block});
+}
+
+Value Solver::missingValue(Site &site, Absence absence) {
+  if (site.yieldsUndefined)
+    return Value::undefined();
+  if (site.self == 0) {
+    site.self = heap.sets.intern({static_cast<uint32_t>(missingSites.size())});
+    missingSites.push_back(&site);
+  }
+  site.absence = std::max(site.absence, absence);
+  return {.missingAt = site.self};
+}
+
+void Solver::yieldUndefined(Site &site) {
+  if (!std::exchange(site.yieldsUndefined, true))
+    revisit(site);
+}
+
+void Solver::expectMissing(const Value &value, bool isWeakTest) {
+  if (isWeakTest && value.wasStored)
+    return;
+  for (uint32_t index : heap.sets[value.missingAt]) {
+    Site &site = *missingSites[index];
+    if (!isWeakTest || site.absence == Absence::Likely)
+      yieldUndefined(site);
+  }
+}
+
+void Solver::noteNothingFound(Site &site) {
+  if (!site.yieldsUndefined && !std::exchange(site.foundNothing, true))
+    emptyLoads.push_back(&site);
+}
+
+bool Solver::settleEmptyLoads() {
+  for (Site *site : std::exchange(emptyLoads, {}))
+    if (site->foundNothing)
+      yieldUndefined(*site);
+  return !queue.empty();
+}
+
+std::vector<Variant *> Solver::liveVariants() const {
+  std::vector<bool> isLive(variants.size());
+  std::vector<Variant *> live;
+  auto reach = [&](Variant *variant) {
+    if (variant && !isLive[variant->id]) {
+      isLive[variant->id] = true;
+      live.push_back(variant);
+    }
+  };
+  std::ranges::for_each(roots, reach);
+  for (size_t next = 0; next < live.size();)
+    live[next++]->forEachSite([&](const Site &site) {
+      for (const Target &target : site.targets)
+        reach(target.variant);
+    });
+  std::ranges::sort(live, {}, &Variant::id);
+  return live;
+}
+
+TypeSet Solver::predict(const Value &value) {
+  TypeSet types = value.predictedTypes();
+  if (hasIrregularArrays && types.maybe(types::Array))
+    for (ObjectId id : heap.sets[value.objects])
+      if (heap[id].kind == ObjectKind::Array && heap[id].isIrregular)
+        types |= types::OtherObject;
+  return types;
+}
+
+void Solver::findSingleRuns() {
+  std::vector<Variant *> live = liveVariants();
+  std::vector<uint32_t> calls(variants.size());
+  std::vector<Variant *> repeated;
+  auto repeat = [&](Variant *variant) {
+    if (variant && !std::exchange(variant->mayRunAgain, true))
+      repeated.push_back(variant);
+  };
+  for (Variant *variant : live)
+    variant->mayRunAgain = false;
+  for (Variant *variant : live) {
+    if (!variant->origin && variant->closure.birth)
+      repeat(variant);
+    variant->forEachSite([&](const Site &site) {
+      for (const Target &target : site.targets)
+        if (target.variant && (++calls[target.variant->id] > 1 || site.step.isInLoop))
+          repeat(target.variant);
+    });
+  }
+  for (size_t next = 0; next < repeated.size();)
+    repeated[next++]->forEachSite([&](const Site &site) {
+      for (const Target &target : site.targets)
+        repeat(target.variant);
+    });
+}
+
+bool Solver::isMadeOnce(const Object &object) const {
+  const Site *birth = object.birth;
+  return !birth || (!object.isShared && !birth->step.isInLoop && !birth->owner.mayRunAgain);
+}
+
+} // namespace kiln::inference
