@@ -10,7 +10,9 @@ namespace kiln {
 /// Never 0, and the same for equal text in Latin-1 and UTF-16.
 template <typename Char> constexpr uint32_t hashString(std::basic_string_view<Char> text) {
   constexpr uint64_t kMultiplier = 0x9E3779B97F4A7C15;
-  auto unit = [&](size_t i) -> uint64_t { return static_cast<std::make_unsigned_t<Char>>(text[i]); };
+  auto unit = [&](size_t i) -> uint64_t {
+    return static_cast<std::make_unsigned_t<Char>>(text[i]);
+  };
   auto mix = [](uint64_t state, uint64_t units) {
     state = (state ^ units) * kMultiplier;
     return state ^ (state >> 32);

@@ -24,6 +24,27 @@ std::string toUtf8(std::u16string_view text);
 constexpr bool isLineTerminator(char32_t c) {
   return c == '\n' || c == '\r' || c == 0x2028 || c == 0x2029;
 }
+constexpr bool isDigit(char32_t c) { return c >= '0' && c <= '9'; }
+constexpr bool isAsciiLetter(char32_t c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
+/// Of a digit in any radix up to 36; 36 for any other character.
+constexpr uint32_t digitValue(char32_t c) {
+  if (isDigit(c))
+    return c - '0';
+  return isAsciiLetter(c) ? (c | 0x20) - 'a' + 10 : 36;
+}
+/// For the letter of `0x`, `0o` or `0b`; 10 for any other character.
+constexpr uint32_t radixOfPrefix(char32_t c) {
+  switch (c | 0x20) {
+  case 'x':
+    return 16;
+  case 'o':
+    return 8;
+  case 'b':
+    return 2;
+  default:
+    return 10;
+  }
+}
 bool isWhiteSpace(char32_t c);
 bool isIdentifierStart(char32_t c);
 bool isIdentifierPart(char32_t c);

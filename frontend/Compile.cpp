@@ -1,0 +1,112 @@
+//===- Compile.cpp - From source text to a bytecode image -----------------===//
+
+#include "frontend/Compile.h"
+
+#include "frontend/bytecode/Verifier.h"
+#include "frontend/generator/EvalEnvironment.h"
+#include "frontend/generator/Generator.h"
+#include "frontend/parser/Parser.h"
+#include "frontend/resolver/Resolver.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <sys/resource.h>
+
+namespace kiln {
+namespace {
+
+using namespace syntax;
+
+/// Positions are 32 bits wide, and the image holds more than the source.
+constexpr size_t kMaxSourceSize = size_t{1} << 30;
+
+uintptr_t stackLimitOf(const CompileOptions &options) {
+  if (options.stackLimit != 0)
+    return options.stackLimit;
+  constexpr rlim_t kUsualStackSize = rlim_t{8} << 20;
+  rlimit limit{kUsualStackSize, 0};
+  getrlimit(RLIMIT_STACK, &limit);
+  return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) -
+         std::min(limit.rlim_cur, kUsualStackSize) / 2;
+}
+
+uint8_t permissionsOf(SourceKind kind) {
+  switch (kind) {
+  case SourceKind::CommonJs:
+    return permissions::Sloppy | permissions::Arguments | permissions::NewTarget;
+  case SourceKind::Script:
+  case SourceKind::Eval:
+    return permissions::Sloppy | permissions::Arguments;
+  case SourceKind::Module:
+  case SourceKind::Builtins:
+    break;
+  }
+  return permissions::Arguments;
+}
+
+void verifyInDebugBuild([[maybe_unused]] Image image) {
+#ifndef NDEBUG
+  if (std::string fault = verify(image); !fault.empty()) {
+    std::fprintf(stderr, "kiln generated bad bytecode: %s\n", fault.c_str());
+    std::abort();
+  }
+#endif
+}
+
+/// Runs the stages. `parse` takes the Compilation and the Program.
+template <typename Parse>
+CompileResult run(std::string_view source, std::string_view fileName, SourceKind kind,
+                  const CompileOptions &options, Parse &&parse) {
+  bool isTooLarge = source.size() > kMaxSourceSize;
+  Compilation compilation(isTooLarge ? "" : source, kind, stackLimitOf(options));
+  if (isTooLarge)
+    compilation.fail(0, "The program is too large", {}, Diagnostic::Kind::Limit);
+  Program program;
+  CompileResult result;
+  parse(compilation, program);
+  if (!compilation.failure)
+    Resolver(compilation, program).resolveProgram();
+  if (!compilation.failure)
+    result.buffer = generateImage(compilation, program, fileName);
+
+  if (const auto &failure = compilation.failure)
+    result.error = {failure->kind, failure->message, std::string(fileName),
+                    lineColumnAt(source, failure->position),
+                    sourceExcerpt(source, failure->position)};
+  else
+    verifyInDebugBuild(result.image());
+  return result;
+}
+
+} // namespace
+
+CompileResult compile(std::string_view source, std::string_view fileName, SourceKind kind,
+                      const CompileOptions &options) {
+  return run(source, fileName, kind, options, [&](Compilation &compilation, Program &program) {
+    Parser(compilation, program).parseProgram(permissionsOf(kind));
+  });
+}
+
+CompileResult compileDirectEval(std::string_view source, std::string_view fileName, Image caller,
+                                uint32_t environment, const CompileOptions &options) {
+  return run(source, fileName, SourceKind::Eval, options,
+             [&](Compilation &compilation, Program &program) {
+               uint8_t granted = restoreEnvironment(compilation, program, caller, environment);
+               Parser(compilation, program).parseProgram(granted);
+             });
+}
+
+CompileResult compileFunction(std::string_view keywords, std::string_view parameters,
+                              std::string_view body, std::string_view fileName,
+                              const CompileOptions &options) {
+  std::string source = "(";
+  source.append(keywords).append(" anonymous(").append(parameters).append("\n");
+  size_t parametersEnd = source.size();
+  source.append(") {\n").append(body).append("\n})");
+  return run(source, fileName, SourceKind::Eval, options,
+             [&](Compilation &compilation, Program &program) {
+               Parser(compilation, program).parseLoneFunction(parametersEnd);
+             });
+}
+
+} // namespace kiln

@@ -1,0 +1,55 @@
+//===- Compilation.h - What every stage of one compilation shares ---------===//
+//
+// Only the first error is kept. A stage that fails does not unwind: it carries on
+// with placeholder results, which end its loops soon, and later stages do not run.
+//
+//===----------------------------------------------------------------------===//
+#pragma once
+
+#include "frontend/lexer/Names.h"
+#include "frontend/source/Diagnostic.h"
+
+namespace kiln::syntax {
+
+class Compilation {
+public:
+  struct Failure {
+    Diagnostic::Kind kind;
+    uint32_t position;
+    std::string message;
+  };
+
+  Compilation(std::string_view source, SourceKind kind, uintptr_t stackLimit)
+      : source(source), kind(kind), stackLimit(stackLimit) {}
+
+  /// A `{}` in `message` stands for `detail`.
+  [[gnu::cold, gnu::noinline]] void fail(uint32_t position, std::string_view message,
+                                         std::string_view detail = {},
+                                         Diagnostic::Kind errorKind = Diagnostic::Kind::Syntax) {
+    if (failure)
+      return;
+    failure = Failure{errorKind, position, std::string(message)};
+    if (size_t hole = message.find("{}"); hole != std::string_view::npos)
+      failure->message.replace(hole, 2, detail);
+  }
+
+  /// Every recursive walk asks this before it goes deeper.
+  bool hasStackRoom(uint32_t position) {
+    if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) > stackLimit) [[likely]]
+      return true;
+    fail(position, "Maximum call stack size exceeded", {}, Diagnostic::Kind::Limit);
+    return false;
+  }
+
+  /// The lexer relies on the null byte that ends it.
+  const std::string source;
+  const SourceKind kind;
+  Arena arena;
+  NameTable names{arena};
+  std::optional<Failure> failure;
+
+private:
+  uintptr_t stackLimit;
+};
+
+} // namespace kiln::syntax

@@ -1,0 +1,77 @@
+//===- Names.h - Interned identifiers and string values -------------------===//
+#pragma once
+
+#include "frontend/bytecode/Instruction.h"
+#include "frontend/lexer/Token.h"
+#include "frontend/source/Arena.h"
+
+#include <optional>
+#include <unordered_map>
+
+namespace kiln::syntax {
+
+struct Variable;
+
+/// Equal texts share one Name.
+struct Name {
+  /// CESU-8.
+  std::string_view text;
+  /// While scopes are resolved: the innermost variable of this name.
+  Variable *binding = nullptr;
+  /// Its string in the image, once it has one.
+  uint32_t stringIndex = kNone;
+  TokenKind tokenKind = TokenKind::Identifier;
+  bool isReservedInStrictCode = false;
+
+  std::optional<uint32_t> asArrayIndex() const;
+};
+
+class NameTable {
+public:
+  explicit NameTable(Arena &arena);
+
+  Name *intern(std::string_view text);
+  Name *join(std::string_view prefix, std::string_view suffix);
+  /// Number::toString.
+  Name *ofNumber(double value);
+  /// The decimal form of a BigInt literal's digits.
+  Name *ofBigInt(std::string_view digits);
+
+private:
+  Arena &arena;
+  std::pmr::unordered_map<std::string_view, Name> table;
+
+public:
+  Name *const empty = intern("");
+  Name *const arguments = intern("arguments");
+  Name *const as = intern("as");
+  Name *const async = intern("async");
+  Name *const await = intern("await");
+  Name *const constructor = intern("constructor");
+  Name *const defaultWord = intern("default");
+  Name *const eval = intern("eval");
+  Name *const from = intern("from");
+  Name *const get = intern("get");
+  Name *const infinity = intern("Infinity");
+  Name *const let = intern("let");
+  Name *const nan = intern("NaN");
+  Name *const of = intern("of");
+  Name *const proto = intern("__proto__");
+  Name *const prototype = intern("prototype");
+  Name *const set = intern("set");
+  Name *const staticWord = intern("static");
+  Name *const undefined = intern("undefined");
+  Name *const usingWord = intern("using");
+  Name *const yield = intern("yield");
+
+  // Variables that the compiler declares.
+  Name *const brand = intern("<brand>");
+  Name *const staticBrand = intern("<static brand>");
+  Name *const fields = intern("<fields>");
+  /// The object that holds a method: a literal or a class's prototype, and the class itself.
+  Name *const holder = intern("<holder>");
+  Name *const staticHolder = intern("<static holder>");
+  Name *const dynamicObject = intern("<object>");
+};
+
+} // namespace kiln::syntax
