@@ -9,3 +9,49 @@ foreach(folder frontend runtime analysis codegen driver)
     add_test(NAME unit/${folder} COMMAND ${folder}_tests)
   endif()
 endforeach()
+
+if(NOT TARGET kiln)
+  return()
+endif()
+
+# Runs a program, with the arguments that follow, in the interpreter and as an executable whose
+# every function went through LLVM.
+function(add_program_tests name program expected)
+  set(executable ${CMAKE_CURRENT_BINARY_DIR}/programs/${name})
+  cmake_path(GET executable PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${folder})
+  cmake_path(GET program PARENT_PATH source_folder)
+
+  add_test(NAME ${name}/build COMMAND kiln build --compile-all ${program} -o ${executable})
+  set_tests_properties(${name}/build PROPERTIES FIXTURES_SETUP ${name} TIMEOUT 300)
+
+  foreach(tier run run:stress-gc built built:stress-deopt built:stress-gc)
+    set(options "")
+    if(tier MATCHES ":(.*)")
+      set(options --${CMAKE_MATCH_1})
+    endif()
+    set(command $<TARGET_FILE:kiln> run ${program})
+    set(fixture "")
+    if(tier MATCHES "^built")
+      set(command ${executable})
+      set(fixture ${name})
+    endif()
+    add_test(NAME ${name}/${tier} WORKING_DIRECTORY ${source_folder}
+      COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/expect-output ${expected} ${command} ${ARGN})
+    set_tests_properties(${name}/${tier} PROPERTIES
+      ENVIRONMENT "KILN_OPTIONS=${options};TZ=UTC" FIXTURES_REQUIRED "${fixture}" TIMEOUT 120)
+  endforeach()
+endfunction()
+
+# js/TOPIC/NAME.out is the output of NAME.js. bench/SUITE/NAME.SIZE.out is that of a small run.
+file(GLOB_RECURSE outputs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} js/*.out bench/*.*.out)
+foreach(output ${outputs})
+  string(REGEX MATCH "^([^.]*)\\.(([0-9]+)\\.)?out$" matched ${output})
+  set(name ${CMAKE_MATCH_1})
+  set(size ${CMAKE_MATCH_3})
+  file(GLOB program ${name}.js ${name}.mjs ${name}.cjs)
+  if(NOT program)
+    message(FATAL_ERROR "tests/${output} has no program beside it")
+  endif()
+  add_program_tests(${name} ${program} ${CMAKE_CURRENT_SOURCE_DIR}/${output} ${size})
+endforeach()

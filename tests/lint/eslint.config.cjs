@@ -1,0 +1,29 @@
+// The programs under tests/js break these rules on purpose, so they are left out.
+const fs = require("node:fs");
+const { configs } = require("@eslint/js");
+
+const readOnly = (names) => Object.fromEntries(names.map((name) => [name, "readonly"]));
+const intrinsics = fs.readFileSync(`${__dirname}/../../frontend/bytecode/Intrinsics.def`, "utf8");
+const spellings = [...intrinsics.matchAll(/^KILN_INTRINSIC\(\w+,\s*"(\w+)"/gm)];
+
+module.exports = [
+  { ignores: ["build/", "tests/js/"] },
+  configs.recommended,
+  {
+    files: ["**/*.js", "**/*.cjs"],
+    languageOptions: {
+      sourceType: "commonjs",
+      globals: readOnly(["console", "process", "performance", "__dirname"]),
+    },
+    rules: { "no-unused-vars": ["error", { args: "none" }] },
+  },
+  {
+    files: ["runtime/**/*.js"],
+    languageOptions: {
+      sourceType: "script",
+      globals: readOnly(["$call", ...spellings.map((match) => `$${match[1]}`)]),
+    },
+    // The runtime finds the top-level functions by their annotations.
+    rules: { "no-unused-vars": ["error", { vars: "local" }] },
+  },
+];
