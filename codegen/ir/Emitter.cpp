@@ -12,7 +12,7 @@ TypeSet typeOfConstant(Value value) {
     double number = value.asNumber();
     if (number == 0 && std::signbit(number))
       return types::NegativeZero;
-    if (number != std::trunc(number) || std::abs(number) > kMaxSafeInteger)
+    if (number != std::trunc(number) || std::abs(number) > kMaxExactInteger)
       return types::Double;
     return kInt32Range.contains(static_cast<int64_t>(number)) ? types::Int32 : types::WideInt;
   }
@@ -105,7 +105,7 @@ Node *Emitter::select(Node *condition, Node *ifTrue, Node *ifFalse) {
 
 Node *Emitter::speculateNumber(Node *value, TypeSet predicted) {
   if (predicted.maybe(types::Double))
-    return emit(Op::BoxFloat, {check(Op::UnboxFloat, {value}, ExitReason::NotNumber)});
+    return emit(Op::BoxFloat, {check(Op::UnboxFloat, {value}, ExitReason::NotNumber, predicted.bits())});
   Node *number = check(Op::UnboxInt, {value}, ExitReason::NotInteger, integerKindsOf(predicted));
   bool isSigned = predicted.maybe(types::NegativeZero);
   return emit(Op::BoxInt, {number, isSigned ? isNegativeZero(value) : boolean(false)});
@@ -120,6 +120,15 @@ Node *Emitter::load(Width width, HeapId heap, Node *base, int64_t offset, Node *
   node->types = types::All;
   if (heap == kAnyHeap)
     node->reads = heaps::None;
+  return emit(node);
+}
+
+Node *Emitter::loadAnew(Width width, Node *address) {
+  Node *node = make(Op::Load, {address}, 0, static_cast<uint32_t>(width));
+  node->rep = repOf(width);
+  node->traits = traits::Fixed;
+  node->heap = heapId(heaps::Bookkeeping);
+  node->types = types::All;
   return emit(node);
 }
 

@@ -78,6 +78,8 @@ public:
 
   /// `heap` is kAnyHeap for memory that never changes.
   Node *load(Width width, HeapId heap, Node *base, int64_t offset, Node *index = nullptr);
+  /// For the runtime's bookkeeping, which even harmless calls change.
+  Node *loadAnew(Width width, Node *address);
   void store(Width width, HeapId heap, Node *base, int64_t offset, Node *value,
              Node *index = nullptr);
   void guard(Node *condition, ExitReason reason);

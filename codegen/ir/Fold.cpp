@@ -136,6 +136,8 @@ Node *foldStrictEqual(Emitter &emitter, Node *a, Node *b) {
 }
 
 Node *foldHeaderLayout(Emitter &emitter, const Node *header) {
+  if (header->isConstant())
+    return emitter.word32(header->imm);
   if (header->is(Op::BoundHeader))
     return emitter.word32(BoundShape::decode(header->imm).layoutWord);
   return header->is(Op::StaticHeader) && header->aux != 0 ? emitter.word32(header->aux) : nullptr;
@@ -198,6 +200,10 @@ Node *fold(Emitter &emitter, Node *node) {
     break;
   case Op::HeaderLayout:
     return foldHeaderLayout(emitter, value);
+  case Op::IsDenseArray:
+    if (value->isConstant())
+      return emitter.boolean(isDenseArrayKind(static_cast<CellKind>(value->imm)));
+    return nullptr;
   case Op::Load:
     return foldLoad(node, value);
   default:

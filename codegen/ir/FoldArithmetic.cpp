@@ -79,7 +79,7 @@ Node *evaluateFloats(Emitter &emitter, Op op, double a, double b) {
 Node *integerBehind(Emitter &emitter, Node *value) {
   if (value->is(Op::IntToFloat))
     return value->input(0);
-  if (!value->isConstant() || !(std::abs(value->floatValue()) <= kMaxSafeInteger))
+  if (!value->isConstant() || !(std::abs(value->floatValue()) <= kMaxExactInteger))
     return nullptr;
   auto whole = static_cast<int64_t>(value->floatValue());
   return emitter.real(static_cast<double>(whole)) == value ? emitter.integer(whole) : nullptr;

@@ -59,8 +59,7 @@ enum : uint16_t {
   Bindings = 1 << 1,
   /// Of dense arrays.
   Length = 1 << 2,
-  /// Pointers to elements. A collection counts as a write: such a pointer does not keep its
-  /// owner alive, so it must be read anew.
+  /// The pointers from arrays to their elements.
   Storage = 1 << 3,
   Elements = 1 << 4,
   TypedElements = 1 << 5,
@@ -111,11 +110,18 @@ enum class BranchHint : uint8_t { None, Likely, Unlikely };
 enum class CallStyle : uint8_t {
   /// The C convention.
   Plain,
-  /// From a slow path: the callee saves the general registers.
+  /// From a slow path: the callee saves all registers.
   Cold,
-  /// To a typed entry.
-  Typed,
 };
+
+namespace call_flags {
+enum : uint8_t {
+  /// The result depends on the arguments alone.
+  Pure = 1,
+  /// A stack trace may be taken during the call.
+  ShowsInTraces = 2,
+};
+} // namespace call_flags
 
 /// The integers that a check accepts, besides those of 32 bits.
 namespace integer_kinds {
@@ -128,23 +134,19 @@ enum : uint8_t { Lower = 1, Upper = 2 };
 
 /// One of the shapes of a binding.
 struct BoundShape {
-  uint32_t position;
+  /// Holds the shape's index while it is bound. The next cell holds its header.
+  uint32_t cell;
   uint32_t layoutWord;
 
   int64_t encode() const { return std::bit_cast<int64_t>(*this); }
   static BoundShape decode(int64_t bits) { return std::bit_cast<BoundShape>(bits); }
 };
 
-/// What happens when a call gives the exception sentinel.
-enum class OnThrow : uint8_t {
-  /// It never does, or a branch that follows tests for it.
-  Nothing,
-  Return,
-  /// Exits to the node's state.
-  Exit,
-};
+enum class VirtualKind : uint8_t { Cell, Array, Arguments };
+enum class ElementPosition : uint8_t { Anywhere, InBounds, AtEnd };
 
-inline constexpr int64_t kMaxSafeInteger = int64_t{1} << 53;
+/// Up to here a double holds every integer.
+inline constexpr int64_t kMaxExactInteger = int64_t{1} << 53;
 
 struct Range {
   int64_t min = INT64_MIN;
@@ -160,7 +162,7 @@ struct Range {
 inline constexpr Range kEmptyRange{INT64_MAX, INT64_MIN};
 inline constexpr Range kInt32Range{INT32_MIN, INT32_MAX};
 inline constexpr Range kUint32Range{0, UINT32_MAX};
-inline constexpr Range kSafeRange{-kMaxSafeInteger, kMaxSafeInteger};
+inline constexpr Range kSafeRange{-kMaxExactInteger, kMaxExactInteger};
 Range rangeOf(Width width);
 inline Range rangeOfKinds(int64_t kinds) {
   return (kinds & integer_kinds::Wide) != 0 ? kSafeRange : kInt32Range;
@@ -172,7 +174,6 @@ struct Node {
   Op op = Op::Constant;
   Rep rep = Rep::Void;
   uint8_t traits = 0;
-  OnThrow onThrow = OnThrow::Nothing;
   ExitReason reason = ExitReason::WrongType;
   uint16_t reads = 0;
   uint16_t writes = 0;
@@ -201,7 +202,6 @@ struct Node {
   Width width() const { return static_cast<Width>(aux); }
   TypeSet testedTypes() const { return TypeSet::fromBits(static_cast<uint32_t>(imm)); }
   Node *input(size_t i) const { return inputs[i]->resolved(); }
-  bool mayCollect() const { return (writes & (heaps::Storage | heaps::All)) != 0; }
 
   Node *resolved() {
     Node *node = this;
@@ -258,17 +258,7 @@ inline bool Block::isLoopHeader() const { return loop != nullptr && loop->header
 struct FrameShape {
   FunctionRef function;
   uint32_t offset = 0;
-  ResumeKind resume = ResumeKind::Execute;
   std::vector<FrameSlot> slots;
-};
-
-enum class EntryKind : uint8_t {
-  /// The calling convention that all tiers share.
-  Generic,
-  /// Takes what the variant needs, with numbers unboxed.
-  Typed,
-  /// Takes over the interpreter's frame at a loop of the top level.
-  Loop,
 };
 
 class Graph {
@@ -278,7 +268,6 @@ public:
   Graph &operator=(const Graph &) = delete;
 
   std::string name;
-  EntryKind kind = EntryKind::Generic;
   std::vector<Rep> parameters;
   /// The entry first; in reverse postorder after analyzeControlFlow.
   std::vector<Block *> blocks;

@@ -41,8 +41,9 @@ public:
   explicit Snapshots(Graph &graph) : graph(graph) {}
 
   Node *initial(const Node *allocation) {
+    VirtualKind kind = allocation->is(Op::Allocate) ? VirtualKind::Cell : VirtualKind::Array;
     Node *snapshot = graph.newNode(Op::VirtualObject, allocation->inputs, allocation->id,
-                                   allocation->is(Op::AllocateArray) ? 1 : 0);
+                                   static_cast<uint32_t>(kind));
     for (Node *&word : snapshot->inputs)
       word = word->resolved();
     return snapshot;

@@ -107,7 +107,7 @@ private:
     if (entry.value->rep == Rep::Bool) {
       inputs.push_back(equal(input, tagged(Value::boolean(true))));
     } else if (entry.value->rep == Rep::Float) {
-      inputs.push_back(check(Op::UnboxFloat, {input}, ExitReason::NotNumber));
+      inputs.push_back(check(Op::UnboxFloat, {input}, ExitReason::NotNumber, predicted.bits()));
     } else {
       inputs.push_back(
           check(Op::UnboxInt, {input}, ExitReason::NotInteger, integerKindsOf(predicted)));

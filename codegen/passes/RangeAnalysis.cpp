@@ -233,8 +233,8 @@ private:
   }
 
   static Range widen(Range before, Range now) {
-    static constexpr int64_t kLower[] = {0, -1, INT32_MIN, -kMaxSafeInteger, INT64_MIN};
-    static constexpr int64_t kUpper[] = {INT32_MAX, UINT32_MAX, kMaxSafeInteger, INT64_MAX};
+    static constexpr int64_t kLower[] = {0, -1, INT32_MIN, -kMaxExactInteger, INT64_MIN};
+    static constexpr int64_t kUpper[] = {INT32_MAX, UINT32_MAX, kMaxExactInteger, INT64_MAX};
     if (now.min < before.min)
       before.min = *std::ranges::find_if(kLower, [&](int64_t bound) { return bound <= now.min; });
     if (now.max > before.max)
@@ -280,6 +280,8 @@ private:
     case Op::Shr:
     case Op::Sar:
       return shift(node->op, a, b, full);
+    case Op::IntAbs:
+      return a.within(kSafeRange) ? Range{0, std::max(-a.min, a.max)} : Range{0, kMaxExactInteger};
     case Op::LeadingZeros:
       return {0, 64};
     case Op::ToWord32:

@@ -28,7 +28,7 @@ struct Key {
   int64_t imm = 0;
   uint32_t aux = 0;
   Stamp stamp = 0;
-  std::array<const Node *, 3> inputs{};
+  std::array<const Node *, 4> inputs{};
   bool operator==(const Key &) const = default;
 };
 
@@ -105,8 +105,8 @@ private:
     for (Node *&input : node->inputs) {
       if (input->rep == Rep::Bool)
         input = decided(input);
-      else if (input->is(Op::HeaderLayout))
-        input = lookUp(keyOf(input));
+      else if (Node *layout = input->is(Op::HeaderLayout) ? lookUp(keyOf(input)) : nullptr)
+        input = layout;
     }
     if (node->is(Op::Guard) && node->inputs[0]->isConstant(0)) {
       exit(node->reason, node->state);
@@ -155,7 +155,8 @@ private:
   Key keyOf(const Node *node) const {
     // What a type test knew beforehand does not change its result.
     bool ignoresAux = node->is(Op::HasType) || node->is(Op::Truthy) || node->is(Op::CheckRange);
-    bool ignoresImm = node->is(Op::Truthy) || node->is(Op::GetProperty);
+    bool ignoresImm = node->is(Op::Truthy) || node->is(Op::GetProperty) ||
+                      node->is(Op::UnboxFloat) || node->is(Op::TruncateValue);
     Key key{node->op, ignoresImm ? 0 : node->imm, ignoresAux ? 0 : node->aux, memory.seenBy(node)};
     std::ranges::copy(node->inputs, key.inputs.begin());
     return key;
@@ -185,10 +186,6 @@ private:
       return findLoaded(node);
     case Op::GetElement:
       return findElement(node);
-    case Op::IsDenseArray:
-      return node->inputs[0]->is(Op::StaticHeader) && node->inputs[0]->types == types::Array
-                 ? boolean(true)
-                 : nullptr;
     case Op::CheckBinding:
       return findBindingCheck(node);
     case Op::UnboxInt:
@@ -208,7 +205,7 @@ private:
 
   Node *findLoaded(Node *load) {
     Node *base = load->inputs[0];
-    if (load->heap == kAnyHeap || load->inputs.size() > 1)
+    if (load->heap == kAnyHeap || load->inputs.size() > 1 || load->has(traits::Fixed))
       return nullptr;
     if (base->is(Op::Allocate) && byteSize(load->width()) == 8 && isAsAllocated(base, load->heap) &&
         static_cast<size_t>(load->imm / 8) < base->inputs.size())
@@ -261,8 +258,9 @@ private:
     Node *length = lookUp(
         loadKey(Width::Length32, heapId(heaps::Length), store->inputs[0], offsets::kArrayLength));
     Node *test = lookUp({Op::Below, 0, 0, 0, {store->inputs[1], length}});
-    if (store->imm == 0 && test != nullptr && decided(test)->isConstant(1)) {
-      store->imm = 1;
+    if (store->imm == static_cast<int64_t>(ElementPosition::Anywhere) && test != nullptr &&
+        decided(test)->isConstant(1)) {
+      store->imm = static_cast<int64_t>(ElementPosition::InBounds);
       store->writes = heaps::Elements;
       changed = true;
     }

@@ -4,8 +4,11 @@
 // interpreter's frames from the exit's operands, wherever a back end put those:
 //
 //   template = frameCount frame...                    (outermost first)
-//   frame    = unit function offset ResumeKind slotCount (FrameSlot value)...
+//   frame    = unit function offset slotCount (FrameSlot value)...
 //   value    = ExitValue payload
+//
+// The last frame runs the instruction at its offset. In the others, that instruction
+// waits for the result of the next frame.
 //
 //===----------------------------------------------------------------------===//
 #pragma once
@@ -32,6 +35,7 @@ namespace kiln {
   X(RunsCode, "getter, proxy or error")                                                            \
   X(Uninitialized, "uninitialized variable")                                                       \
   X(Unreached, "code predicted not to run")                                                        \
+  X(Unsupported, "instruction that is only interpreted")                                           \
   X(Stress, "stress")                                                                              \
   /* These two are planned, and are not deoptimizations. */                                        \
   X(LoopDone, "end of the loop")                                                                   \
@@ -62,15 +66,6 @@ struct ExitCause {
   static ExitCause decode(uint64_t bits) {
     return {static_cast<uint32_t>(bits >> 8), static_cast<ExitReason>(bits & 0xFF)};
   }
-};
-
-enum class ResumeKind : uint32_t {
-  /// Runs the instruction at the offset.
-  Execute,
-  /// The instruction has thrown the pending exception.
-  Throw,
-  /// The instruction waits for the result of the next frame.
-  AwaitCall,
 };
 
 struct FrameSlot {
@@ -106,8 +101,10 @@ enum class ExitValue : uint32_t {
   Uint32,
   Float,
   Bool,
-  /// The string of one code unit, or undefined for -1.
+  /// The string of one code point, or undefined for -1.
   CharString,
+  /// Two operands: an integer, and whether it is negative zero.
+  SignedInteger,
   /// The low and high halves.
   Constant,
   /// An entry of the value table.
@@ -118,7 +115,9 @@ enum class ExitValue : uint32_t {
   Cell,
   /// count value...: an array of these elements.
   Array,
-  /// The position of an earlier Cell or Array of this template, in order of completion.
+  /// count value...: the arguments object of a callee and its arguments.
+  Arguments,
+  /// The position of an earlier object of this template, in order of completion.
   SameObject,
 };
 
@@ -137,7 +136,7 @@ struct OperandLocation {
   };
   Kind kind;
   uint8_t reg;
-  uint8_t size;
+  uint16_t size;
   int32_t value;
 };
 

@@ -1,0 +1,152 @@
+//===- AotPlan.cpp - Picks what to compile ahead of time ------------------===//
+
+#include "codegen/aot/AotPlan.h"
+
+#include "frontend/bytecode/Walk.h"
+
+namespace kiln {
+namespace {
+
+/// How far the search for a call back to the same function goes.
+constexpr size_t kMaxRecursionSearch = 200;
+
+template <typename Visit> void forEachCallee(const SiteFacts &site, Visit &&visit) {
+  auto visitTarget = [&](const CallTarget &target) {
+    if (target.variant != kNone)
+      visit(target.variant);
+  };
+  std::ranges::for_each(site.targets, visitTarget);
+  std::ranges::for_each(site.forwardedTargets, visitTarget);
+  for (const AccessCase &access : site.cases)
+    if (access.kind == AccessCase::Kind::Accessor)
+      visitTarget(access.target);
+}
+
+} // namespace
+
+AotPlan::AotPlan(const ProgramImages &images, const Facts &facts, const AotOptions &aotOptions)
+    : Compilation(images, facts, aotOptions.build), aotOptions(aotOptions) {}
+
+uint32_t AotPlan::typedEntry(VariantId variant) {
+  auto found = typedEntries.find(variant);
+  if (found != typedEntries.end())
+    return found->second;
+  if (isSpent())
+    return kNone;
+  FunctionRef function = facts.variants[variant].function;
+  uint32_t id = tables.addFunction(function, EntryKind::Typed);
+  pending.push_back({id, function, variant, EntryKind::Typed});
+  return typedEntries[variant] = id;
+}
+
+void AotPlan::noteGenericCall(FunctionRef function) { wanted.push_front(function); }
+
+void AotPlan::addGenericEntry(FunctionRef function) {
+  if (isSpent() || !genericEntries.insert(function).second)
+    return;
+  pending.push_back({tables.addFunction(function, EntryKind::Generic), function, generalVariant(function), EntryKind::Generic});
+}
+
+void AotPlan::addLoopEntries(FunctionRef function, VariantId variant) {
+  uint32_t loopEnd = 0;
+  forEachInstruction(images[function.unit], record(function), [&](uint32_t offset, Instruction instruction) {
+    if (!instruction.is<insn::LoopHeader>() || offset < loopEnd)
+      return;
+    loopEnd = instruction.as<insn::LoopHeader>().end;
+    if (facts.variants[variant].siteAt(offset) != nullptr)
+      pending.push_back({tables.addFunction(function, EntryKind::Loop, offset), function, variant, EntryKind::Loop, offset});
+  });
+}
+
+bool AotPlan::isRecursive(VariantId start) const {
+  std::vector<VariantId> reached{start};
+  bool found = false;
+  for (size_t i = 0; i < reached.size() && i < kMaxRecursionSearch && !found; ++i)
+    for (const auto &[offset, site] : facts.variants[reached[i]].sites)
+      forEachCallee(site, [&](VariantId callee) {
+        found |= facts.variants[callee].function == facts.variants[start].function;
+        if (reached.size() < kMaxRecursionSearch && std::ranges::count(reached, callee) == 0)
+          reached.push_back(callee);
+      });
+  return found;
+}
+
+bool AotPlan::isWarm(VariantId variant) const {
+  return record(facts.variants[variant].function).loopCount != 0 || isRecursive(variant);
+}
+
+/// Finds the calls by which the interpreter would reach something warm.
+void AotPlan::visitInterpreted(VariantId start) {
+  std::vector<VariantId> queue{start};
+  for (size_t i = 0; i < queue.size(); ++i) {
+    const Variant &variant = facts.variants[queue[i]];
+    uint32_t loopEnd = 0;
+    for (const auto &[offset, site] : variant.sites) {
+      Instruction instruction = images[variant.function.unit].instruction(record(variant.function), offset);
+      if (instruction.is<insn::LoopHeader>())
+        loopEnd = std::max<uint32_t>(loopEnd, instruction.as<insn::LoopHeader>().end);
+      if (offset < loopEnd)
+        continue;
+      forEachCallee(site, [&](VariantId callee) {
+        if (!interpreted.insert(callee).second)
+          return;
+        if (isWarm(callee))
+          wanted.push_back(facts.variants[callee].function);
+        else
+          queue.push_back(callee);
+      });
+    }
+  }
+}
+
+void AotPlan::addRoots() {
+  for (auto [function, variant] : facts.generalVariants) {
+    if (record(function).kind != FunctionKind::TopLevel)
+      continue;
+    if (aotOptions.compilesAll)
+      wanted.push_back(function);
+    addLoopEntries(function, variant);
+    visitInterpreted(variant);
+  }
+  for (const Variant &variant : facts.variants)
+    if (variant.hasUnknownCallers && record(variant.function).kind != FunctionKind::TopLevel)
+      wanted.push_back(variant.function);
+  if (!aotOptions.compilesAll)
+    return;
+  for (uint32_t unit = kEntryUnit; unit < images.size(); ++unit)
+    for (uint32_t index = 0; index < images[unit].functions().size(); ++index)
+      wanted.push_back({unit, index});
+}
+
+void AotPlan::drain() {
+  for (; !pending.empty(); pending.pop_front()) {
+    CompileJob job = pending.front();
+    std::unique_ptr<ir::Graph> graph = buildGraph(*this, job);
+    ir::optimize(*graph, aotOptions.pipeline);
+    spentNodes += graph->size();
+    graphs.resize(tables.functionCount());
+    graphs[job.id] = std::move(graph);
+  }
+}
+
+std::vector<std::unique_ptr<ir::Graph>> AotPlan::optimizeAll() {
+  addRoots();
+  drain();
+  while (!wanted.empty()) {
+    FunctionRef function = wanted.front();
+    wanted.pop_front();
+    addGenericEntry(function);
+    drain();
+  }
+  return std::move(graphs);
+}
+
+uint32_t AotPlan::compiledFunctionCount() const {
+  std::set<FunctionRef> functions;
+  for (const SiteRecord &site : tables.allSites())
+    if (site.unit != kBuiltinsUnit)
+      functions.insert({site.unit, site.function});
+  return functions.size();
+}
+
+} // namespace kiln

@@ -1,0 +1,58 @@
+//===- AotPlan.h - Picks what to compile ahead of time, and optimizes it --===//
+//
+// Only what may be hot is compiled: loops, recursion, callbacks, and what those call.
+// The rest ships as bytecode.
+//
+//===----------------------------------------------------------------------===//
+#pragma once
+
+#include "codegen/builder/Compilation.h"
+#include "codegen/passes/Passes.h"
+
+#include <deque>
+
+namespace kiln {
+
+struct AotOptions {
+  BuildOptions build;
+  ir::PipelineOptions pipeline;
+  /// In nodes of optimized IR. Once it is spent, no more functions are taken on.
+  uint64_t nodeBudget = 0;
+  /// Compiles every function, hot or not.
+  bool compilesAll = false;
+};
+
+class AotPlan : public Compilation {
+public:
+  AotPlan(const ProgramImages &images, const Facts &facts, const AotOptions &aotOptions);
+
+  /// Gives an optimized graph for each function of the tables, in their order.
+  std::vector<std::unique_ptr<ir::Graph>> optimizeAll();
+  /// The program's functions that some graph holds, whole or inlined.
+  uint32_t compiledFunctionCount() const;
+
+  uint32_t typedEntry(VariantId variant) override;
+  void noteGenericCall(FunctionRef function) override;
+
+private:
+  void addRoots();
+  void visitInterpreted(VariantId variant);
+  bool isRecursive(VariantId variant) const;
+  bool isWarm(VariantId variant) const;
+  void addLoopEntries(FunctionRef function, VariantId variant);
+  void addGenericEntry(FunctionRef function);
+  void drain();
+  bool isSpent() const { return spentNodes >= aotOptions.nodeBudget; }
+
+  AotOptions aotOptions;
+  std::deque<CompileJob> pending;
+  std::vector<std::unique_ptr<ir::Graph>> graphs;
+  std::map<VariantId, uint32_t> typedEntries;
+  std::set<FunctionRef> genericEntries;
+  /// Entries to compile once the more promising ones are done.
+  std::deque<FunctionRef> wanted;
+  std::set<VariantId> interpreted;
+  uint64_t spentNodes = 0;
+};
+
+} // namespace kiln

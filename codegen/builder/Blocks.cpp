@@ -1,0 +1,232 @@
+//===- Blocks.cpp - Merges, loops, branches and exception edges -----------===//
+
+#include "codegen/builder/GraphBuilder.h"
+
+namespace kiln::ir {
+namespace {
+
+constexpr uint32_t kMaxPeeledNodes = 900;
+/// An old checkpoint keeps old values alive.
+constexpr uint32_t kMaxCheckpointAge = 150;
+
+} // namespace
+
+void GraphBuilder::buildBlocks(uint32_t first, uint32_t end) {
+  for (uint32_t index = first; index < end;) {
+    if (!resumeAt(index))
+      ++index;
+    else if (current().is<insn::LoopHeader>())
+      index = buildLoop(index);
+    else
+      buildBlock(index++);
+  }
+}
+
+bool GraphBuilder::resumeAt(uint32_t index) {
+  std::vector<Edge> edges = std::exchange(frame->edges[index], {});
+  if (edges.empty())
+    return false;
+  const BytecodeBlock &target = frame->flow->blocks()[index];
+  frame->offset = target.start;
+  for (Edge &edge : edges)
+    for (uint32_t i = 0; i < edge.values.size(); ++i)
+      if (!target.liveIn.contains(i))
+        edge.values[i] = undefined();
+  frame->registers = *merge(std::move(edges));
+  return true;
+}
+
+std::optional<std::vector<Node *>> GraphBuilder::merge(std::vector<Edge> edges) {
+  if (edges.empty())
+    return std::nullopt;
+  instructionHadEffect = false;
+  checkpoint = edges[0].checkpoint;
+  if (edges.size() == 1) {
+    block = edges[0].block;
+    return std::move(edges[0].values);
+  }
+  Block *joined = graph.newBlock();
+  for (const Edge &edge : edges) {
+    block = edge.block;
+    jump(joined, edge.state);
+    if (edge.checkpoint.state != checkpoint.state)
+      checkpoint = {};
+  }
+  block = joined;
+  std::vector<Node *> merged(edges[0].values.size());
+  std::vector<Node *> incoming(edges.size());
+  for (size_t i = 0; i < merged.size(); ++i) {
+    std::ranges::transform(edges, incoming.begin(), [&](const Edge &edge) { return edge.values[i]; });
+    merged[i] = mergeValues(graph, joined, incoming);
+  }
+  return merged;
+}
+
+std::vector<bool> GraphBuilder::registersAssignedIn(uint32_t start, uint32_t end) const {
+  std::vector<bool> isAssigned(frame->registers.size());
+  for (uint32_t offset = start; offset < end;) {
+    Instruction instruction = frame->image.instruction(*frame->record, offset);
+    if (instruction.is<insn::Resume>())
+      isAssigned.assign(isAssigned.size(), true);
+    instruction.forEachDef([&](Reg index) { isAssigned[index] = true; });
+    offset += instruction.size();
+  }
+  return isAssigned;
+}
+
+/// Gives the block after the loop.
+uint32_t GraphBuilder::buildLoop(uint32_t header) {
+  const BytecodeBlock &first = frame->flow->blocks()[header];
+  uint32_t endOffset = current().as<insn::LoopHeader>().end;
+  uint32_t end = frame->flow->blockAt(endOffset - 1) + 1;
+  uint32_t loopSite = tables.site({frame->function.unit, frame->function.index, first.start, frame->callSite});
+  auto buildRound = [&] {
+    ++loopDepth;
+    buildBlock(header);
+    buildBlocks(header + 1, end);
+    --loopDepth;
+  };
+
+  if (peeledLoops.contains(loopSite)) {
+    uint32_t before = graph.nodeCount();
+    buildRound();
+    peeledNodes += graph.nodeCount() - before;
+    if (!resumeAt(header))
+      return end;
+  }
+
+  Block *loopHeader = graph.newBlock();
+  jump(loopHeader, checkpoint.state != nullptr ? checkpoint.state : stateAt(*frame, first.start));
+  block = loopHeader;
+  checkpoint = {};
+  std::vector<bool> isAssigned = registersAssignedIn(first.start, endOffset);
+  std::vector<std::pair<uint32_t, Node *>> phis;
+  for (uint32_t i = 0; i < isAssigned.size(); ++i) {
+    if (!isAssigned[i] || !first.liveIn.contains(i))
+      continue;
+    Node *phi = graph.newPhi(loopHeader, Rep::Tagged);
+    phi->inputs.push_back(std::exchange(frame->registers[i], phi));
+    phis.emplace_back(i, phi);
+  }
+  if (compilation.options.pollsEveryLoop || (loopDepth == 0 && !peeledLoops.contains(loopSite)))
+    checkAssumptions();
+
+  uint32_t nodesBefore = graph.nodeCount();
+  uint32_t loopsBefore = loopsBuilt;
+  uint32_t callsBefore = opaqueCalls;
+  buildRound();
+  if (loopsBuilt++ == loopsBefore && opaqueCalls == callsBefore &&
+      graph.nodeCount() - nodesBefore <= kMaxPeeledNodes)
+    loopsWorthPeeling.insert(loopSite);
+
+  for (const Edge &edge : std::exchange(frame->edges[header], {})) {
+    block = edge.block;
+    jump(loopHeader, edge.state);
+    for (auto [index, phi] : phis)
+      phi->inputs.push_back(edge.values[index]);
+  }
+  return end;
+}
+
+void GraphBuilder::buildBlock(uint32_t index) {
+  const BytecodeBlock &range = frame->flow->blocks()[index];
+  for (frame->offset = range.start; frame->offset < range.end; frame->offset = nextOffset()) {
+    site = tables.site({frame->function.unit, frame->function.index, frame->offset, frame->callSite});
+    instructionHadEffect = false;
+    if (graph.nodeCount() - checkpoint.firstNode > kMaxCheckpointAge)
+      checkpoint = {};
+    facts = frame->variant != nullptr ? frame->variant->siteAt(frame->offset) : nullptr;
+    if (facts == nullptr && frame->variant != nullptr)
+      exitAlways(current().is<insn::Catch>() ? ExitReason::Exception : ExitReason::Unreached);
+    else
+      buildInstruction(current());
+    if (block == nullptr)
+      return;
+  }
+  addEdge(*frame, range.end);
+}
+
+void GraphBuilder::addEdge(Activation &target, uint32_t offset) {
+  bool leavesRegion = target.liveFrame != nullptr && (offset >= target.regionEnd || offset < job.loopOffset);
+  if (leavesRegion) {
+    exit(ExitReason::LoopDone, stateAt(target, offset));
+    return;
+  }
+  Node *edgeState = checkpoint.state != nullptr ? checkpoint.state : stateAt(target, offset);
+  target.edges[target.flow->blockAt(offset)].push_back(
+      {std::exchange(block, nullptr), target.registers, checkpoint, edgeState});
+}
+
+void GraphBuilder::jumpIf(Node *condition, uint32_t target) {
+  if (condition->isConstant()) {
+    if (condition->imm != 0)
+      addEdge(*frame, target);
+    return;
+  }
+  auto [taken, skipped] = branch(condition);
+  block = taken;
+  addEdge(*frame, target);
+  block = skipped;
+}
+
+void GraphBuilder::buildSwitch(const insn::Switch &instruction) {
+  Node *value = reg(instruction.value);
+  TypeSet predicted = predictedInput(0, value);
+  std::span<const uint32_t> targets = frame->image.list(instruction.targets);
+  Node *number = nullptr;
+  if (predicted.is(kIntegerLike)) {
+    number = toIndex(value, predicted);
+  } else {
+    Node *exact = callHelper(Helper::ExactInteger,
+                             {value, integer(integer_kinds::Wide | integer_kinds::NegativeZero)});
+    // No target is this far from `first`.
+    number = select(equal(exact, integer(INT64_MIN)), integer(kMaxExactInteger), exact);
+  }
+  std::vector<Block *> cases = switchOn(sub(number, integer(instruction.first)), targets.size());
+  for (size_t i = 0; i < targets.size(); ++i) {
+    block = cases[i];
+    addEdge(*frame, targets[i]);
+  }
+  block = cases.back();
+}
+
+void GraphBuilder::buildReturn(Node *value) {
+  if (frame->caller != nullptr) {
+    Node *edgeState = checkpoint.state != nullptr ? checkpoint.state : stateAt(*frame, frame->offset);
+    frame->returns.push_back({std::exchange(block, nullptr), {value}, checkpoint, edgeState});
+  } else if (frame->liveFrame != nullptr) {
+    exit(ExitReason::LoopDone, stateAt(*frame, frame->offset));
+  } else {
+    terminate(make(Op::Return, {value}));
+  }
+}
+
+/// Ends the block, on which an exception is pending.
+void GraphBuilder::propagateException() {
+  checkpoint = {};
+  for (Activation *activation = frame; activation != nullptr; activation = activation->caller) {
+    const HandlerRecord *handler = activation->image.handlerAt(*activation->record, activation->offset);
+    while (handler != nullptr && closesNothing(*activation, *handler))
+      handler = activation->image.handlerAt(*activation->record, handler->target);
+    if (handler == nullptr)
+      continue;
+    if (handler->kind == HandlerKind::IteratorClose)
+      exit(ExitReason::Exception, stateAt(*activation, handler->target));
+    else
+      addEdge(*activation, handler->target);
+    return;
+  }
+  terminate(make(Op::Return, {exceptionSentinel(*this)}));
+}
+
+Node *GraphBuilder::checked(Node *result) {
+  Checkpoint before = checkpoint;
+  auto [thrown, returned] = branch(isException(*this, result), BranchHint::Unlikely);
+  block = thrown;
+  propagateException();
+  block = returned;
+  checkpoint = before;
+  return result;
+}
+
+} // namespace kiln::ir

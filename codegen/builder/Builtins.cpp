@@ -1,0 +1,150 @@
+//===- Builtins.cpp - Calls of native builtins ----------------------------===//
+//
+// The hottest are built in place. The others are called directly, and those that are
+// declared harmless leave what is known about memory as it is.
+//
+//===----------------------------------------------------------------------===//
+
+#include "codegen/builder/GraphBuilder.h"
+#include "runtime/builtins/collections/OrderedTable.h"
+
+namespace kiln::ir {
+
+TypeSet GraphBuilder::predictedOperand(const Node *value) const {
+  // The operands of a forwarded call are not in their usual places.
+  size_t position = 0;
+  std::optional<size_t> found;
+  current().forEachUse([&](Reg index) {
+    if (reg(index) == value)
+      found = position;
+    ++position;
+  });
+  return found ? predictedInput(*found, value) : value->predicted & value->types;
+}
+
+Node *GraphBuilder::callBuiltin(const CallOperands &call, BuiltinId builtin) {
+  const BuiltinInfo &info = builtinInfo(builtin);
+  Node *entry = addressOf(*this, {CodeSymbol::Kind::BuiltinEntry, static_cast<uint32_t>(builtin)});
+  if (call.newTarget != nullptr)
+    return info.role == BuiltinRole::Constructor ? callEntry(entry, call) : callUnknown(call);
+
+  Node *result = nullptr;
+  if (info.owner == "Math")
+    result = inlineMath(call, builtin);
+  else if (info.owner == "Function.prototype")
+    result = inlineForwardedCall(call, info);
+  else if (info.owner == "Map.prototype" || info.owner == "Set.prototype")
+    result = inlineCollectionMethod(call, info);
+  else
+    result = inlineMethod(call, info);
+  if (result != nullptr || block == nullptr)
+    return result;
+  return callEntry(entry, call, guardHarmlessOperands(call, info) ? heaps::Collections : heaps::All);
+}
+
+/// Whether the call is sure to change nothing that compiled code reads, but for collections.
+bool GraphBuilder::guardHarmlessOperands(const CallOperands &call, const BuiltinInfo &info) {
+  if (info.effects == BuiltinEffects::Any)
+    return false;
+  TypeSet receiver = info.owner == "String.prototype"   ? types::String
+                     : info.owner == "Number.prototype" ? types::Number
+                     : info.owner == "Map.prototype"    ? types::Map
+                     : info.owner == "Set.prototype"    ? types::Set
+                     : info.owner.find("rototype") == std::string_view::npos ? types::Any
+                                                                             : types::None;
+  bool needsPrimitives = info.effects != BuiltinEffects::None;
+  auto isPrimitive = [&](const Node *value) { return predictedOperand(value).is(types::Primitive); };
+  if (!predictedOperand(call.receiver).is(receiver) ||
+      (needsPrimitives && !std::ranges::all_of(call.arguments, isPrimitive)))
+    return false;
+  if (receiver != types::Any)
+    guardType(call.receiver, receiver);
+  for (Node *argument : needsPrimitives ? call.arguments : std::vector<Node *>{}) {
+    TypeSet predicted = predictedOperand(argument);
+    guardType(argument, predicted.is(types::String)   ? types::String
+                        : predicted.maybe(kCellTypes) ? types::Primitive
+                                                      : types::Any - kCellTypes);
+  }
+  return true;
+}
+
+Node *GraphBuilder::inlineMethod(const CallOperands &call, const BuiltinInfo &info) {
+  Node *self = call.receiver;
+  Node *first = call.arguments.empty() ? nullptr : call.arguments[0];
+  bool takesIndex = call.arguments.size() == 1 && predictedOperand(first).is(kIntegerLike);
+
+  if (info.owner == "Array.prototype" && predictedOperand(self).is(types::Array | types::Nullish)) {
+    bool pushes = info.name == "push" && call.arguments.size() == 1;
+    if (!pushes && info.name != "pop")
+      return nullptr;
+    guardElements(self, types::Array);
+    guardProtector(offsetof(Protectors, noIndexedPrototypes));
+    if (!pushes)
+      return emit(Op::PopElement, {self});
+    Node *length = loadLength(*this, self, types::Array);
+    setElement(self, length, first, ElementPosition::AtEnd);
+    return boxInt(add(length, integer(1)));
+  }
+
+  bool readsCode = info.name == "charCodeAt";
+  if (info.owner == "String.prototype" && (readsCode || info.name == "charAt") && takesIndex &&
+      predictedOperand(self).is(types::String | types::Nullish)) {
+    guardType(self, types::String);
+    Node *index = toIndex(first, predictedOperand(first));
+    Node *isInside = below(index, loadLength(*this, self, types::String));
+    if (readsCode && predictedResult().is(kIntegerLike)) {
+      guard(isInside, ExitReason::OutOfBounds);
+      return boxInt(charCodeAt(self, index, false));
+    }
+    Alternatives result(*this);
+    result.addIf(invert(isInside),
+                 [&] { return readsCode ? tagged(Value::nan()) : staticValue(tables.textValue(""), types::String); },
+                 BranchHint::Unlikely);
+    return result.finish([&] {
+      Node *code = charCodeAt(self, index, false);
+      return readsCode ? boxInt(code) : emit(Op::CharString, {code});
+    });
+  }
+
+  if (info.owner == "String" && info.name == "fromCharCode" && takesIndex)
+    return emit(Op::CharString, {both(toIndex(first, predictedOperand(first)), integer(UINT16_MAX))});
+  return nullptr;
+}
+
+Node *GraphBuilder::inlineCollectionMethod(const CallOperands &call, const BuiltinInfo &info) {
+  TypeSet type = info.owner == "Map.prototype" ? types::Map : types::Set;
+  bool isMap = type == types::Map;
+  bool stores = info.name == (isMap ? "set" : "add");
+  bool looksUp = info.name == "has" || info.name == "get";
+  if (!predictedOperand(call.receiver).is(type | types::Nullish) || !(stores || looksUp || info.name == "size"))
+    return nullptr;
+  guardType(call.receiver, type);
+  if (info.name == "size")
+    return boxInt(load(Width::Length32, heapId(heaps::Collections), call.receiver, offsetof(OrderedTable, size)));
+
+  std::vector<Node *> inputs{call.receiver};
+  inputs.insert(inputs.end(), call.arguments.begin(), call.arguments.end());
+  inputs.resize(stores && isMap ? 3 : 2, undefined());
+  if (info.name == "get")
+    return callHelper(Helper::MapGet, inputs);
+  if (info.name == "has")
+    return boxBool(invert(equal(callHelper(isMap ? Helper::MapHas : Helper::SetHas, inputs), integer(0))));
+  callHelper(isMap ? Helper::MapSet : Helper::SetAdd, inputs);
+  return call.receiver;
+}
+
+Node *GraphBuilder::inlineForwardedCall(const CallOperands &call, const BuiltinInfo &info) {
+  if (facts == nullptr || facts->forwardedTargets.empty() || call.arguments.empty())
+    return nullptr;
+  CallOperands forwarded{call.receiver, call.arguments[0], {call.arguments.begin() + 1, call.arguments.end()}};
+  if (info.name == "apply" && forwarded.arguments.size() == 1 && forwarded.arguments[0]->is(Op::VirtualObject)) {
+    const std::vector<Node *> &passed = forwarded.arguments[0]->inputs;
+    forwarded.arguments = std::vector(passed.begin() + 1, passed.end());
+  } else if (info.name != "call") {
+    return nullptr;
+  }
+  guardType(call.receiver, types::Function);
+  return buildCall(forwarded, facts->forwardedTargets, facts->hasOtherTargets);
+}
+
+} // namespace kiln::ir

@@ -1,0 +1,74 @@
+//===- Comparisons.cpp - Equality, order, typeof and truth ----------------===//
+
+#include "codegen/builder/GraphBuilder.h"
+
+namespace kiln::ir {
+
+Node *GraphBuilder::compareNumbers(Op op, Node *a, TypeSet aTypes, Node *b, TypeSet bTypes) {
+  bool areWhole = (aTypes | bTypes).is(kIntegerLike);
+  Node *left = areWhole ? toIndex(a, aTypes) : toFloat(a, aTypes);
+  return emit(op, {left, areWhole ? toIndex(b, bTypes) : toFloat(b, bTypes)});
+}
+
+Node *GraphBuilder::buildComparison(Opcode opcode, Node *a, Node *b) {
+  TypeSet aTypes = predictedInput(0, a);
+  TypeSet bTypes = predictedInput(1, b);
+  if (opcode == Opcode::StrictEqual)
+    return boxBool(buildStrictEqual(a, aTypes, b, bTypes));
+  if (opcode == Opcode::LooseEqual)
+    return buildLooseEqual(a, aTypes, b, bTypes);
+  if (!(aTypes | bTypes).is(types::Number) && !(aTypes | bTypes).is(types::String))
+    return genericOperator(opcode, a, aTypes, b, bTypes);
+
+  if (opcode == Opcode::Greater || opcode == Opcode::GreaterEqual) {
+    std::swap(a, b);
+    std::swap(aTypes, bTypes);
+  }
+  Op op = opcode == Opcode::Less || opcode == Opcode::Greater ? Op::Less : Op::LessEqual;
+  if (aTypes.is(types::Number))
+    return boxBool(compareNumbers(op, a, aTypes, b, bTypes));
+  guardType(a, types::String);
+  guardType(b, types::String);
+  return boxBool(emit(op, {callHelper(Helper::CompareStrings, {a, b}), integer(0)}));
+}
+
+Node *GraphBuilder::buildStrictEqual(Node *a, TypeSet aTypes, Node *b, TypeSet bTypes) {
+  if ((aTypes | bTypes).is(types::Number))
+    return compareNumbers(Op::Equal, a, aTypes, b, bTypes);
+  return emit(Op::StrictEqual, {a, b}, (aTypes | bTypes).bits());
+}
+
+Node *GraphBuilder::buildLooseEqual(Node *a, TypeSet aTypes, Node *b, TypeSet bTypes) {
+  if (a->types.is(types::Nullish) || b->types.is(types::Nullish))
+    return boxBool(both(hasType(a, types::Nullish), hasType(b, types::Nullish)));
+  TypeSet operands = aTypes | bTypes;
+  if (operands.is(types::Number))
+    return boxBool(compareNumbers(Op::Equal, a, aTypes, b, bTypes));
+  for (TypeSet family : {types::String, types::Boolean, types::AnyObject}) {
+    if (!operands.is(family))
+      continue;
+    guardType(a, family);
+    guardType(b, family);
+    return boxBool(family == types::String ? buildStrictEqual(a, aTypes, b, bTypes) : equal(a, b));
+  }
+  if (!operands.is(types::AnyObject | types::Nullish))
+    return genericOperator(Opcode::LooseEqual, a, aTypes, b, bTypes);
+  guardType(a, types::AnyObject | types::Nullish);
+  guardType(b, types::AnyObject | types::Nullish);
+  return boxBool(either(equal(a, b), both(hasType(a, types::Nullish), hasType(b, types::Nullish))));
+}
+
+Node *GraphBuilder::buildTypeOfIs(Node *value, TypeName name) {
+  static constexpr TypeSet kTypes[] = {types::Undefined, (types::AnyObject - types::Function) | types::Null,
+                                       types::Boolean,   types::Number,
+                                       types::String,    types::Symbol,
+                                       types::BigInt,    types::Function};
+  return hasType(value, kTypes[static_cast<size_t>(name)]);
+}
+
+Node *GraphBuilder::truthy(Node *value) {
+  TypeSet predicted = predictedInput(0, value);
+  return emit(Op::Truthy, {value}, predicted.bits(), types::All.bits());
+}
+
+} // namespace kiln::ir

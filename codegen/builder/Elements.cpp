@@ -1,0 +1,164 @@
+//===- Elements.cpp - Indexing arrays, typed arrays and strings -----------===//
+
+#include "codegen/builder/GraphBuilder.h"
+
+namespace kiln::ir {
+namespace {
+
+/// A site that sees more types than this calls the runtime.
+constexpr int kMaxElementTypes = 4;
+
+} // namespace
+
+/// `type` is one of kIndexedTypes.
+void GraphBuilder::guardElements(Node *object, TypeSet type) {
+  if (type != types::Array) {
+    guardType(object, type);
+    return;
+  }
+  guard(hasType(object, kCellTypes), ExitReason::WrongType);
+  guard(emit(Op::IsDenseArray, {loadHeader(*this, object)}), ExitReason::NotDense);
+}
+
+/// Checks that it has the usual prototype and no named properties.
+void GraphBuilder::guardUsualArray(Node *array) {
+  guard(hasType(array, kCellTypes), ExitReason::WrongType);
+  guard(equal(shapeOfHeader(*this, loadHeader(*this, array)), integer(kArrayShape)), ExitReason::WrongShape);
+}
+
+Node *GraphBuilder::forEachElementType(Node *object, TypeSet predicted,
+                                       const std::function<Node *(TypeSet)> &access) {
+  auto accessAs = [&](TypeSet type) {
+    guardElements(object, type);
+    return access(type);
+  };
+  if (predicted.count() == 1)
+    return accessAs(predicted);
+  guard(hasType(object, kCellTypes), ExitReason::WrongType);
+  Alternatives result(*this);
+  for (; predicted.count() > 1 && block != nullptr; predicted = predicted - TypeSet(predicted.first()))
+    result.addIf(hasType(object, TypeSet(predicted.first())), [&] { return accessAs(TypeSet(predicted.first())); });
+  return result.finish([&] { return accessAs(predicted); });
+}
+
+Node *GraphBuilder::getLength(Node *object, TypeSet predicted) {
+  return forEachElementType(object, predicted, [&](TypeSet type) {
+    if (type.is(types::TypedArray)) {
+      // Only a typed array of a subclass, or with properties of its own, can have another length.
+      guardProtector(offsetof(Protectors, typedArrayLength));
+      guardUsualTypedArray(object, type);
+    }
+    return boxInt(loadLength(*this, object, type));
+  });
+}
+
+void GraphBuilder::guardUsualTypedArray(Node *array, TypeSet type) {
+  CellKind kind = kindOfType(type);
+  Node *shape = graph.floating(Op::StaticHeader, Rep::Int, tables.typedArrayHeaderCell(kind));
+  guard(equal(shapeOfHeader(*this, loadHeader(*this, array)), shapeOfHeader(*this, shape)), ExitReason::WrongShape);
+}
+
+/// With `mayMiss`, gives -1 past the end; else the index is within the length.
+Node *GraphBuilder::charCodeAt(Node *string, Node *index, bool mayMiss) {
+  Node *chars = emit(Op::StringChars, {string});
+  Node *flags = load(Width::U8, kAnyHeap, string, String::kFlagsOffset);
+  Node *isTwoByte = invert(equal(both(flags, integer(String::kTwoByte)), integer(0)));
+  if (mayMiss)
+    return check(Op::CharCodeIfAny, {string, isTwoByte, chars, index}, ExitReason::OutOfBounds);
+  return emit(Op::CharCode, {isTwoByte, chars, index});
+}
+
+Node *GraphBuilder::getElement(Node *object, TypeSet type, Node *index) {
+  if (type == types::String)
+    return emit(Op::CharString, {charCodeAt(object, index, true)});
+  Node *element = make(Op::GetElement, {object, index}, 0, static_cast<uint32_t>(type.first()));
+  element->reason = ExitReason::RunsCode;
+  if (type != types::Array)
+    element->types = types::Number | types::Undefined;
+  if (!predictedResult().empty())
+    element->predicted = predictedResult();
+  return emit(element);
+}
+
+void GraphBuilder::setElement(Node *array, Node *index, Node *value, ElementPosition position) {
+  check(Op::SetElement, {array, index, value}, ExitReason::OutOfBounds, static_cast<int64_t>(position));
+}
+
+void GraphBuilder::setTypedElement(Node *array, TypeSet type, Node *index, Node *value, TypeSet predicted) {
+  Width width = elementWidth(type);
+  Node *number = nullptr;
+  if (repOf(width) == Rep::Float) {
+    number = toFloat(value, predicted);
+  } else if (type != types::Uint8ClampedArray) {
+    number = emit(Op::SignExtend, {toWord32(value, predicted)});
+  } else {
+    Node *exact = toFloat(value, predicted);
+    Node *positive = select(less(real(0), exact), exact, real(0));
+    Node *clamped = select(less(positive, real(UINT8_MAX)), positive, real(UINT8_MAX));
+    number = emit(Op::FloatToInt, {floatUnary(FloatOperation::RoundToEven, clamped)});
+  }
+  emit(Op::SetTypedElement,
+       {loadElementPointer(*this, array, type), index, number, below(index, loadLength(*this, array, type))},
+       0, static_cast<uint32_t>(width));
+}
+
+Node *GraphBuilder::getKeyed(Node *object, Node *key) {
+  if (object->is(Op::VirtualObject) && key->types == types::Int32 && key->isConstant()) {
+    auto index = static_cast<uint32_t>(Value::fromBits(key->imm).asInt32());
+    if (index < object->inputs.size() - 1)
+      return object->inputs[index + 1];
+  }
+  object = materialized(object);
+  TypeSet receiver = predictedInput(0, object) - types::Nullish;
+  TypeSet keyTypes = predictedInput(1, key);
+  if (receiver.is(kIndexedTypes) && receiver.count() <= kMaxElementTypes && keyTypes.is(types::Number)) {
+    Node *index = toIndex(key, keyTypes);
+    return forEachElementType(object, receiver, [&](TypeSet type) { return getElement(object, type, index); });
+  }
+  if (facts == nullptr || facts->mayRunCode || !keyTypes.is(types::Primitive))
+    return callHelper(Helper::GetKeyed, {object, key});
+  Node *value = callHelper(Helper::GetKeyedPure, {object, key});
+  guard(invert(equal(value, integer(Value::kEmpty))), ExitReason::RunsCode);
+  return value;
+}
+
+void GraphBuilder::setKeyed(Node *object, Node *key, Node *value) {
+  TypeSet receiver = predictedInput(0, object) - types::Nullish;
+  TypeSet keyTypes = predictedInput(1, key);
+  TypeSet valueTypes = predictedInput(2, value);
+  bool converts = !receiver.maybe(types::TypedArray) || valueTypes.is(types::Number) ||
+                  (valueTypes.is(types::Number | types::Boolean) &&
+                   !receiver.maybe(types::Float32Array | types::Float64Array | types::Uint8ClampedArray));
+  if (!receiver.is(types::Array | types::TypedArray) || receiver.count() > kMaxElementTypes ||
+      !keyTypes.is(types::Number) || !converts) {
+    callHelper(Helper::SetKeyed, {object, key, value, integer(frame->record->isStrict ? 1 : 0)});
+    return;
+  }
+  Node *index = toIndex(key, keyTypes);
+  forEachElementType(object, receiver, [&](TypeSet type) {
+    if (type == types::Array) {
+      guardProtector(offsetof(Protectors, noIndexedPrototypes));
+      setElement(object, index, value, ElementPosition::Anywhere);
+    } else {
+      setTypedElement(object, type, index, value, valueTypes);
+    }
+    return undefined();
+  });
+}
+
+Node *GraphBuilder::hasProperty(Node *key, Node *object) {
+  TypeSet keyTypes = predictedInput(0, key);
+  if (predictedInput(1, object) != types::Array || !keyTypes.is(kIntegerLike))
+    return callHelper(Helper::Operator, {integer(static_cast<int64_t>(Opcode::HasProperty)), key, object},
+                      types::Boolean);
+  Node *index = toIndex(key, keyTypes);
+  guardUsualArray(object);
+  guardElements(object, types::Array);
+  guardProtector(offsetof(Protectors, noIndexedPrototypes));
+  guard(lessEqual(integer(0), index), ExitReason::OutOfBounds);
+  Join isPresent(*this);
+  isPresent.addIf(invert(below(index, loadLength(*this, object, types::Array))), boolean(false), BranchHint::Unlikely);
+  return boxBool(isPresent.finish(invert(hasType(loadElement(*this, object, types::Array, index), types::Empty))));
+}
+
+} // namespace kiln::ir

@@ -1,0 +1,332 @@
+//===- GraphBuilder.h - From bytecode and Facts to the IR -----------------===//
+//
+// Walks the bytecode in order, with an SSA value for each register, and inlines calls
+// as it meets them. Registers always hold Tagged values: an instruction unboxes its
+// operands as the Facts predict and boxes its result, and folding cancels the pairs.
+//
+// A check exits to the last checkpoint, from which the interpreter repeats the work.
+// So a checkpoint serves until the next visible effect, and within one instruction all
+// checks come before any effect.
+//
+// The methods are spread over this folder's files, as the headings below say.
+//
+//===----------------------------------------------------------------------===//
+#pragma once
+
+#include "codegen/builder/Compilation.h"
+#include "codegen/ir/RuntimeAccess.h"
+
+#include <functional>
+#include <unordered_map>
+
+namespace kiln::ir {
+
+struct Checkpoint {
+  Node *state = nullptr;
+  /// Nodes from this id on were made after it.
+  uint32_t firstNode = 0;
+};
+
+/// A path that waits, unterminated, to be merged with others.
+struct Edge {
+  Block *block;
+  std::vector<Node *> values;
+  Checkpoint checkpoint;
+  /// Where a check on this edge exits to.
+  Node *state;
+};
+
+struct CallOperands {
+  Node *callee;
+  Node *receiver;
+  std::vector<Node *> arguments;
+  /// Null unless it constructs.
+  Node *newTarget = nullptr;
+};
+
+/// The function being built, or a call inlined into it.
+struct Activation {
+  Activation *caller = nullptr;
+  FunctionRef function;
+  Image image;
+  const FunctionRecord *record = nullptr;
+  const ControlFlow *flow = nullptr;
+  /// Null if nothing is predicted.
+  const Variant *variant = nullptr;
+  uint32_t callSite = kNone;
+  Node *callerState = nullptr;
+
+  Node *callee = nullptr;
+  Node *receiver = nullptr;
+  Node *newTarget = nullptr;
+  /// An inlined call has the list. A generic entry has the pointer and the count.
+  std::vector<Node *> arguments;
+  Node *argumentPointer = nullptr;
+  Node *argumentCount = nullptr;
+
+  /// For a loop entry: the interpreter's frame, its registers on entry, and where the loop ends.
+  Node *liveFrame = nullptr;
+  std::vector<Node *> entryRegisters;
+  uint32_t regionEnd = kNone;
+
+  std::vector<Node *> registers;
+  uint32_t offset = 0;
+  /// By the bytecode block that they lead to.
+  std::vector<std::vector<Edge>> edges;
+  std::vector<Edge> returns;
+};
+
+/// A value that is one of several known functions.
+struct CalleeChoice {
+  /// An Int: the position in `functions`.
+  Node *selector;
+  std::vector<KnownFunction> functions;
+};
+
+/// An integer, and the Bool that says whether it is negative zero.
+struct IntOperand {
+  Node *value;
+  Node *isNegativeZero;
+};
+
+/// What an operand may be if it is to be treated as an Int.
+inline constexpr TypeSet kIntegerLike = types::Integer | types::NegativeZero;
+/// What has a length and elements that compiled code reads directly.
+inline constexpr TypeSet kIndexedTypes = types::Array | types::TypedArray | types::String;
+
+class GraphBuilder : Emitter {
+public:
+  /// `peeled` holds the sites of the loops whose first round is built apart.
+  GraphBuilder(Graph &graph, Compilation &compilation, const CompileJob &job,
+               const std::set<uint32_t> &peeled)
+      : Emitter(graph), compilation(compilation), tables(compilation.tables), job(job),
+        peeledLoops(peeled) {}
+
+  void build();
+  /// The small innermost loops that call nothing.
+  std::set<uint32_t> loopsWorthPeeling;
+
+private:
+  // Entries.cpp
+  Node *addParameter(Rep rep, TypeSet known = types::Any, TypeSet predicted = types::All);
+  void enterGeneric();
+  void enterTyped();
+  void enterLoop();
+  void checkStack();
+  void initialize(Activation &activation, FunctionRef function, VariantId variant);
+
+  // Blocks.cpp
+  void buildBlocks(uint32_t first, uint32_t end);
+  uint32_t buildLoop(uint32_t header);
+  void buildBlock(uint32_t index);
+  std::vector<bool> registersAssignedIn(uint32_t start, uint32_t end) const;
+  bool resumeAt(uint32_t index);
+  std::optional<std::vector<Node *>> merge(std::vector<Edge> edges);
+  void addEdge(Activation &target, uint32_t offset);
+  void jumpIf(Node *condition, uint32_t target);
+  void buildSwitch(const insn::Switch &instruction);
+  void buildReturn(Node *value);
+  void propagateException();
+  Node *checked(Node *result);
+  void exitAlways(ExitReason reason) { exit(reason, stateForCheck()); }
+
+  // States.cpp
+  Node *append(Node *node) override;
+  Node *stateForCheck() override;
+  Node *frameState(Activation &activation, uint32_t offset, const RegisterSet &live,
+                   Node *constructed = nullptr);
+  Node *stateAt(Activation &activation, uint32_t offset);
+  Node *stateDuringCall(Node *constructed);
+  /// Paths that each complete the current instruction.
+  class Alternatives {
+  public:
+    explicit Alternatives(GraphBuilder &builder);
+    /// Builds the path on which `condition` holds, and goes on along the other.
+    void addIf(Node *condition, const std::function<Node *()> &compute,
+               BranchHint hint = BranchHint::None);
+    void addFrom(Block *start, const std::function<Node *()> &compute);
+    /// Null if no path arrives.
+    Node *finish();
+    Node *finish(const std::function<Node *()> &last);
+
+  private:
+    GraphBuilder &builder;
+    Checkpoint atStart;
+    std::vector<Edge> paths;
+  };
+
+  // Instructions.cpp
+  void buildInstruction(Instruction instruction);
+  Node *buildValue(Instruction instruction);
+  Node *execute(Instruction instruction);
+  Node *callHelper(Helper helper, const std::vector<Node *> &inputs, TypeSet known = types::Any);
+  Node *reg(Reg index) const { return frame->registers[index]; }
+  std::vector<Node *> regs(RegRange range) const;
+  Instruction current() const { return frame->image.instruction(*frame->record, frame->offset); }
+  uint32_t nextOffset() const { return frame->offset + current().size(); }
+  /// The predicted types of the current instruction's operand `index`, which is `value`.
+  TypeSet predictedInput(size_t index, const Node *value) const;
+  TypeSet predictedResult() const { return facts != nullptr ? facts->result : types::Any; }
+  void guardType(Node *value, TypeSet expected);
+  void guardProtector(size_t offset);
+  Node *staticValue(uint32_t slot, TypeSet known);
+  Node *keyOf(uint32_t string);
+  Node *loadString(uint32_t string);
+  Node *codeAddress(FunctionRef function);
+
+  // Variables.cpp
+  Node *getVariable(Node *base, int64_t offset, uint32_t variable, Reg destination);
+  Node *unitVariable(uint32_t slot);
+  void storeField(Node *cell, int64_t offset, HeapId heap, Node *value);
+  Node *allocate(const std::vector<Node *> &words, TypeSet type);
+  Node *newScope(uint32_t info, Node *original);
+  Node *newClosure(const insn::NewClosure &instruction);
+  Node *newObject(const insn::NewObject &instruction);
+  Node *newArray(const std::vector<Node *> &values);
+  Node *newArguments();
+  Node *newRestArray(uint32_t firstArgument);
+  Node *coerceThis(Node *value);
+  void checkInitialized(Node *value);
+
+  // Arithmetic.cpp
+  IntOperand toInt(Node *value, TypeSet predicted);
+  Node *toIndex(Node *value, TypeSet predicted);
+  Node *toFloat(Node *value, TypeSet predicted);
+  Node *toWord32(Node *value, TypeSet predicted);
+  Node *fromInt(IntOperand number);
+  Node *fromFloat(Node *number);
+  Node *fromWord32(Node *number) { return boxInt(emit(Op::SignExtend, {number})); }
+  Node *buildArithmetic(Opcode opcode, Node *a, TypeSet aTypes, Node *b, TypeSet bTypes);
+  Node *integerArithmetic(Opcode opcode, IntOperand a, IntOperand b);
+  Node *floatArithmetic(Opcode opcode, Node *a, Node *b);
+  Node *buildBitwise(Opcode opcode, Node *a, TypeSet aTypes, Node *b, TypeSet bTypes);
+  Node *buildUnary(Opcode opcode, Node *value);
+  Node *stringOf(Node *value, TypeSet predicted);
+  Node *genericOperator(Opcode opcode, Node *a, TypeSet aTypes, Node *b, TypeSet bTypes);
+
+  // Comparisons.cpp
+  Node *buildComparison(Opcode opcode, Node *a, Node *b);
+  Node *compareNumbers(Op op, Node *a, TypeSet aTypes, Node *b, TypeSet bTypes);
+  Node *buildStrictEqual(Node *a, TypeSet aTypes, Node *b, TypeSet bTypes);
+  Node *buildLooseEqual(Node *a, TypeSet aTypes, Node *b, TypeSet bTypes);
+  Node *buildTypeOfIs(Node *value, TypeName name);
+  Node *truthy(Node *value);
+
+  // Properties.cpp
+  struct AccessPlan;
+  Node *getNamed(const insn::GetNamed &instruction);
+  void setNamed(const insn::SetNamed &instruction, bool defines);
+  Node *getThroughCache(Node *object, uint32_t name);
+  std::optional<std::vector<AccessPlan>> planAccess(KeyRef key, Opcode opcode);
+  std::optional<AccessPlan> planCase(const AccessCase &access, KeyRef key, Opcode opcode);
+  using Perform = std::function<Node *(const AccessPlan &, Node *check)>;
+  Node *selectCase(Node *object, const std::vector<AccessPlan> &plans, const Perform &perform);
+  Node *selectByLayout(Node *header, const std::vector<AccessPlan> &plans, const Perform &perform);
+  Node *selectByShape(Node *header, const std::vector<AccessPlan> &plans, const Perform &perform);
+  Node *getPrimitiveMethod(Node *object, KeyRef key);
+  void recordCalleeChoice(Node *callee);
+  Node *getByPlan(Node *object, KeyRef key, const AccessPlan &plan, Node *check);
+  Node *setByPlan(Node *object, KeyRef key, Node *value, const AccessPlan &plan, Node *check);
+  Node *claimInherited(const AccessPlan &plan, KeyRef key, ClaimRecord::Kind kind, Node *check);
+
+  // Assumptions.cpp
+  void checkAssumptions();
+  Node *assume(uint32_t base, uint32_t key, KnownFunction expected);
+  Node *builtinAt(std::string_view path);
+  Node *getBuiltinMember(Node *object, uint32_t name, const std::string &path);
+  Node *getGlobal(const insn::GetGlobal &instruction);
+  Node *cacheAddress();
+  BoundShape boundShape(uint32_t binding, CellKind kind, LayoutIndex layout);
+  Node *boundHeader(Node *check, LayoutIndex layout);
+
+  // Elements.cpp
+  void guardElements(Node *object, TypeSet type);
+  void guardUsualArray(Node *array);
+  void guardUsualTypedArray(Node *array, TypeSet type);
+  Node *forEachElementType(Node *object, TypeSet predicted,
+                           const std::function<Node *(TypeSet)> &access);
+  Node *getLength(Node *object, TypeSet predicted);
+  Node *getElement(Node *object, TypeSet type, Node *index);
+  Node *charCodeAt(Node *string, Node *index, bool mayMiss);
+  void setElement(Node *array, Node *index, Node *value, ElementPosition position);
+  void setTypedElement(Node *array, TypeSet type, Node *index, Node *value, TypeSet predicted);
+  Node *getKeyed(Node *object, Node *key);
+  void setKeyed(Node *object, Node *key, Node *value);
+  Node *hasProperty(Node *key, Node *object);
+
+  // Iteration.cpp
+  void openIterator(const insn::IterOpen &instruction);
+  void stepIterator(const insn::IterStep &instruction);
+  void takeFromIterator(const insn::IterTake &instruction);
+  void closeIterator(const insn::IterClose &instruction);
+  void stepForIn(const insn::ForInStep &instruction);
+  Node *stepGenerically(Reg iterator, Reg next);
+  void stepString(const insn::IterStep &instruction, Node *index);
+  void finishStepIf(Node *isDone, Reg destination, uint32_t target, Reg next, Node *finalNext);
+  bool closesNothing(const Activation &activation, const HandlerRecord &handler) const;
+
+  // Calls.cpp
+  Node *buildCall(const CallOperands &call, std::span<const CallTarget> targets, bool isOpen);
+  Node *isCodeOf(Node *code, const KnownFunction &function);
+  KnownFunction functionOf(const CallTarget &target) const;
+  Node *callKnown(const CallOperands &call, const KnownFunction &function,
+                  std::span<const CallTarget> targets);
+  Node *callScript(CallOperands call, FunctionRef function, VariantId variant);
+  Node *allocateReceiver(Node *newTarget);
+  Node *callTyped(const CallOperands &call, VariantId variant, uint32_t entry);
+  Node *callEntry(Node *entry, const CallOperands &call, uint16_t writes = heaps::All);
+  Node *callUnknown(const CallOperands &call);
+
+
+  // Inlining.cpp
+  bool shouldInline(const CallOperands &call, FunctionRef function, VariantId variant) const;
+  Node *inlineCall(const CallOperands &call, FunctionRef function, VariantId variant, Node *constructed);
+  bool onlyReadsArguments() const;
+  bool isIndexedAt(uint32_t offset) const;
+  bool isApplyAt(uint32_t offset) const;
+  Node *materialized(Node *value);
+
+  // Builtins.cpp
+  Node *callBuiltin(const CallOperands &call, BuiltinId builtin);
+  Node *inlineMethod(const CallOperands &call, const BuiltinInfo &info);
+  Node *inlineCollectionMethod(const CallOperands &call, const BuiltinInfo &info);
+  Node *inlineForwardedCall(const CallOperands &call, const BuiltinInfo &info);
+  bool guardHarmlessOperands(const CallOperands &call, const BuiltinInfo &info);
+  TypeSet predictedOperand(const Node *value) const;
+
+  // MathFunctions.cpp
+  Node *inlineMath(const CallOperands &call, BuiltinId builtin);
+  Node *inlineRounding(std::string_view name, Node *value);
+  Node *inlineExtreme(bool isMax, std::span<Node *const> values);
+
+  // Intrinsics.cpp
+  Node *buildIntrinsic(Intrinsic intrinsic, const std::vector<Node *> &arguments);
+  Node *newArrayOfLength(Node *length, TypeSet predicted);
+
+  // Coroutines.cpp
+  void loadResumeState(const insn::LoadResumeState &instruction);
+  void suspend(const insn::Suspend &instruction);
+  void resume(const insn::Resume &instruction);
+
+  Compilation &compilation;
+  ProgramTables &tables;
+  const CompileJob &job;
+  const std::set<uint32_t> &peeledLoops;
+
+  Activation root;
+  Activation *frame = &root;
+  /// Of the current instruction; null if nothing is predicted.
+  const SiteFacts *facts = nullptr;
+  Checkpoint checkpoint;
+  bool instructionHadEffect = false;
+
+  uint32_t loopDepth = 0;
+  uint32_t loopsBuilt = 0;
+  uint32_t opaqueCalls = 0;
+  /// The nodes in first rounds, which do not count towards the inlining budget.
+  uint32_t peeledNodes = 0;
+  std::unordered_map<const Node *, KnownFunction> knownFunctions;
+  std::unordered_map<const Node *, CalleeChoice> calleeChoices;
+};
+
+} // namespace kiln::ir

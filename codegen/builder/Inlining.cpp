@@ -1,0 +1,138 @@
+//===- Inlining.cpp - Builds a callee's body in place of a call -----------===//
+
+#include "codegen/builder/GraphBuilder.h"
+#include "frontend/bytecode/Walk.h"
+
+namespace kiln::ir {
+namespace {
+
+constexpr uint32_t kMaxDepth = 10;
+/// No larger than the code of a call.
+constexpr size_t kTinySize = 14;
+/// For callees that gain little: those with loops, and those outside their caller's loops.
+constexpr size_t kModestSize = 45;
+
+bool hasMappedArguments(Image image, const FunctionRecord &record) {
+  bool found = false;
+  if (record.readsAllArguments)
+    forEachInstruction(image, record, [&](uint32_t, Instruction instruction) {
+      found |= instruction.is<insn::NewMappedArguments>();
+    });
+  return found;
+}
+
+} // namespace
+
+bool GraphBuilder::shouldInline(const CallOperands &call, FunctionRef function, VariantId variant) const {
+  const FunctionRecord &record = compilation.record(function);
+  if (variant == kNone || record.isCoroutine() || hasMappedArguments(compilation.images[function.unit], record))
+    return false;
+  const Variant *callee = &compilation.facts.variants[variant];
+  uint32_t depth = 0;
+  uint32_t repeats = 0;
+  for (const Activation *activation = frame; activation != nullptr; activation = activation->caller) {
+    ++depth;
+    repeats += activation->variant == callee ? 1 : 0;
+  }
+  const BuildOptions &options = compilation.options;
+  size_t size = callee->sites.size();
+  uint32_t used = graph.nodeCount() - peeledNodes;
+  if (depth > kMaxDepth || used > 2 * options.inlineBudget)
+    return false;
+  // One level of direct recursion halves the calls. Anything more only copies code.
+  if (repeats != 0)
+    return depth == 1 && size <= kModestSize && record.loopCount == 0;
+  if (size <= kTinySize)
+    return true;
+  if (used > options.inlineBudget)
+    return false;
+
+  auto isFresh = [](const Node *value) { return value->is(Op::Allocate) || value->is(Op::AllocateArray); };
+  bool mayRemoveAllocation = isFresh(call.receiver) || isFresh(call.callee) || std::ranges::any_of(call.arguments, isFresh);
+  bool isCold = loopDepth == 0 && root.record->loopCount != 0;
+  if (function.unit != kBuiltinsUnit && (record.loopCount != 0 || isCold) && !mayRemoveAllocation)
+    return size <= kModestSize && !isCold;
+  bool isWarm = loopDepth != 0 || mayRemoveAllocation || function.unit == kBuiltinsUnit;
+  return size <= (isWarm ? options.inlineSizeInLoops : options.inlineSize);
+}
+
+Node *GraphBuilder::inlineCall(const CallOperands &call, FunctionRef function, VariantId variant,
+                               Node *constructed) {
+  Activation callee;
+  initialize(callee, function, variant);
+  callee.caller = frame;
+  callee.callSite = site;
+  callee.callerState = stateDuringCall(constructed);
+  callee.callee = call.callee;
+  callee.receiver = call.receiver;
+  callee.newTarget = call.newTarget != nullptr ? call.newTarget : undefined();
+  for (Node *argument : call.arguments)
+    callee.arguments.push_back(materialized(argument));
+  std::copy_n(callee.arguments.begin(), std::min<size_t>(callee.arguments.size(), callee.record->parameterCount),
+              callee.registers.begin());
+
+  const SiteFacts *callFacts = facts;
+  frame = &callee;
+  addEdge(callee, 0);
+  buildBlocks(0, callee.flow->blocks().size());
+  frame = callee.caller;
+  facts = callFacts;
+  site = callee.callSite;
+
+  std::optional<std::vector<Node *>> result = merge(std::move(callee.returns));
+  instructionHadEffect = checkpoint.state == nullptr;
+  return result ? result->front() : nullptr;
+}
+
+/// Whether the arguments object of the current instruction is only measured, indexed and passed to
+/// `apply`, all before its registers meet other values. Then no such object has to exist.
+bool GraphBuilder::onlyReadsArguments() const {
+  const FunctionRecord &record = *frame->record;
+  Reg home = current().as<insn::NewArguments>().dst;
+  uint32_t block = frame->flow->blockAt(frame->offset);
+  bool isSafe = block == 0;
+  std::optional<Reg> copy;
+  forEachInstruction(frame->image, record, [&](uint32_t offset, Instruction instruction) {
+    std::optional<Reg> pending = std::exchange(copy, std::nullopt);
+    size_t position = 0;
+    instruction.forEachUse([&](Reg used) {
+      size_t index = position++;
+      if (used != home && used != pending)
+        return;
+      if (instruction.is<insn::Move>() && used == home)
+        copy = Reg{instruction.as<insn::Move>().dst};
+      else if (instruction.is<insn::GetNamed>())
+        isSafe &= frame->image.utf8(instruction.as<insn::GetNamed>().name) == "length";
+      else
+        isSafe &= (instruction.is<insn::GetKeyed>() && index == 0 && isIndexedAt(offset)) ||
+                  (instruction.is<insn::CallMethod>() && index == 3 && isApplyAt(offset));
+    });
+    if (pending && !instruction.is<insn::CallMethod>())
+      isSafe = false;
+    if (pending && frame->flow->liveBefore(offset + instruction.size()).contains(*pending))
+      isSafe &= instruction.as<insn::CallMethod>().dst == *pending;
+    instruction.forEachDef([&](Reg defined) { isSafe &= defined != home || offset == frame->offset; });
+  });
+  return isSafe;
+}
+
+bool GraphBuilder::isIndexedAt(uint32_t offset) const {
+  const SiteFacts *access = frame->variant->siteAt(offset);
+  return access == nullptr || (access->inputs.size() == 2 && access->inputs[1].is(types::Number));
+}
+
+bool GraphBuilder::isApplyAt(uint32_t offset) const {
+  const SiteFacts *call = frame->variant->siteAt(offset);
+  if (call == nullptr)
+    return true;
+  const std::vector<CallTarget> &targets = call->targets;
+  return targets.size() == 1 && !call->hasOtherTargets && targets[0].builtin &&
+         builtinInfo(*targets[0].builtin).name == "apply";
+}
+
+/// The value, with a real object in place of arguments that are only read.
+Node *GraphBuilder::materialized(Node *value) {
+  return value->is(Op::VirtualObject) ? callHelper(Helper::NewArgumentsOf, value->inputs, types::Arguments) : value;
+}
+
+} // namespace kiln::ir

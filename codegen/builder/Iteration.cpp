@@ -1,0 +1,146 @@
+//===- Iteration.cpp - for-of, for-in and array patterns ------------------===//
+//
+// An array, typed array or string is its own iterator, with an index for `next`; see
+// Opcodes.def. Such a loop becomes a counted one.
+//
+//===----------------------------------------------------------------------===//
+
+#include "codegen/builder/GraphBuilder.h"
+
+namespace kiln::ir {
+namespace {
+
+bool isSelfIterating(TypeSet type) { return type.count() == 1 && type.is(kIndexedTypes); }
+
+Node *loadSecondResult(Emitter &emitter) {
+  return emitter.loadAnew(Width::Value, addressOf(emitter, {CodeSymbol::Kind::SecondResult}));
+}
+
+} // namespace
+
+void GraphBuilder::openIterator(const insn::IterOpen &instruction) {
+  Node *iterable = reg(instruction.iterable);
+  TypeSet type = predictedInput(0, iterable) - types::Nullish;
+  if (!isSelfIterating(type)) {
+    Node *iterator = callHelper(Helper::IteratorOpen, {iterable});
+    frame->registers[instruction.iterator] = iterator;
+    frame->registers[instruction.next] = loadSecondResult(*this);
+    return;
+  }
+  guardElements(iterable, type);
+  if (type == types::Array) {
+    guardUsualArray(iterable);
+    guardProtector(offsetof(Protectors, arrayIteration));
+  } else if (type == types::String) {
+    guardProtector(offsetof(Protectors, stringIteration));
+  } else {
+    guardUsualTypedArray(iterable, type);
+    guardProtector(offsetof(Protectors, typedArrayIteration));
+  }
+  frame->registers[instruction.iterator] = iterable;
+  frame->registers[instruction.next] = tagged(Value::int32(0));
+}
+
+/// Gives the value, or Empty.
+Node *GraphBuilder::stepGenerically(Reg iterator, Reg next) {
+  Node *call = makeHelperCall(*this, Helper::IteratorStep, {reg(iterator), reg(next)});
+  call->types = types::Any | types::Empty;
+  call->predicted = predictedResult() - types::Undefined;
+  Node *value = emit(call);
+  frame->registers[next] = loadSecondResult(*this);
+  return checked(value);
+}
+
+void GraphBuilder::finishStepIf(Node *isDone, Reg destination, uint32_t target, Reg next, Node *finalNext) {
+  auto [done, goesOn] = branch(isDone);
+  std::vector<Node *> registers = frame->registers;
+  block = done;
+  frame->registers[next] = finalNext;
+  frame->registers[destination] = undefined();
+  addEdge(*frame, target);
+  frame->registers = std::move(registers);
+  block = goesOn;
+}
+
+void GraphBuilder::stepIterator(const insn::IterStep &instruction) {
+  Node *iterator = reg(instruction.iterator);
+  TypeSet type = predictedInput(0, iterator);
+  if (!isSelfIterating(type)) {
+    Node *value = stepGenerically(instruction.iterator, instruction.next);
+    finishStepIf(hasType(value, types::Empty), instruction.dst, instruction.done, instruction.next, reg(instruction.next));
+    frame->registers[instruction.dst] = value;
+    return;
+  }
+
+  Node *index = toInt(reg(instruction.next), types::Int32).value;
+  guardElements(iterator, type);
+  Node *length = loadLength(*this, iterator, type);
+  // A typed array that is detached or out of bounds has no length, and throws here.
+  if (type.is(types::TypedArray))
+    guard(either(equal(index, integer(0)), below(sub(length, integer(1)), integer(kIterationDone - 1))), ExitReason::OutOfBounds);
+  finishStepIf(invert(below(index, length)), instruction.dst, instruction.done, instruction.next,
+               tagged(Value::int32(kIterationDone)));
+  if (type == types::String) {
+    stepString(instruction, index);
+    return;
+  }
+  Node *value = getElement(iterator, type, index);
+  if (TypeSet present = value->predicted - types::Undefined; !present.empty())
+    value->predicted = present;
+  frame->registers[instruction.next] = boxInt(emit(Op::Add, {index, integer(1)}, 1));
+  frame->registers[instruction.dst] = value;
+}
+
+void GraphBuilder::stepString(const insn::IterStep &instruction, Node *index) {
+  Node *string = reg(instruction.iterator);
+  Node *unit = charCodeAt(string, index, false);
+  Join codePoint(*this);
+  codePoint.addIf(equal(both(unit, integer(0xFC00)), integer(0xD800)), BranchHint::Unlikely,
+                  [&] { return callHelper(Helper::CodePointAt, {string, index}); });
+  Node *code = codePoint.finish(unit);
+  Node *width = select(less(code, integer(0x10000)), integer(1), integer(2));
+  frame->registers[instruction.next] = boxInt(emit(Op::Add, {index, width}, 1));
+  frame->registers[instruction.dst] = emit(Op::CharString, {code});
+}
+
+void GraphBuilder::takeFromIterator(const insn::IterTake &instruction) {
+  Node *iterator = reg(instruction.iterator);
+  if (predictedInput(0, iterator) != types::Array) {
+    Node *value = stepGenerically(instruction.iterator, instruction.next);
+    frame->registers[instruction.dst] = select(hasType(value, types::Empty), undefined(), value);
+    return;
+  }
+  Node *index = toInt(reg(instruction.next), types::Int32).value;
+  guardElements(iterator, types::Array);
+  // Then an index past the end reads as undefined, as the iterator's would.
+  guardProtector(offsetof(Protectors, noIndexedPrototypes));
+  Node *value = getElement(iterator, types::Array, index);
+  Node *isPresent = below(index, loadLength(*this, iterator, types::Array));
+  frame->registers[instruction.next] = boxInt(select(isPresent, add(index, integer(1)), integer(kIterationDone)));
+  frame->registers[instruction.dst] = value;
+}
+
+void GraphBuilder::closeIterator(const insn::IterClose &instruction) {
+  if (isSelfIterating(predictedInput(0, reg(instruction.iterator))))
+    guardType(reg(instruction.next), types::Number);
+  else if (!reg(instruction.next)->types.is(types::Number))
+    execute(current());
+}
+
+bool GraphBuilder::closesNothing(const Activation &activation, const HandlerRecord &handler) const {
+  if (handler.kind != HandlerKind::IteratorClose)
+    return false;
+  uint32_t offset = handler.target + sizeof(insn::Catch);
+  Instruction close = activation.image.instruction(*activation.record, offset);
+  return close.is<insn::IterClose>() &&
+         activation.registers[close.as<insn::IterClose>().next]->types.is(types::Number) &&
+         activation.image.instruction(*activation.record, offset + close.size()).is<insn::Throw>();
+}
+
+void GraphBuilder::stepForIn(const insn::ForInStep &instruction) {
+  Node *key = callHelper(Helper::ForInStep, {reg(instruction.state)}, types::String | types::Empty);
+  finishStepIf(hasType(key, types::Empty), instruction.dst, instruction.done, instruction.dst, undefined());
+  frame->registers[instruction.dst] = key;
+}
+
+} // namespace kiln::ir

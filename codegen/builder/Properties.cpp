@@ -1,0 +1,309 @@
+//===- Properties.cpp - Named properties ----------------------------------===//
+//
+// An own field needs only a test of the layout, which is an immediate. Anything that
+// involves the prototype goes through a binding. The rest uses an inline cache.
+//
+//===----------------------------------------------------------------------===//
+
+#include "codegen/builder/GraphBuilder.h"
+
+namespace kiln::ir {
+
+struct GraphBuilder::AccessPlan {
+  AccessCase::Kind kind;
+  CellKind cellKind = CellKind::Object;
+  LayoutIndex layout = 0;
+  LayoutIndex newLayout = 0;
+  ClassRef objectClass = kNone;
+  /// Of a field in the object.
+  int64_t offset = 0;
+  KnownFunction function;
+  CallTarget target;
+};
+
+namespace {
+
+using enum AccessCase::Kind;
+
+/// Builtin objects have no class in the Facts, so each type stands for one.
+ClassRef classOfBuiltinType(TypeSet type) { return kNone - 1 - static_cast<uint32_t>(type.first()); }
+
+} // namespace
+
+/// The Facts are not trusted: a case that contradicts its own layout gives nothing.
+std::optional<GraphBuilder::AccessPlan> GraphBuilder::planCase(const AccessCase &access, KeyRef key,
+                                                               Opcode opcode) {
+  AccessPlan plan{.kind = access.kind, .function = functionOf(access.target), .target = access.target};
+  if (access.function && !access.target.builtin)
+    plan.function = {access.function->unit, access.function->index};
+  bool isPrivate = frame->image.string(key.string).isPrivateName;
+  bool isAllowed = access.kind == Field ? !(isPrivate && opcode == Opcode::DefineNamed)
+                   : access.kind == AddField ? opcode == Opcode::DefineNamed || (opcode == Opcode::SetNamed && !isPrivate)
+                   : access.kind == Accessor ? opcode != Opcode::DefineNamed && !isPrivate
+                                             : opcode == Opcode::GetNamed && !isPrivate;
+  bool callsOrNames = access.kind == Inherited || access.kind == Accessor;
+  if (!isAllowed || (callsOrNames && plan.function == KnownFunction{}))
+    return std::nullopt;
+
+  if (access.receiver != types::Object) {
+    if (!callsOrNames || access.receiver.count() != 1 ||
+        !access.receiver.is(types::Map | types::Set | types::TypedArray))
+      return std::nullopt;
+    plan.cellKind = kindOfType(access.receiver);
+    plan.layout = emptyLayoutOf(plan.cellKind);
+    plan.objectClass = classOfBuiltinType(access.receiver);
+    return plan;
+  }
+
+  if (access.layout == kNone || (access.kind != Field && access.objectClass == kNone))
+    return std::nullopt;
+  PredictedLayout layout = compilation.facts.layouts[access.layout];
+  auto found = std::ranges::find(layout.keys, tables.canonicalKey(key),
+                                 [&](KeyRef other) { return tables.canonicalKey(other); });
+  size_t position = found - layout.keys.begin();
+  bool hasSlot = access.kind == Field || access.kind == AddField;
+  if ((found != layout.keys.end()) != (access.kind == Field) ||
+      layout.inlineCapacity > kMaxInlineCapacity || (hasSlot && position >= layout.inlineCapacity))
+    return std::nullopt;
+  plan.layout = tables.layoutIndex(layout);
+  plan.objectClass = access.objectClass;
+  plan.offset = Object::kInlineSlotsOffset + offsets::word(position);
+  if (access.kind == AddField) {
+    layout.keys.push_back(key);
+    plan.newLayout = tables.layoutIndex(layout);
+  }
+  return plan;
+}
+
+std::optional<std::vector<GraphBuilder::AccessPlan>> GraphBuilder::planAccess(KeyRef key, Opcode opcode) {
+  if (facts == nullptr || facts->cases.empty())
+    return std::nullopt;
+  std::vector<AccessPlan> plans;
+  for (const AccessCase &access : facts->cases) {
+    std::optional<AccessPlan> plan = planCase(access, key, opcode);
+    if (!plan)
+      return std::nullopt;
+    auto isSame = [&](const AccessPlan &other) {
+      return other.layout == plan->layout && (plan->kind == Field || other.objectClass == plan->objectClass);
+    };
+    if (std::ranges::none_of(plans, isSame))
+      plans.push_back(*plan);
+  }
+  return plans;
+}
+
+Node *GraphBuilder::selectCase(Node *object, const std::vector<AccessPlan> &plans, const Perform &perform) {
+  guard(hasType(object, kCellTypes), ExitReason::WrongType);
+  return selectByLayout(loadHeader(*this, object), plans, perform);
+}
+
+/// Takes the own fields first, those at one offset together.
+Node *GraphBuilder::selectByLayout(Node *header, const std::vector<AccessPlan> &plans,
+                                   const Perform &perform) {
+  std::map<int64_t, std::vector<const AccessPlan *>> fields;
+  std::vector<AccessPlan> others;
+  for (const AccessPlan &plan : plans) {
+    if (plan.kind == Field)
+      fields[plan.offset].push_back(&plan);
+    else
+      others.push_back(plan);
+  }
+  if (fields.empty())
+    return selectByShape(header, others, perform);
+
+  Alternatives result(*this);
+  for (const auto &[offset, group] : fields) {
+    if (block == nullptr)
+      break;
+    Node *matches = boolean(false);
+    for (const AccessPlan *plan : group)
+      matches = either(matches, equal(emit(Op::HeaderLayout, {header}),
+                                      word32(Cell::makeHeader(CellKind::Object, plan->layout))));
+    auto access = [&] { return perform(*group[0], nullptr); };
+    if (others.empty() && offset == fields.rbegin()->first) {
+      guard(matches, ExitReason::WrongLayout);
+      return result.finish(access);
+    }
+    result.addIf(matches, access);
+  }
+  return result.finish([&] { return selectByShape(header, others, perform); });
+}
+
+Node *GraphBuilder::selectByShape(Node *header, const std::vector<AccessPlan> &plans,
+                                  const Perform &perform) {
+  auto bind = [&](Op op, const AccessPlan &plan) {
+    uint32_t binding = tables.binding(plan.objectClass);
+    return check(op, {header}, ExitReason::WrongShape, boundShape(binding, plan.cellKind, plan.layout).encode(), binding);
+  };
+  if (plans.size() == 1)
+    return perform(plans[0], bind(Op::CheckBinding, plans[0]));
+
+  std::vector<std::pair<uint32_t, uint32_t>> shapes;
+  for (const AccessPlan &plan : plans) {
+    uint32_t binding = tables.binding(plan.objectClass);
+    shapes.emplace_back(binding, tables.boundShape(binding, plan.layout));
+  }
+  Alternatives result(*this);
+  Node *position = check(Op::Dispatch, {header}, ExitReason::WrongShape, 0, tables.dispatchList(shapes));
+  std::vector<Block *> cases = switchOn(position, plans.size() - 1);
+  for (size_t i = 0; i < plans.size(); ++i)
+    result.addFrom(cases[i], [&] { return perform(plans[i], bind(Op::AssumeBinding, plans[i])); });
+  return result.finish();
+}
+
+Node *GraphBuilder::claimInherited(const AccessPlan &plan, KeyRef key, ClaimRecord::Kind kind, Node *check) {
+  bool hasResult = plan.kind == Inherited || plan.kind == Accessor;
+  const KnownFunction &function = plan.function;
+  bool isConstant = hasResult && (function.builtin != kNone ||
+                                  compilation.hasOneClosure({function.unit, function.index}));
+  uint32_t slot = tables.claim(check->aux, {.kind = kind,
+                                            .key = tables.stringValue(key),
+                                            .expected = hasResult ? function : KnownFunction{},
+                                            .isConstant = isConstant ? 1U : 0U});
+  if (!hasResult)
+    return undefined();
+  Node *value = isConstant ? staticValue(slot, types::Function) : emit(Op::BoundValue, {check}, slot);
+  value->types = value->predicted = types::Function;
+  knownFunctions[value] = function;
+  return value;
+}
+
+Node *GraphBuilder::getByPlan(Node *object, KeyRef key, const AccessPlan &plan, Node *check) {
+  switch (plan.kind) {
+  case Field: {
+    Node *value = load(Width::Value, tables.propertyHeap(key), object, plan.offset);
+    value->types = types::Any;
+    value->predicted = predictedResult();
+    return value;
+  }
+  case Inherited:
+    return claimInherited(plan, key, ClaimRecord::Kind::Data, check);
+  case Accessor:
+    return callKnown({claimInherited(plan, key, ClaimRecord::Kind::Getter, check), object, {}},
+                     plan.function, {&plan.target, 1});
+  default:
+    return claimInherited(plan, key, ClaimRecord::Kind::Absent, check);
+  }
+}
+
+Node *GraphBuilder::setByPlan(Node *object, KeyRef key, Node *value, const AccessPlan &plan, Node *check) {
+  if (plan.kind == Accessor) {
+    callKnown({claimInherited(plan, key, ClaimRecord::Kind::Setter, check), object, {value}},
+              plan.function, {&plan.target, 1});
+    return undefined();
+  }
+  if (plan.kind == AddField) {
+    if (current().is<insn::SetNamed>())
+      claimInherited(plan, key, ClaimRecord::Kind::Assignable, check);
+    emit(Op::StoreHeader, {object, boundHeader(check, plan.newLayout)});
+  }
+  storeField(object, plan.offset, tables.propertyHeap(key), value);
+  return undefined();
+}
+
+/// Null unless the only case is a method of the usual arrays, strings or numbers.
+Node *GraphBuilder::getPrimitiveMethod(Node *object, KeyRef key) {
+  if (facts->cases.empty())
+    return nullptr;
+  const AccessCase &first = facts->cases[0];
+  TypeSet receiver;
+  for (const AccessCase &access : facts->cases) {
+    if (access.kind != Inherited || access.target.builtin != first.target.builtin)
+      return nullptr;
+    receiver |= access.receiver;
+  }
+  const StringRecord &name = frame->image.string(key.string);
+  if (!first.target.builtin || name.isPrivateName || frame->image.utf8(key.string) == "length")
+    return nullptr;
+
+  IntrinsicId prototype = IntrinsicId::ArrayPrototype;
+  if (receiver == types::Array) {
+    guardUsualArray(object);
+  } else if (receiver == types::String) {
+    guardType(object, types::String);
+    prototype = IntrinsicId::StringPrototype;
+  } else if (receiver.is(types::Number)) {
+    guardType(object, types::Number);
+    prototype = IntrinsicId::NumberPrototype;
+  } else {
+    return nullptr;
+  }
+  return assume(tables.intrinsicValue(prototype), tables.stringValue(key),
+                {.builtin = static_cast<uint32_t>(*first.target.builtin)});
+}
+
+/// After a polymorphic method lookup, lets the call switch on what the lookup found.
+void GraphBuilder::recordCalleeChoice(Node *callee) {
+  if (callee == nullptr || !callee->is(Op::Phi) || callee->block != block)
+    return;
+  CalleeChoice choice;
+  std::vector<Node *> positions;
+  for (const Node *input : callee->inputs) {
+    auto known = knownFunctions.find(input);
+    if (known == knownFunctions.end())
+      return;
+    auto found = std::ranges::find(choice.functions, known->second);
+    positions.push_back(integer(found - choice.functions.begin()));
+    if (found == choice.functions.end())
+      choice.functions.push_back(known->second);
+  }
+  choice.selector = mergeValues(graph, block, positions);
+  calleeChoices[callee] = std::move(choice);
+}
+
+Node *GraphBuilder::getThroughCache(Node *object, uint32_t name) {
+  auto cache = static_cast<int64_t>(tables.cacheOfSite(site));
+  if (facts == nullptr || facts->mayRunCode)
+    return checked(emit(Op::GetAnyProperty, {object, keyOf(name)}, cache));
+  Node *value = make(Op::GetProperty, {object, keyOf(name)}, cache);
+  value->heap = tables.propertyHeap({frame->function.unit, name});
+  value->reason = ExitReason::RunsCode;
+  if (frame->image.utf8(name) == "length")
+    value->reads |= heaps::Length;
+  return emit(value);
+}
+
+Node *GraphBuilder::getNamed(const insn::GetNamed &instruction) {
+  Node *object = reg(instruction.object);
+  KeyRef key{frame->function.unit, instruction.name};
+  bool isLength = frame->image.utf8(instruction.name) == "length";
+  if (object->is(Op::VirtualObject) && isLength)
+    return tagged(Value::integer(static_cast<int64_t>(object->inputs.size()) - 1));
+  if (facts == nullptr)
+    return getThroughCache(object, instruction.name);
+
+  if (Node *builtin = getBuiltinMember(object, instruction.name, facts->builtinPath))
+    return builtin;
+  TypeSet receiver = predictedInput(0, object) - types::Nullish;
+  if (isLength && receiver.maybe(kIndexedTypes))
+    return receiver.is(kIndexedTypes) ? getLength(object, receiver) : getThroughCache(object, instruction.name);
+  if (Node *method = getPrimitiveMethod(object, key))
+    return method;
+  std::optional<std::vector<AccessPlan>> plans = planAccess(key, Opcode::GetNamed);
+  if (!plans)
+    return getThroughCache(object, instruction.name);
+  Node *value = selectCase(object, *plans, [&](const AccessPlan &plan, Node *check) {
+    return getByPlan(object, key, plan, check);
+  });
+  recordCalleeChoice(value);
+  return value;
+}
+
+void GraphBuilder::setNamed(const insn::SetNamed &instruction, bool defines) {
+  Node *object = reg(instruction.object);
+  Node *value = reg(instruction.value);
+  KeyRef key{frame->function.unit, instruction.name};
+  if (auto plans = planAccess(key, defines ? Opcode::DefineNamed : Opcode::SetNamed)) {
+    selectCase(object, *plans, [&](const AccessPlan &plan, Node *check) {
+      return setByPlan(object, key, value, plan, check);
+    });
+    return;
+  }
+  Helper miss = defines                   ? Helper::DefineNamed
+                : frame->record->isStrict ? Helper::SetNamedStrict
+                                          : Helper::SetNamedSloppy;
+  checked(emit(Op::SetAnyProperty, {object, keyOf(instruction.name), value},
+               tables.cacheOfSite(site), static_cast<uint32_t>(miss)));
+}
+
+} // namespace kiln::ir

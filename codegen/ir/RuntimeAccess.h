@@ -1,0 +1,57 @@
+//===- RuntimeAccess.h - Nodes that read the runtime's data ---------------===//
+#pragma once
+
+#include "codegen/ir/Emitter.h"
+#include "codegen/tables/ProgramTables.h"
+#include "runtime/object/Array.h"
+#include "runtime/object/Function.h"
+#include "runtime/object/TypedArray.h"
+
+namespace kiln::ir {
+
+namespace offsets {
+inline constexpr int64_t kArrayElements = offsetof(Array, elements);
+inline constexpr int64_t kArrayLength = offsetof(Array, length);
+inline constexpr int64_t kArrayCapacity = offsetof(Array, capacity);
+inline constexpr int64_t kFunctionCode = offsetof(Function, code);
+/// Of word `index` of a table or a cell.
+constexpr int64_t word(size_t index) { return static_cast<int64_t>(index * sizeof(Value)); }
+} // namespace offsets
+
+Node *addressOf(Emitter &emitter, CodeSymbol symbol, int64_t offset = 0);
+inline Node *runtimeAddress(Emitter &emitter, size_t offset = 0) {
+  return addressOf(emitter, {CodeSymbol::Kind::Runtime}, static_cast<int64_t>(offset));
+}
+
+/// A CallHelper node, not yet emitted.
+Node *makeHelperCall(Emitter &emitter, Helper helper, const std::vector<Node *> &inputs);
+inline Node *exceptionSentinel(Emitter &emitter) {
+  return emitter.tagged(Value::fromBits(Value::kException));
+}
+inline Node *isException(Emitter &emitter, Node *result) {
+  return emitter.equal(result, emitter.integer(Value::kException));
+}
+
+inline Node *loadHeader(Emitter &emitter, Node *cell) {
+  return emitter.load(Width::Word, heapId(heaps::Header), cell, 0);
+}
+inline Node *shapeOfHeader(Emitter &emitter, Node *header) {
+  return emitter.emit(Op::Shr, {header, emitter.integer(Cell::kShapeShift)});
+}
+/// `offset` is that of a member of Protectors.
+Node *protectorHolds(Emitter &emitter, size_t offset);
+
+/// The type that HasType sees in a cell of this kind.
+TypeSet typeOfKind(CellKind kind);
+/// For one type that has a single kind.
+CellKind kindOfType(TypeSet type);
+
+// `type` is String, one typed array, or Array for an array that is dense.
+Node *loadLength(Emitter &emitter, Node *object, TypeSet type);
+/// Not for a string.
+Node *loadElementPointer(Emitter &emitter, Node *array, TypeSet type);
+Width elementWidth(TypeSet type);
+/// Boxed, and Empty for a hole. The index is within the length.
+Node *loadElement(Emitter &emitter, Node *array, TypeSet type, Node *index);
+
+} // namespace kiln::ir

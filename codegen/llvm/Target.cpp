@@ -1,0 +1,99 @@
+//===- Target.cpp - An LLVM module, and the machine that it is for --------===//
+
+#include "codegen/llvm/Target.h"
+
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/X86TargetParser.h>
+
+namespace kiln {
+namespace {
+
+constexpr const char *kTriple = "x86_64-unknown-linux-gnu";
+
+// kiln's own passes have done the inlining and most of the redundancy elimination, so this is
+// shorter than LLVM's standard pipeline. Level 3 runs that one.
+constexpr const char *kPipeline =
+    "function(simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-threading,"
+    "correlated-propagation,simplifycfg,reassociate,"
+    "loop-mssa(loop-rotate,licm,simple-loop-unswitch<nontrivial>),constraint-elimination,"
+    "loop(indvars,loop-deletion),gvn,instcombine<no-verify-fixpoint>,jump-threading,adce,"
+    "loop-mssa(licm),sink,simplifycfg)";
+
+const llvm::Target &x86Target() {
+  static const llvm::Target *target = [] {
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    std::string error;
+    return llvm::TargetRegistry::lookupTarget(llvm::Triple(kTriple), error);
+  }();
+  return *target;
+}
+
+std::string resolvedCpu(const std::string &cpu) { return cpu == "native" ? llvm::sys::getHostCPUName().str() : cpu; }
+
+} // namespace
+
+bool isKnownCpu(const std::string &cpu) {
+  return llvm::X86::parseArchX86(resolvedCpu(cpu), /*Only64Bit=*/true) != llvm::X86::CK_None;
+}
+
+TargetModule::TargetModule(const BackendOptions &options)
+    : level(options.optimizationLevel), context(std::make_unique<llvm::LLVMContext>()) {
+  // The runtime needs SSE4.2 anyway, and without it rounding would be a library call.
+  machine.reset(x86Target().createTargetMachine(
+      llvm::Triple(kTriple), resolvedCpu(options.cpu), "+sse4.2", {}, llvm::Reloc::Static,
+      llvm::CodeModel::Small, level < 2 ? llvm::CodeGenOptLevel::Less : llvm::CodeGenOptLevel::Default));
+  ownModule = std::make_unique<llvm::Module>("program", *context);
+  ownModule->setTargetTriple(machine->getTargetTriple());
+  ownModule->setDataLayout(machine->createDataLayout());
+}
+
+TargetModule::~TargetModule() = default;
+
+void TargetModule::optimize() {
+  assert(!llvm::verifyModule(*ownModule, &llvm::errs()));
+  if (level == 0)
+    return;
+  llvm::LoopAnalysisManager loops;
+  llvm::FunctionAnalysisManager functions;
+  llvm::CGSCCAnalysisManager callGraph;
+  llvm::ModuleAnalysisManager modules;
+  llvm::PassBuilder builder(machine.get());
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(callGraph);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, callGraph, modules);
+  llvm::ModulePassManager passes;
+  llvm::cantFail(builder.parsePassPipeline(passes, level == 3 ? "default<O3>" : kPipeline));
+  passes.run(*ownModule, modules);
+}
+
+std::string TargetModule::printIr() {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  ownModule->print(stream, nullptr);
+  return text;
+}
+
+std::string TargetModule::emit(bool asAssembly) {
+  llvm::SmallString<0> bytes;
+  llvm::raw_svector_ostream stream(bytes);
+  llvm::legacy::PassManager passes;
+  machine->addPassesToEmitFile(passes, stream, nullptr,
+                               asAssembly ? llvm::CodeGenFileType::AssemblyFile : llvm::CodeGenFileType::ObjectFile);
+  passes.run(*ownModule);
+  return std::string(bytes);
+}
+
+} // namespace kiln

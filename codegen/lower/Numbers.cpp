@@ -1,0 +1,178 @@
+//===- Numbers.cpp - Boxing, unboxing and checked arithmetic --------------===//
+
+#include "codegen/lower/Lowering.h"
+
+namespace kiln::ir {
+
+/// A NaN from a typed array can have any payload, and arithmetic passes that on. Boxed as it is,
+/// it could look like another kind of value.
+void Lowering::findImpureFloats() {
+  std::vector<bool> isImpure(graph.nodeCount());
+  for (bool changed = true; changed;) {
+    changed = false;
+    graph.forEachNode([&](const Node *node) {
+      bool inherits = std::ranges::any_of(node->inputs, [&](const Node *input) {
+        return (input->rep == Rep::Float || input->is(Op::FloatBits) || node->is(Op::FloatFromBits)) &&
+               isImpure[input->id];
+      });
+      bool isSource = node->rep == Rep::Float && (node->is(Op::Load) || node->is(Op::Parameter));
+      if (!isImpure[node->id] && (inherits || isSource))
+        changed = isImpure[node->id] = true;
+    });
+  }
+  graph.forEachNode([&](const Node *node) {
+    if (node->is(Op::BoxFloat) && isImpure[node->id])
+      impureBoxes.insert(node);
+  });
+}
+
+Node *Lowering::isDouble(Node *value) {
+  return below(sub(value, bits(Value::kDoubleOffset)), bits(Value::kInt32Tag - Value::kDoubleOffset));
+}
+
+Node *Lowering::tagInt32(Node *number) {
+  return either(emit(Op::ZeroExtend, {emit(Op::ToWord32, {number})}), bits(Value::kInt32Tag));
+}
+
+Node *Lowering::tagDouble(Node *number) { return add(emit(Op::FloatBits, {number}), bits(Value::kDoubleOffset)); }
+
+Node *Lowering::isWithin(Node *number, int64_t kinds, uint32_t provenBounds) {
+  Range range = rangeOfKinds(kinds);
+  if (provenBounds == proven_bounds::Lower)
+    return lessEqual(number, integer(range.max));
+  if (provenBounds == proven_bounds::Upper)
+    return lessEqual(integer(range.min), number);
+  if (range == kInt32Range)
+    return equal(int32Of(number), number);
+  return below(sub(number, integer(range.min)), integer(range.max - range.min));
+}
+
+Node *Lowering::lowerBoxInt(const Node *node) {
+  Node *number = node->inputs[0];
+  Join boxed(*this);
+  boxed.addIf(node->inputs[1], bits(Value::fromDouble(-0.0).bits()), BranchHint::Unlikely);
+  if (node->imm == 0 && !number->is(Op::SignExtend))
+    boxed.addIf(invert(isWithin(number, 0)),
+                node->predicted.maybe(types::WideInt) ? BranchHint::None : BranchHint::Unlikely,
+                [&] { return tagDouble(emit(Op::IntToFloat, {number})); });
+  return boxed.finish(tagInt32(number));
+}
+
+Node *Lowering::exactInt(Node *number, int64_t kinds, ExitReason reason) {
+  Node *whole = emit(Op::FloatToInt, {number});
+  Node *back = emit(Op::IntToFloat, {whole});
+  bool acceptsNegativeZero = (kinds & integer_kinds::NegativeZero) != 0;
+  guard(acceptsNegativeZero ? equal(back, number)
+                            : equal(emit(Op::FloatBits, {back}), emit(Op::FloatBits, {number})),
+        reason);
+  guard(isWithin(whole, kinds), reason);
+  return whole;
+}
+
+Node *Lowering::lowerUnboxInt(const Node *node) {
+  Node *value = node->inputs[0];
+  Join number(*this);
+  number.addIf(invert(isInt32(value)), BranchHint::Unlikely, [&] {
+    if ((node->imm & integer_kinds::Wide) != 0) {
+      // Anything that is not a number reads as a NaN.
+      return exactInt(doubleOf(value), node->imm, node->reason);
+    }
+    Node *whole = callHelper(Helper::ExactInteger, {value, integer(node->imm)});
+    guard(invert(equal(whole, integer(INT64_MIN))), node->reason);
+    return int32Of(whole);
+  });
+  return number.finish(int32Of(value));
+}
+
+Node *Lowering::lowerUnboxFloat(const Node *node) {
+  Node *value = node->inputs[0];
+  TypeSet predicted = node->testedTypes();
+  Join number(*this);
+  BranchHint hint = predicted.maybe(types::Double) ? BranchHint::Unlikely : BranchHint::Likely;
+  number.addIf(invert(isDouble(value)), hint, [&] {
+    guard(isInt32(value), node->reason);
+    return emit(Op::IntToFloat, {int32Of(value)});
+  });
+  return number.finish(doubleOf(value));
+}
+
+Node *Lowering::truncateFloat(Node *number) {
+  Node *whole = emit(Op::FloatToInt, {number});
+  Join word(*this);
+  word.addIf(equal(whole, integer(INT64_MIN)), BranchHint::Unlikely, [&] {
+    Node *boxed = tagDouble(select(equal(number, number), number, real(0)));
+    return callHelper(Helper::TruncateSlow, {boxed});
+  });
+  return emit(Op::ToWord32, {word.finish(whole)});
+}
+
+Node *Lowering::lowerTruncateValue(const Node *node) {
+  Node *value = node->inputs[0];
+  Join word(*this);
+  word.addIf(isInt32(value), BranchHint::Likely, [&] { return emit(Op::ToWord32, {value}); });
+  if (node->testedTypes().maybe(types::WideInt | types::Double))
+    word.addIf(isNumber(value), BranchHint::Likely, [&] { return truncateFloat(doubleOf(value)); });
+  Node *whole = callHelper(Helper::TruncateSlow, {value});
+  guard(invert(equal(whole, integer(INT64_MIN))), node->reason);
+  return word.finish(emit(Op::ToWord32, {whole}));
+}
+
+Node *Lowering::lowerCheckedMul(const Node *node) {
+  guard(invert(emit(Op::MulOverflows, {node->inputs[0], node->inputs[1]})), node->reason);
+  Node *product = emit(Op::Mul, {node->inputs[0], node->inputs[1]}, 1);
+  guard(isWithin(product, integer_kinds::Wide), node->reason);
+  return product;
+}
+
+/// Most remainders of doubles are of whole numbers, such as a product that has passed 2^53.
+Node *Lowering::lowerFloatMod(Node *a, Node *b) {
+  Node *dividend = emit(Op::FloatToInt, {a});
+  Node *divisor = emit(Op::FloatToInt, {b});
+  auto isPositiveWhole = [&](Node *whole, Node *number) {
+    return both(less(integer(0), whole),
+                equal(emit(Op::FloatBits, {emit(Op::IntToFloat, {whole})}), emit(Op::FloatBits, {number})));
+  };
+  Join remainder(*this);
+  remainder.addIf(both(isPositiveWhole(dividend, a), isPositiveWhole(divisor, b)), BranchHint::Likely,
+                  [&] { return emit(Op::IntToFloat, {emit(Op::UnsignedRem, {dividend, divisor})}); });
+  return remainder.finish(callHelper(Helper::Remainder, {a, b}));
+}
+
+void Lowering::addNumberPaths(Join &result, Opcode opcode, Node *a, Node *b) {
+  bool isStep = opcode == Opcode::Increment || opcode == Opcode::Decrement;
+  if (isStep)
+    b = bits(Value::int32(1).bits());
+  if (opcode == Opcode::Greater || opcode == Opcode::GreaterEqual)
+    std::swap(a, b);
+  static const std::map<Opcode, Op> kOps = {
+      {Opcode::Add, Op::Add},         {Opcode::Increment, Op::Add},
+      {Opcode::Sub, Op::Sub},         {Opcode::Decrement, Op::Sub},
+      {Opcode::BitAnd, Op::And},      {Opcode::BitOr, Op::Or},
+      {Opcode::BitXor, Op::Xor},      {Opcode::LooseEqual, Op::Equal},
+      {Opcode::Less, Op::Less},       {Opcode::Greater, Op::Less},
+      {Opcode::LessEqual, Op::LessEqual}, {Opcode::GreaterEqual, Op::LessEqual}};
+  auto found = kOps.find(opcode);
+  if (opcode == Opcode::ToNumber || opcode == Opcode::ToNumeric)
+    result.addIf(isNumber(a), a, BranchHint::Likely);
+  if (found == kOps.end())
+    return;
+  result.addIf(isInt32(both(a, b)), BranchHint::None, [&] {
+    Node *outcome = emit(found->second, {int32Of(a), int32Of(b)});
+    if (outcome->rep == Rep::Bool)
+      return either(emit(Op::ZeroExtend, {outcome}), bits(Value::kFalse));
+    return select(isWithin(outcome, 0), tagInt32(outcome), tagDouble(emit(Op::IntToFloat, {outcome})));
+  });
+}
+
+Node *Lowering::lowerGenericOperator(const Node *node) {
+  auto opcode = static_cast<Opcode>(node->imm);
+  Node *a = node->inputs[0];
+  Node *b = node->inputs[1];
+  Join result(*this);
+  if (origin(a)->types.maybe(types::Number) && origin(b)->types.maybe(types::Number | types::Undefined))
+    addNumberPaths(result, opcode, a, b);
+  return result.finish(opcode == Opcode::Add ? callHelper(Helper::Add, {a, b})
+                                             : callHelper(Helper::Operator, {integer(node->imm), a, b}));
+}
+
+} // namespace kiln::ir

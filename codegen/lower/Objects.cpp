@@ -1,0 +1,141 @@
+//===- Objects.cpp - Bindings, allocation, barriers and inline caches -----===//
+
+#include "codegen/lower/Lowering.h"
+
+namespace kiln::ir {
+
+Node *Lowering::loadCell(uint32_t cell) {
+  return load(Width::Word, heapId(heaps::Bindings), addressOf(*this, {CodeSymbol::Kind::Cells}), offsets::word(cell));
+}
+
+Node *Lowering::loadValue(int64_t slot) {
+  return load(Width::Value, heapId(heaps::Bindings), addressOf(*this, {CodeSymbol::Kind::Values}), offsets::word(slot));
+}
+
+void Lowering::bindUnless(Node *holds, const Node *node, Helper helper, const std::vector<Node *> &inputs) {
+  when(invert(holds), BranchHint::Unlikely, [&] {
+    std::vector<Node *> all{module(), integer(node->aux)};
+    all.insert(all.end(), inputs.begin(), inputs.end());
+    guard(isNonZero(callHelper(helper, all)), node->reason);
+  });
+}
+
+Node *Lowering::lowerBindingCheck(Node *node) {
+  if (node->is(Op::CheckBinding)) {
+    uint32_t cell = BoundShape::decode(node->imm).cell;
+    bindUnless(equal(shapeOfHeader(*this, node->inputs[0]), loadCell(cell)), node, Helper::BindShape,
+               {integer(cell), node->inputs[0]});
+  } else if (node->is(Op::CheckConstructor)) {
+    bindUnless(equal(node->inputs[0], loadCell(tables.bindingCell(node->aux))), node,
+               Helper::BindConstructor, {node->inputs[0]});
+  } else if (node->is(Op::CheckAssumptions)) {
+    bindUnless(isNonZero(loadCell(tables.bindingCell(node->aux))), node, Helper::BindAssumptions, {});
+  }
+  // A later check may bind the same cells to another prototype.
+  for (Node *read : boundReads[node]) {
+    read->replacement = read->is(Op::BoundValue) ? loadValue(read->imm) : loadCell(BoundShape::decode(read->imm).cell + 1);
+    origins.emplace(read->replacement, read);
+  }
+  return nothing();
+}
+
+Node *Lowering::lowerDispatch(const Node *node) {
+  Node *shape = shapeOfHeader(*this, node->inputs[0]);
+  std::span<const uint32_t> words = tables.dispatchWords(node->aux);
+  Join position(*this);
+  for (size_t i = 0; i < words.size(); i += 2)
+    position.addIf(equal(shape, loadCell(words[i + 1])), bits(i / 2),
+                   i + 2 == words.size() ? BranchHint::Likely : BranchHint::None);
+  Node *bound = callHelper(Helper::BindAnyShape, {module(), integer(node->aux), node->inputs[0]});
+  guard(lessEqual(integer(0), bound), node->reason);
+  return position.finish(bound);
+}
+
+Node *Lowering::allocateBytes(size_t bytes) {
+  uint32_t sizeClass = sizeClassOf(bytes);
+  Node *allocator = runtimeAddress(*this, offsetof(Runtime, heap) + offsetof(Heap, allocators) + sizeClass * sizeof(Allocator));
+  HeapId heap = heapId(heaps::Bookkeeping);
+  Node *cursor = load(Width::Value, heap, allocator, offsetof(Allocator, cursor));
+  Node *end = add(cursor, integer(kCellSizes[sizeClass]));
+  Join cell(*this);
+  cell.addIf(below(load(Width::Word, heap, allocator, offsetof(Allocator, limit)), end), BranchHint::Unlikely,
+             [&] { return callHelper(Helper::AllocateSlow, {integer(sizeClass)}); });
+  store(Width::Word, heap, allocator, offsetof(Allocator, cursor), end);
+  return cell.finish(cursor);
+}
+
+Node *Lowering::lowerAllocate(const Node *node) {
+  Node *cell = allocateBytes(node->inputs.size() * sizeof(Value));
+  for (size_t i = 0; i < node->inputs.size(); ++i)
+    store(Width::Word, kAnyHeap, cell, offsets::word(i), node->inputs[i]);
+  return cell;
+}
+
+void Lowering::writeBarrier(Node *owner, Node *value, Node *base, int64_t offset, Node *index) {
+  TypeSet known = origin(value)->types;
+  if (!known.maybe(kCellTypes))
+    return;
+  auto gcState = [&](Node *cell) { return load(Width::U8, heapId(heaps::Header), cell, Cell::kGcStateOffset); };
+  Join done(*this);
+  done.addIf(equal(both(gcState(owner), integer(gc_state::kWatchStores)), integer(0)), nothing());
+  done.addIf(invert(testType(value, kCellTypes, known)), nothing());
+  Node *settled = load(Width::U8, heapId(heaps::Bookkeeping), runtimeAddress(*this),
+                       offsetof(Runtime, heap) + offsetof(Heap, settledMask));
+  done.addIf(isNonZero(both(gcState(value), settled)), nothing(), BranchHint::Likely);
+  Node *slot = add(base, index != nullptr ? emit(Op::Shl, {index, integer(3)}) : integer(offset));
+  callHelper(Helper::WriteBarrier, {owner, slot});
+  done.finish(nothing());
+}
+
+void Lowering::lowerStoreHeader(Node *object, Node *header) {
+  Node *gcState = both(loadHeader(*this, object), bits(uint64_t{UINT8_MAX} << Cell::kGcStateShift));
+  store(Width::Word, heapId(heaps::Header), object, 0, either(gcState, header));
+}
+
+Node *Lowering::lowerHeaderPrototype(Node *header) {
+  HeapId heap = heapId(heaps::Bookkeeping);
+  Node *shapes = load(Width::Word, heap, runtimeAddress(*this), offsetof(Runtime, shapes) + offsetof(ShapeTable, shapes));
+  Node *shape = add(shapes, emit(Op::Mul, {shapeOfHeader(*this, header), integer(sizeof(Shape))}));
+  return load(Width::Value, heap, shape, offsetof(Shape, prototype));
+}
+
+/// Goes on with the address of the slot if the cache knows it, and otherwise adds to `misses`.
+Node *Lowering::cachedSlot(Join &misses, Node *object, Node *cache) {
+  HeapId heap = heapId(heaps::Bookkeeping);
+  misses.addIf(invert(testType(object, kCellTypes, origin(object)->types & types::Any)), nothing(), BranchHint::Unlikely);
+  Node *layoutWord = load(Width::U32, heapId(heaps::Header), object, 0);
+  misses.addIf(invert(equal(layoutWord, load(Width::U32, heap, cache, offsetof(PropertyCache, layoutWord)))), nothing());
+  return add(object, load(Width::U32, heap, cache, offsetof(PropertyCache, byteOffset)));
+}
+
+Node *Lowering::lowerCachedGet(const Node *node) {
+  Node *cache = addressOf(*this, {CodeSymbol::Kind::Caches}, node->imm * static_cast<int64_t>(sizeof(PropertyCache)));
+  Join misses(*this);
+  Join result(*this);
+  Node *slot = cachedSlot(misses, node->inputs[0], cache);
+  Node *found = load(Width::Value, kAnyHeap, slot, 0);
+  found->reads = heaps::All;
+  result.add(found);
+  misses.finish();
+  bool isPure = node->is(Op::GetProperty);
+  Node *value = callHelper(isPure ? Helper::GetNamedPure : Helper::GetNamed, {node->inputs[0], node->inputs[1], cache});
+  if (isPure)
+    guard(isNonZero(value), node->reason);
+  return result.finish(value);
+}
+
+Node *Lowering::lowerCachedSet(const Node *node) {
+  Node *cache = addressOf(*this, {CodeSymbol::Kind::Caches}, node->imm * static_cast<int64_t>(sizeof(PropertyCache)));
+  Node *object = node->inputs[0];
+  Node *value = node->inputs[2];
+  Join misses(*this);
+  Join result(*this);
+  Node *slot = cachedSlot(misses, object, cache);
+  store(Width::Value, kAnyHeap, slot, 0, value);
+  writeBarrier(object, value, slot, 0);
+  result.add(undefined());
+  misses.finish();
+  return result.finish(callHelper(static_cast<Helper>(node->aux), {object, node->inputs[1], value, cache}));
+}
+
+} // namespace kiln::ir

@@ -1,0 +1,44 @@
+//===- BuiltProgram.h - What `kiln build` puts into an executable ---------===//
+//
+// The back end writes these structs word by word, as the symbol `kilnProgram`.
+//
+//===----------------------------------------------------------------------===//
+#pragma once
+
+#include "codegen/tables/TableFormat.h"
+
+namespace kiln {
+
+class Value;
+struct Code;
+struct PropertyCache;
+
+/// Some compiled functions, and the memory that they refer to.
+struct CompiledCode {
+  const TableHeader *tables;
+  uint64_t *cells;
+  Value *values;
+  PropertyCache *caches;
+  /// The address of each function of the tables.
+  const void *const *functions;
+};
+
+struct BuiltUnit {
+  /// Null for the builtins, whose image is in the runtime.
+  const uint8_t *image;
+  Code *codes;
+  Value *variables;
+};
+
+struct BuiltProgram {
+  CompiledCode code;
+  const BuiltUnit *units;
+  uint64_t unitCount;
+  /// Defaults for the runtime, written as in KILN_OPTIONS.
+  const char *options;
+};
+
+/// The linker marks its ends with symbols.
+#define KILN_CODE_SECTION "kiln_code"
+
+} // namespace kiln

@@ -1,0 +1,41 @@
+set(support_directory ${PROJECT_BINARY_DIR}/lib/kiln)
+
+# CLI11 and TOML++ report errors by exceptions, so the commands do too.
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_library(kiln_driver STATIC ${cli_sources})
+target_compile_options(kiln_driver PUBLIC -fexceptions)
+target_compile_options(kiln_driver PRIVATE --embed-dir=${PROJECT_SOURCE_DIR})
+target_compile_definitions(kiln_driver PRIVATE KILN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(kiln_driver PUBLIC kiln_frontend)
+
+add_executable(kiln KilnMain.cpp)
+target_link_libraries(kiln PRIVATE kiln_driver kiln_runtime)
+target_link_options(kiln PRIVATE -static-libstdc++ -static-libgcc)
+
+function(find_system_file variable name)
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${name}
+                  OUTPUT_VARIABLE path OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  cmake_path(NORMAL_PATH path)
+  set(${variable} ${path} PARENT_SCOPE)
+endfunction()
+
+# All that an executable holds besides its program, as one object file. It includes the
+# start-up files and the C++ library, so that `kiln build` needs no compiler.
+add_executable(kiln-runtime executable/ExecutableMain.cpp)
+set_target_properties(kiln-runtime PROPERTIES SUFFIX .o RUNTIME_OUTPUT_DIRECTORY ${support_directory})
+target_link_options(kiln-runtime PRIVATE -r -Wl,--no-gc-sections -Wl,--strip-debug)
+target_link_libraries(kiln-runtime PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,kiln_jit>)
+foreach(name crt1.o crti.o crtbegin.o libstdc++.a libgcc.a libgcc_eh.a libc_nonshared.a crtend.o crtn.o)
+  find_system_file(path ${name})
+  target_link_libraries(kiln-runtime PRIVATE ${path})
+endforeach()
+
+find_system_file(libc libc.so.6)
+find_system_file(libm libm.so.6)
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_package(LLD REQUIRED CONFIG HINTS ${LLVM_LIBRARY_DIR}/cmake/lld)
+file(GLOB build_sources CONFIGURE_DEPENDS build/*.cpp)
+add_executable(kiln-build ${build_sources})
+set_target_properties(kiln-build PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${support_directory})
+target_compile_definitions(kiln-build PRIVATE KILN_LIBC="${libc}" KILN_LIBM="${libm}")
+target_link_libraries(kiln-build PRIVATE kiln_driver kiln_analysis kiln_llvm lldELF lldCommon)

@@ -1,0 +1,47 @@
+//===- KilnMain.cpp - The `kiln` command ----------------------------------===//
+//
+// It runs programs itself, and hands builds to another executable, so that it never
+// loads LLVM.
+//
+//===----------------------------------------------------------------------===//
+
+#include "driver/cli/CommandLine.h"
+#include "driver/cli/Config.h"
+#include "driver/cli/Files.h"
+#include "runtime/vm/Program.h"
+#include "runtime/vm/Runtime.h"
+
+#include <unistd.h>
+
+namespace kiln {
+namespace {
+
+int run(const RunCommand &command) {
+  std::string path = std::filesystem::absolute(command.input.file).lexically_normal();
+  ImageBuffer buffer = compileFile(command.input.file, path, command.input.kind);
+  RuntimeOptions options;
+  options.parse(Config::forEntry(path).runtimeOptions());
+  options.parseEnvironment();
+
+  std::string executable = std::filesystem::read_symlink("/proc/self/exe");
+  std::vector<const char *> arguments{executable.c_str(), path.c_str()};
+  for (const std::string &argument : command.arguments)
+    arguments.push_back(argument.c_str());
+  Runtime &rt = kilnRuntime;
+  rt.initialize(options);
+  rt.arguments = arguments;
+  return runProgram(rt, Unit::create(rt, buffer.image()));
+}
+
+} // namespace
+} // namespace kiln
+
+int main(int argc, char **argv) {
+  return kiln::runCommandLine(argc, argv, [&](const kiln::Command &command) {
+    if (const auto *run = std::get_if<kiln::RunCommand>(&command))
+      return kiln::run(*run);
+    std::filesystem::path builder = kiln::supportDirectory() / "kiln-build";
+    execv(builder.c_str(), argv);
+    throw kiln::fileError("run", builder);
+  });
+}

@@ -1,0 +1,122 @@
+//===- BuildMain.cpp - `kiln build`, from source to executable ------------===//
+
+#include "analysis/facts/FactsDump.h"
+#include "analysis/inference/Inference.h"
+#include "codegen/aot/AotPlan.h"
+#include "codegen/ir/Printer.h"
+#include "codegen/llvm/Backend.h"
+#include "codegen/lower/Lower.h"
+#include "driver/build/Linker.h"
+#include "driver/build/OutputFile.h"
+#include "driver/build/Progress.h"
+#include "driver/cli/CommandLine.h"
+#include "driver/cli/Config.h"
+#include "driver/cli/Files.h"
+#include "frontend/bytecode/Disassembler.h"
+
+#include <thread>
+
+namespace kiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Build {
+public:
+  explicit Build(const BuildCommand &command)
+      : command(command), entry(command.input.file),
+        // The build machine's paths stay out of the executable.
+        source(compileFile(entry, entry.filename(), command.input.kind)),
+        images{Image(builtinsImage()), source.image()}, config(Config::forEntry(entry)) {
+    config.optimizationLevel = command.optimizationLevel.value_or(config.optimizationLevel);
+    config.cpu = command.cpu.value_or(config.cpu);
+    if (!isKnownCpu(config.cpu))
+      throw CommandError{"kiln: '" + config.cpu + "' is not an x86-64 processor that LLVM knows\n"};
+  }
+
+  void run() {
+    bool isText = command.stage != BuildStage::Executable && command.stage != BuildStage::Object;
+    if (isText && command.output.empty()) {
+      std::string text = produce();
+      std::fwrite(text.data(), 1, text.size(), stdout);
+      return;
+    }
+    fs::path path = command.output;
+    if (path.empty())
+      path = entry.filename().replace_extension(command.stage == BuildStage::Object ? ".o" : "");
+    OutputFile output(path, {&entry, 1});
+    std::string bytes = produce();
+    output.write(bytes, command.stage == BuildStage::Executable);
+    progress.clear();
+    if (!isText)
+      std::fprintf(stderr, "%s: %u functions native, %zu as bytecode, %.2f MB, %.2f s\n", path.c_str(), nativeFunctions,
+                   source.image().functions().size() - nativeFunctions, static_cast<double>(bytes.size()) / 1e6,
+                   progress.seconds());
+  }
+
+private:
+  AotOptions aotOptions() const {
+    return {.build = {.pollsEveryLoop = command.compilesAll},
+            .pipeline = {.skippedPass = command.skippedPass, .verifies = command.verifiesIr},
+            .nodeBudget = command.compilesAll ? UINT64_MAX : config.aotBudget,
+            .compilesAll = command.compilesAll};
+  }
+
+  std::string produce() {
+    if (command.stage == BuildStage::Bytecode)
+      return disassemble(source.image());
+    Facts facts = infer(images, {.workBudget = static_cast<uint64_t>(config.inferenceBudget),
+                                 .maxVariantsPerFunction = static_cast<uint32_t>(config.maxVariants)})
+                      .facts;
+    if (command.stage == BuildStage::Facts)
+      return dumpFacts(images, facts);
+
+    progress.show("optimizing", 0);
+    AotPlan plan(images, facts, aotOptions());
+    std::vector<std::unique_ptr<ir::Graph>> graphs = plan.optimizeAll();
+    nativeFunctions = plan.compiledFunctionCount();
+    if (command.stage == BuildStage::Ir) {
+      std::string text;
+      for (const auto &graph : graphs)
+        text += ir::print(*graph, &plan.tables) + "\n";
+      return text;
+    }
+    for (const auto &graph : graphs) {
+      ir::lower(*graph, plan.tables);
+      if (command.verifiesIr)
+        ir::verifyAfter("lowering", *graph, /*isLowered=*/true);
+    }
+    return generateCode(graphs, plan.tables);
+  }
+
+  std::string generateCode(Graphs graphs, ProgramTables &tables) {
+    BackendOptions options{static_cast<uint32_t>(config.optimizationLevel), config.cpu, std::thread::hardware_concurrency(),
+                           [&](double share) { progress.show("compiling", share); }};
+    if (command.stage == BuildStage::Llvm || command.stage == BuildStage::Assembly)
+      return compileToText(graphs, tables, command.stage == BuildStage::Llvm ? BackendStage::LlvmIr : BackendStage::Assembly, options);
+    std::vector<std::string> objects = compileToObjects(graphs, tables, options);
+    objects.push_back(emitProgramObject(tables, config.runtimeOptions()));
+    return command.stage == BuildStage::Object ? mergeObjects(objects) : linkExecutable(objects);
+  }
+
+  const BuildCommand &command;
+  Progress progress;
+  fs::path entry;
+  ImageBuffer source;
+  ProgramImages images;
+  Config config;
+  uint32_t nativeFunctions = 0;
+};
+
+} // namespace
+} // namespace kiln
+
+int main(int argc, char **argv) {
+  return kiln::runCommandLine(argc, argv, [](const kiln::Command &command) {
+    const auto *build = std::get_if<kiln::BuildCommand>(&command);
+    if (build == nullptr)
+      throw kiln::CommandError{"kiln-build only builds; use kiln for the other commands\n"};
+    kiln::Build(*build).run();
+    return 0;
+  });
+}

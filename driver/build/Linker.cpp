@@ -1,0 +1,61 @@
+//===- Linker.cpp - Links object files with lld, in this process ----------===//
+
+#include "driver/build/Linker.h"
+
+#include "driver/cli/Files.h"
+
+#include <lld/Common/Driver.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <deque>
+#include <sys/mman.h>
+
+LLD_HAS_DRIVER(elf)
+
+namespace kiln {
+namespace {
+
+/// lld wants paths. A file in memory has one, and leaves nothing behind if the build is killed.
+class MemoryFile {
+public:
+  explicit MemoryFile(std::string_view contents)
+      : descriptor(memfd_create("kiln", 0)), stream(descriptor, /*shouldClose=*/true, /*unbuffered=*/true) {
+    if (descriptor < 0)
+      throw fileError("create", "a file in memory");
+    stream << contents;
+  }
+  std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor); }
+
+private:
+  int descriptor;
+  llvm::raw_fd_ostream stream;
+};
+
+std::string link(std::span<const std::string> objects, std::vector<std::string> arguments) {
+  std::deque<MemoryFile> inputs;
+  for (const std::string &object : objects)
+    arguments.push_back(inputs.emplace_back(object).path());
+  std::vector<const char *> argv{"ld.lld", "-o", "-"};
+  for (const std::string &argument : arguments)
+    argv.push_back(argument.c_str());
+
+  std::string output;
+  std::string errors;
+  llvm::raw_string_ostream outputStream(output);
+  llvm::raw_string_ostream errorStream(errors);
+  if (lld::lldMain(argv, outputStream, errorStream, {{lld::Gnu, &lld::elf::link}}).retCode != 0)
+    throw CommandError{"kiln: linking failed:\n" + errors};
+  return output;
+}
+
+} // namespace
+
+std::string linkExecutable(std::span<const std::string> objects) {
+  return link(objects, {"--gc-sections", "-z", "nostart-stop-gc", "--hash-style=gnu", "--strip-debug", "--as-needed",
+                        "--dynamic-linker=/lib64/ld-linux-x86-64.so.2",
+                        supportDirectory() / "kiln-runtime.o", KILN_LIBM, KILN_LIBC, "/lib64/ld-linux-x86-64.so.2"});
+}
+
+std::string mergeObjects(std::span<const std::string> objects) { return link(objects, {"--relocatable"}); }
+
+} // namespace kiln

@@ -1,0 +1,86 @@
+//===- CommandLine.cpp - What the user asked kiln to do -------------------===//
+
+#include "driver/cli/CommandLine.h"
+
+#include "driver/cli/Files.h"
+
+#include <CLI/CLI.hpp>
+
+namespace kiln {
+namespace {
+
+constexpr int kMisuse = 2;
+
+template <typename T>
+void addChoice(CLI::App &command, const std::string &name, T &target, const std::map<std::string, T> &choices,
+               const std::string &description) {
+  command.add_option_function<std::string>(name, [&target, choices](const std::string &word) { target = choices.at(word); }, description)
+      ->check(CLI::IsMember(choices));
+}
+
+void addInput(CLI::App &command, Input &input) {
+  addChoice(command, "--input-type", input.kind,
+            {{"commonjs", SourceKind::CommonJs}, {"module", SourceKind::Module}, {"script", SourceKind::Script}},
+            "How to read FILE (default: module for .mjs, else commonjs)");
+  command.add_option("FILE", input.file, "The program's entry file")->required();
+  command.callback([&command, &input] {
+    if (command.count("--input-type") == 0 && input.file.ends_with(".mjs"))
+      input.kind = SourceKind::Module;
+  });
+}
+
+CLI::App *addBuild(CLI::App &app, BuildCommand &build) {
+  CLI::App *command = app.add_subcommand("build", "Compile a program to a native executable");
+  addInput(*command, build.input);
+  command->add_option("-o,--output", build.output, "The file to write (default: FILE's name without its extension; for text, standard output)");
+  using enum BuildStage;
+  addChoice(*command, "--emit", build.stage,
+            {{"bytecode", Bytecode}, {"facts", Facts}, {"ir", Ir}, {"llvm", Llvm}, {"asm", Assembly}, {"obj", Object}},
+            "Write this stage in place of an executable");
+  command->add_option_function<int64_t>("-O,--optimization-level", [&](int64_t level) { build.optimizationLevel = level; }, "How hard LLVM works")
+      ->check(CLI::Range(0, 3));
+  command->add_option_function<std::string>("--cpu", [&](const std::string &cpu) { build.cpu = cpu; }, "The processor to compile for, or 'native'");
+  const std::string testing = "For testing kiln";
+  command->add_flag("--compile-all", build.compilesAll, "Compile every function, hot or not")->group(testing);
+  command->add_flag("--verify-ir", build.verifiesIr, "Check the IR after each pass")->group(testing);
+  command->add_option("--skip-pass", build.skippedPass, "Leave out one pass of the optimizer")->group(testing);
+  command->footer("Example: kiln build main.js -o main");
+  return command;
+}
+
+} // namespace
+
+int runCommandLine(int argc, char **argv, const std::function<int(const Command &)> &execute) {
+  CLI::App app("kiln compiles JavaScript to small native executables.", "kiln");
+  app.set_version_flag("--version", "kiln " KILN_VERSION);
+  app.require_subcommand(1);
+  BuildCommand build;
+  CLI::App *buildCommand = addBuild(app, build);
+  RunCommand run;
+  CLI::App *runCommand = app.add_subcommand("run", "Run a program at once, with no build step");
+  addInput(*runCommand, run.input);
+  // Whatever follows FILE belongs to the program, options too.
+  runCommand->add_option("ARGS", run.arguments, "The program's arguments");
+  runCommand->positionals_at_end();
+  runCommand->footer("Example: kiln run main.js first second");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError &error) {
+    return app.exit(error) == 0 ? 0 : kMisuse;
+  }
+  try {
+    // CLI11 gives meaning to some words, such as `--` and `[a,b]`; the program gets them as typed.
+    if (runCommand->parsed())
+      run.arguments.assign(std::find(argv + 2, argv + argc, run.input.file) + 1, argv + argc);
+    return execute(buildCommand->parsed() ? Command(build) : Command(run));
+  } catch (const CommandError &error) {
+    std::fputs(error.message.c_str(), stderr);
+    return error.exitCode;
+  } catch (const std::filesystem::filesystem_error &error) {
+    std::fputs(fileError("use", error.path1(), error.code()).message.c_str(), stderr);
+    return 1;
+  }
+}
+
+} // namespace kiln

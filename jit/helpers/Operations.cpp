@@ -1,0 +1,140 @@
+//===- Operations.cpp - The runtime's operations, for compiled code -------===//
+//
+// Each gives a runtime function a name that the linker can find and a signature of whole
+// words. The semantics are the interpreter's.
+//
+//===----------------------------------------------------------------------===//
+
+#include "jit/helpers/Conversions.h"
+#include "jit/tiering/Tiers.h"
+#include "runtime/builtins/collections/OrderedTable.h"
+#include "runtime/interpreter/Frame.h"
+#include "runtime/object/Arguments.h"
+#include "runtime/object/Generator.h"
+#include "runtime/vm/Globals.h"
+#include "runtime/vm/Iteration.h"
+#include "runtime/vm/Literals.h"
+#include "runtime/vm/Operations.h"
+#include "runtime/vm/Operators.h"
+
+// Value and Result<Value> are single words, which is all that the C linkage needs of them.
+#pragma clang diagnostic ignored "-Wreturn-type-c-linkage"
+
+namespace kiln {
+namespace {
+
+Runtime &rt = kilnRuntime;
+
+using Words = const Value *;
+
+} // namespace
+
+extern "C" {
+
+uint64_t kilnHelperStrictEqual(Value a, Value b) { return strictEquals(rt, a, b) ? 1 : 0; }
+double kilnHelperRemainder(double a, double b) { return numberRemainder(a, b); }
+double kilnHelperPower(double a, double b) { return numberPower(a, b); }
+Result<Value> kilnHelperAdd(Value a, Value b) { return opAdd(rt, a, b); }
+Result<Value> kilnHelperConcatTwo(String *a, String *b) { return concatStrings(rt, a, b); }
+Result<Value> kilnHelperConcat(Words parts, uint64_t count) { return opConcat(rt, parts, count); }
+int64_t kilnHelperCompareStrings(String *a, String *b) { return compareStrings(rt, a, b); }
+Value kilnHelperNumberToString(Value number) { return must(toString(rt, number)); }
+Value kilnHelperTypeOf(Value value) { return opTypeOf(value); }
+Value kilnHelperCoerceThis(Value value) { return opCoerceThis(rt, value); }
+
+Result<Value> kilnHelperGetNamed(Value object, PropertyKey key, PropertyCache *cache) {
+  return getNamed(rt, object, key, *cache);
+}
+Value kilnHelperGetNamedPure(Value object, PropertyKey key, PropertyCache *cache) {
+  return getNamedPure(rt, object, key, *cache);
+}
+Result<Value> kilnHelperSetNamedSloppy(Value object, PropertyKey key, Value value, PropertyCache *cache) {
+  return asValue(setNamed(rt, object, key, value, *cache, /*isStrict=*/false));
+}
+Result<Value> kilnHelperSetNamedStrict(Value object, PropertyKey key, Value value, PropertyCache *cache) {
+  return asValue(setNamed(rt, object, key, value, *cache, /*isStrict=*/true));
+}
+Result<Value> kilnHelperDefineNamed(Value object, PropertyKey key, Value value, PropertyCache *cache) {
+  return asValue(defineNamed(rt, object, key, value, *cache));
+}
+Result<Value> kilnHelperGetKeyed(Value object, Value key) { return getKeyed(rt, object, key); }
+Value kilnHelperGetKeyedPure(Value object, Value key) { return getKeyedPure(rt, object, key); }
+Result<Value> kilnHelperSetKeyed(Value object, Value key, Value value, uint64_t isStrict) {
+  return asValue(setKeyed(rt, object, key, value, isStrict != 0));
+}
+Result<Value> kilnHelperGetGlobal(PropertyKey name, uint64_t forTypeof, PropertyCache *cache) {
+  return getGlobal(rt, name, forTypeof != 0, *cache);
+}
+
+Result<Value> kilnHelperNewArrayOfLength(uint64_t length) { return Array::createWithLength(rt, length); }
+Value kilnHelperNewArrayOf(Words values, uint64_t count) { return newArrayLiteral(rt, values, count); }
+Value kilnHelperNewRestArray(Words args, uint64_t count, uint64_t first) { return newRestArray(rt, args, count, first); }
+Value kilnHelperNewArguments(Function *callee, Words args, uint64_t count) { return createArguments(rt, callee, args, count); }
+Value kilnHelperNewArgumentsOf(Function *callee, Words args, uint64_t count) { return createArguments(rt, callee, args, count); }
+Value kilnHelperNewMappedArguments(Function *callee, Words args, uint64_t count, Scope *scope) {
+  return createMappedArguments(rt, callee, args, count, scope);
+}
+
+Value kilnHelperMapGet(Map *map, Value key) { return kilnMapGet(rt, map, key); }
+uint64_t kilnHelperMapHas(Map *map, Value key) { return kilnMapHas(rt, map, key) ? 1 : 0; }
+void kilnHelperMapSet(Map *map, Value key, Value value) { kilnMapSet(rt, map, key, value); }
+uint64_t kilnHelperSetHas(Set *set, Value key) { return kilnSetHas(rt, set, key) ? 1 : 0; }
+void kilnHelperSetAdd(Set *set, Value key) { kilnSetAdd(rt, set, key); }
+
+Result<Value> kilnHelperConstruct(Value callee, Value newTarget, Words args, uint64_t count) {
+  return opConstruct(rt, callee, newTarget, args, count);
+}
+Result<Value> kilnHelperConstructForward(Value callee, Value newTarget, Words args, uint64_t count) {
+  return opConstruct(rt, callee, newTarget, args, count);
+}
+Result<Value> kilnHelperThrowNotCallable(Value callee) { return throwCalleeNotCallable(rt, callee); }
+Result<Value> kilnHelperThrowClassCall(Function *callee) { return throwClassCall(rt, *callee->code); }
+
+Result<Value> kilnHelperIteratorOpen(Value iterable) {
+  IteratorRecord record;
+  TRY(iteratorOpen(rt, iterable, record));
+  kilnSecondResult = record.next.bits();
+  return record.iterator;
+}
+Result<Value> kilnHelperIteratorStep(Value iterator, Value next) {
+  Result<Value> value = iteratorStep(rt, iterator, next);
+  kilnSecondResult = next.bits();
+  return value;
+}
+Result<Value> kilnHelperForInStep(Value state) { return forInStep(rt, state); }
+
+Result<Value> kilnHelperNewCoroutine(Function *callee, Value thisValue) { return createCoroutine(rt, callee, thisValue); }
+void kilnHelperSuspend(Generator *coroutine, uint64_t state, uint64_t kind) {
+  suspendCoroutine(rt, coroutine, coroutine->registers(), state, static_cast<SuspendKind>(kind));
+}
+
+Result<Value> kilnHelperOperator(uint64_t opcode, Value a, Value b) {
+  switch (static_cast<Opcode>(opcode)) {
+#define KILN_BINARY(Name)                                                                          \
+  case Opcode::Name:                                                                               \
+    return op##Name(rt, a, b);
+#define KILN_UNARY(Name)                                                                           \
+  case Opcode::Name:                                                                               \
+    return op##Name(rt, a);
+    // clang-format off
+    KILN_BINARY(Sub) KILN_BINARY(Mul) KILN_BINARY(Div) KILN_BINARY(Mod) KILN_BINARY(Pow)
+    KILN_BINARY(BitAnd) KILN_BINARY(BitOr) KILN_BINARY(BitXor)
+    KILN_BINARY(Shl) KILN_BINARY(Sar) KILN_BINARY(Shr)
+    KILN_BINARY(LooseEqual) KILN_BINARY(Less) KILN_BINARY(LessEqual) KILN_BINARY(Greater)
+    KILN_BINARY(GreaterEqual) KILN_BINARY(InstanceOf) KILN_BINARY(HasProperty)
+    KILN_UNARY(Negate) KILN_UNARY(BitNot) KILN_UNARY(Increment) KILN_UNARY(Decrement)
+    KILN_UNARY(ToNumber) KILN_UNARY(ToNumeric) KILN_UNARY(ToString) KILN_UNARY(ToPropertyKey)
+    // clang-format on
+  default:
+    __builtin_unreachable();
+  }
+}
+
+Result<Value> kilnHelperExecute(CodeModule *module, Code *code, uint64_t position, Words inputs, uint64_t count) {
+  const char *instructions = module->tables().view(module->tables().text).data() + position;
+  return runDetached(rt, *code, reinterpret_cast<const uint8_t *>(instructions), {inputs, count});
+}
+
+} // extern "C"
+
+} // namespace kiln

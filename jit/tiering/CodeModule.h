@@ -1,0 +1,68 @@
+//===- CodeModule.h - Compiled functions and their run-time state ---------===//
+#pragma once
+
+#include "codegen/tables/BuiltProgram.h"
+#include "runtime/vm/Tiering.h"
+
+namespace kiln {
+
+struct Unit;
+
+struct FunctionCounters {
+  /// Counted only under --stats.
+  uint64_t entries = 0;
+  uint64_t deopts = 0;
+};
+
+struct BindingState {
+  Object *prototype = nullptr;
+  /// The constructor whose `prototype` that is, if one has been checked.
+  Object *constructor = nullptr;
+  uint32_t prototypesSeen = 0;
+  /// Its claims hold. Under --stress-deopt its cells do not show it.
+  bool isBound = false;
+};
+
+/// What one compilation gave: all of `kiln build`'s, or one function of the JIT.
+class CodeModule {
+public:
+  /// `units` are in the order of the Facts that the code was compiled from.
+  CodeModule(Runtime &rt, const CompiledCode &code, const std::vector<Unit *> &units);
+
+  const TableHeader &tables() const { return *code.tables; }
+  const CompiledFunctionRecord &function(uint32_t id) const { return tables().view(tables().functions)[id]; }
+  Code &codeOf(uint32_t unit, uint32_t function) const;
+  CodePosition positionOf(uint32_t site) const;
+
+  /// Makes what the function needs, but for the Codes, which it appends to `codes`.
+  void prepare(uint32_t id, std::vector<std::pair<Unit *, uint32_t>> &codes);
+
+  // Bindings.cpp. Each gives whether the code may go on.
+  bool bindShape(uint32_t binding, uint32_t cell, uint64_t header);
+  /// Gives the position of the matching shape in the list, or -1.
+  int64_t bindAnyShape(uint32_t list, uint64_t header);
+  bool bindConstructor(uint32_t binding, Value constructor);
+  bool bindAssumptions(uint32_t binding);
+  void unbindAll();
+
+  Runtime &rt;
+  CompiledCode code;
+  const std::vector<Unit *> &units;
+  std::vector<FunctionCounters> counters;
+
+private:
+  void unbind(uint32_t binding);
+  bool bindPrototype(uint32_t binding, Object *prototype);
+  bool checkClaims(const BindingRecord &record, Object *defaultBase);
+  bool checkClaim(const ClaimRecord &claim, Object *base);
+  bool isExpected(Value value, const KnownFunction &expected) const;
+  bool hasLayout(uint32_t binding, uint32_t cell, uint64_t header) const;
+
+  std::vector<BindingState> bindings;
+  std::vector<uint32_t> boundBindings;
+};
+
+/// Under --stress-deopt, true now and then.
+bool shouldStressDeopt(Runtime &rt);
+
+} // namespace kiln
