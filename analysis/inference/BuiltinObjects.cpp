@@ -40,32 +40,57 @@ constexpr NumberConstant kNumberConstants[] = {
     {"Number.POSITIVE_INFINITY", kInfinity},
 };
 
-/// Whether the class inherits from the common class of typed arrays.
-bool isTypedArrayClass(std::string_view name) { return name.ends_with("Array") && name != "Array"; }
+struct IntrinsicObject {
+  std::string_view id;
+  std::string_view path;
+  std::string_view parent;
+};
 
-std::string_view parentOf(std::string_view path) {
-  if (path == "Object.prototype")
-    return "";
-  if (path.ends_with(kPrototype)) {
-    std::string_view name = path.substr(0, path.size() - kPrototype.size());
-    if (isTypedArrayClass(name))
-      return "%TypedArray%.prototype";
-    if (name.ends_with("Error") && name != "Error")
-      return "Error.prototype";
-  }
-  bool isIterator = path.ends_with("IteratorPrototype%") || path == "%GeneratorPrototype%";
-  return isIterator && !path.starts_with("%Async") ? "Iterator.prototype" : "Object.prototype";
+constexpr IntrinsicObject kIntrinsicObjects[] = {
+#define KILN_INTRINSIC_OBJECT(Name, path, Make, Parent) {#Name, path, #Parent},
+#include "runtime/builtins/IntrinsicObjects.def"
+};
+
+/// A property that holds a builtin of another name.
+struct Alias {
+  std::pair<std::string_view, std::string_view> property;
+  std::pair<std::string_view, std::string_view> builtin;
+};
+
+constexpr Alias kAliases[] = {
+    {{"Array.prototype", "@@iterator"}, {"Array.prototype", "values"}},
+    {{"%TypedArray%.prototype", "@@iterator"}, {"%TypedArray%.prototype", "values"}},
+    {{"%TypedArray%.prototype", "toString"}, {"Array.prototype", "toString"}},
+    {{"Map.prototype", "@@iterator"}, {"Map.prototype", "entries"}},
+    {{"Set.prototype", "@@iterator"}, {"Set.prototype", "values"}},
+    {{"Set.prototype", "keys"}, {"Set.prototype", "values"}},
+    {{"String.prototype", "trimLeft"}, {"String.prototype", "trimStart"}},
+    {{"String.prototype", "trimRight"}, {"String.prototype", "trimEnd"}},
+    {{"Number", "parseInt"}, {kGlobal, "parseInt"}},
+    {{"Number", "parseFloat"}, {kGlobal, "parseFloat"}},
+};
+
+/// The path of the object's prototype; empty for null.
+std::string_view parentOf(std::string_view path, std::string_view otherwise) {
+  const auto *object = std::ranges::find(kIntrinsicObjects, path, &IntrinsicObject::path);
+  if (object == std::end(kIntrinsicObjects))
+    return otherwise;
+  const auto *parent = std::ranges::find(kIntrinsicObjects, object->parent, &IntrinsicObject::id);
+  return parent == std::end(kIntrinsicObjects) ? "" : parent->path;
 }
 
 } // namespace
 
 BuiltinObjects::BuiltinObjects(Solver &solver) : solver(solver), heap(solver.heap) {
   uint16_t id = 0;
-  for (const BuiltinInfo &info : builtinInfos()) {
+  for (const BuiltinInfo &info : builtinInfos())
     members.emplace(std::pair(info.owner, info.name), BuiltinId{id++});
-    owners.insert(info.owner);
-  }
-  owners.insert({"process", "process.env"});
+  for (const Alias &alias : kAliases)
+    if (auto found = members.find(alias.builtin); found != members.end())
+      members.emplace(alias.property, found->second);
+  for (const IntrinsicObject &object : kIntrinsicObjects)
+    owners.insert(object.path);
+  owners.insert("process.env");
 }
 
 TypeSet BuiltinObjects::typedArrayType(std::string_view className) {
@@ -90,16 +115,15 @@ Object &BuiltinObjects::at(std::string_view path) {
     if (builtinInfo(found->second).role == BuiltinRole::Constructor)
       return function(found->second);
   // Namespaces are ordinary objects in all but their layout.
-  return create(path, types::Object | types::OtherObject, parentOf(path));
+  return create(path, types::Object | types::OtherObject, parentOf(path, "Object.prototype"));
 }
 
 Object &BuiltinObjects::function(BuiltinId id) {
   if (auto found = functions.find(id); found != functions.end())
     return *found->second;
   const BuiltinInfo &info = builtinInfo(id);
-  bool isTyped = info.role == BuiltinRole::Constructor && isTypedArrayClass(info.name);
-  Object &object =
-      create(builtinPathOf(id), types::Function, isTyped ? "%TypedArray%" : "Function.prototype");
+  std::string path = builtinPathOf(id);
+  Object &object = create(path, types::Function, parentOf(path, "Function.prototype"));
   object.builtin = id;
   if (info.function != kNone)
     object.function = &solver.planOf({kBuiltinsUnit, info.function});
@@ -140,7 +164,7 @@ Value BuiltinObjects::dataProperty(const Object &owner, const std::string &name)
   }
   if (owner.path == "process.env")
     return Value::keyed(types::String | types::Undefined, keys::CommandLine);
-  if (owner.path == "Symbol" && !members.contains({"Function.prototype", name}))
+  if (owner.path == "Symbol" && name != "name" && name != "length")
     return Value::keyed(types::Symbol, heap.keys.named("@@" + name));
   if (name == "BYTES_PER_ELEMENT" && owner.path.find("Array") != std::string_view::npos)
     return Value::integer({1, 8});

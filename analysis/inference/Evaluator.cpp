@@ -48,7 +48,7 @@ Value Evaluator::orMissing(const Value &value, Absence absence) {
   // Builtins load only what they know to be there.
   if (plan.isBuiltin())
     return value;
-  if (value.isBottom())
+  if (value.types.empty())
     solver.noteNothingFound(site());
   return heap.joined(value, solver.missingValue(site(), absence));
 }
@@ -297,7 +297,7 @@ Value Evaluator::loadVariable(Cell &cell, uint32_t index) {
                        Value::of(variable.startsEmpty ? types::Empty : types::None));
   }
   Value value = heap.read(cell);
-  if (!variable.startsEmpty)
+  if (!variable.startsEmpty || (value.types.empty() && value.missingAt != 0))
     return orMissing(value, Absence::Rare);
   // Only `this` is read on purpose before it is bound, to catch a second super().
   bool isChecked = stepIndex + 1 < plan.steps.size() &&
@@ -309,7 +309,10 @@ Value Evaluator::loadVariable(Cell &cell, uint32_t index) {
 
 void Evaluator::storeVariable(Cell &cell, uint32_t variable, const Value &value) {
   uint32_t name = plan.image.variable(variable).name;
-  heap.write(cell, value, Subject::Variable, name == kNone ? "" : heap.keys.text(keyOf(name)));
+  // `let x;` is as good as a variable that is not assigned yet.
+  bool isBlank = stepIndex > 0 && plan.steps[stepIndex - 1].instruction.is<insn::LoadUndefined>() &&
+                 value.types == types::Undefined;
+  heap.write(cell, isBlank ? solver.missingValue(site(), Absence::Rare) : value, Subject::Variable, name == kNone ? "" : heap.keys.text(keyOf(name)));
 }
 
 Value Evaluator::newCoroutine() {

@@ -27,7 +27,7 @@ public:
   Object &allocate(ObjectKind kind, std::string_view prototype, uint32_t tag = 0);
   Value newArray(const Value &elements, uint32_t tag = 0);
   Value newTuple(const std::vector<Value> &elements, uint32_t tag = 0);
-  /// Adds that the load may have found nothing.
+  /// Adds that the load may have found nothing. If it never finds anything, it gives undefined.
   Value orMissing(const Value &value, Absence absence);
 
   // Operators.cpp
