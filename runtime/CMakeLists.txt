@@ -2,8 +2,14 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "^${CMAKE_CURRENT_SOURCE_DIR}/tools/")
 
 find_library(DOUBLE_CONVERSION libdouble-conversion.a REQUIRED)
+find_library(TOMMATH libtommath.a REQUIRED)
 
 add_library(kiln_runtime STATIC ${sources})
-target_link_libraries(kiln_runtime PUBLIC kiln_frontend ${DOUBLE_CONVERSION})
+target_link_libraries(kiln_runtime PUBLIC kiln_frontend ${DOUBLE_CONVERSION} ${TOMMATH})
+
+# Handlers that call nothing need no native frame. The interpreter is also too slow to test with
+# when it is optimized less.
+file(GLOB handlers CONFIGURE_DEPENDS interpreter/*.cpp)
+set_source_files_properties(${handlers} PROPERTIES COMPILE_OPTIONS "-O2;-momit-leaf-frame-pointer")
 
 include(builtins/Builtins.cmake OPTIONAL)

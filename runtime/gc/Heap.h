@@ -77,9 +77,12 @@ struct Heap {
     slot = cell;
     writeBarrier(owner, &slot, cell);
   }
+  bool needsBarrier(const Cell *owner, Value value) const {
+    return (owner->gcState() & gc_state::kWatchStores) && value.isCell() &&
+           !(value.asCell()->gcState() & settledMask);
+  }
   void writeBarrier(Cell *owner, const void *slot, Value value) {
-    if ((owner->gcState() & gc_state::kWatchStores) && value.isCell() &&
-        !(value.asCell()->gcState() & settledMask)) [[unlikely]]
+    if (needsBarrier(owner, value)) [[unlikely]]
       writeBarrierSlow(owner, slot);
   }
   void writeBarrierSlow(Cell *owner, const void *slot);

@@ -9,6 +9,7 @@
 namespace kiln {
 
 class BlockSpace;
+struct WaitingEphemerons;
 
 /// For a cell with weak references. Stores into it still need Heap::writeBarrier, for keys too.
 struct WeakHooks {
@@ -32,6 +33,9 @@ public:
     for (Value value : values)
       visit(value);
   }
+  /// Visits `value` as soon as `key` is live. Use it in WeakHooks::traceEphemerons: a chain of
+  /// entries then takes linear time.
+  void visitEphemeron(Value key, Value value);
   /// Keeps the cell that holds `address`, without tracing it.
   void keepContainer(const void *address);
   /// Keeps a shape, its layout and its prototype.
@@ -68,6 +72,7 @@ private:
   }
   void growStack();
   void traceCell(Cell *cell);
+  void releaseEphemerons(Cell *key);
   void drain();
   /// Marks all that is reachable, through ephemerons too, then sweeps the weak cells.
   void finish();
@@ -81,6 +86,8 @@ private:
   Cell **stackEnd = nullptr;
   std::vector<Cell *> stack;
   std::vector<WeakCell> weakCells;
+  /// Null unless some value waits for its key.
+  WaitingEphemerons *waiting = nullptr;
   bool isFull = false;
 };
 

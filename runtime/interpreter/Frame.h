@@ -9,7 +9,8 @@ namespace kiln {
 /// Lives on the native stack, with its registers right after it.
 struct Frame {
   static size_t byteSize(const Code &code) {
-    return sizeof(Frame) + code.record->registerCount * sizeof(Value);
+    // Registers are cleared two at a time.
+    return sizeof(Frame) + ((code.record->registerCount + 1) & ~1) * sizeof(Value);
   }
   /// Makes the innermost frame in `memory`, which is byteSize(code) of stack. Its registers are
   /// undefined, and its pc is at `offset`.
@@ -40,5 +41,10 @@ Result<Value> interpret(Runtime &rt, Function *callee, Value thisValue, const Va
 Result<Value> runFrame(Runtime &rt, Frame &frame);
 /// The same, as if the instruction at its pc had thrown the pending exception.
 Result<Value> throwInFrame(Runtime &rt, Frame &frame);
+
+/// Lends compiled code the interpreter's handlers: runs `instructions`, which do not jump or read
+/// the frame's inputs, as if they were in `code`. The registers are `inputs` and one more.
+Result<Value> runDetached(Runtime &rt, Code &code, const uint8_t *instructions,
+                          std::span<const Value> inputs);
 
 } // namespace kiln

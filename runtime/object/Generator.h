@@ -29,6 +29,8 @@ struct Generator : Object {
 
 /// The NewCoroutine instruction.
 Result<Object *> createCoroutine(Runtime &rt, Function *callee, Value thisValue);
+/// The same for an async function or generator. runtime/builtins/ defines it.
+Result<Object *> createAsyncCoroutine(Runtime &rt, Function *callee, Value thisValue);
 /// The Suspend instruction, but for returning its value.
 void suspendCoroutine(Runtime &rt, Generator *generator, const Value *registers, uint32_t state,
                       SuspendKind kind);

@@ -70,8 +70,11 @@ struct PropertyCache {
   bool isMegamorphic;
 };
 
+void initializeCaches(Runtime &rt);
 /// Drops every entry that depends on a prototype chain or on the global object.
 void invalidateDependentCaches(Runtime &rt);
+/// The same, but it may spare the entries of other keys.
+void invalidateDependentCaches(Runtime &rt, PropertyKey key);
 /// Drops the entries of shapes and layouts that have been freed.
 void sweepCaches(Runtime &rt);
 

@@ -139,6 +139,8 @@ struct Object : Cell {
   PropertySlot findSlot(Runtime &rt, PropertyKey key);
   /// Whether a key is written in the source, or computed: those turn to a dictionary sooner.
   enum class KeyOrigin : uint8_t { Named, Computed };
+  /// Whether adding the property would turn the object into a dictionary.
+  bool outgrowsLayouts(Runtime &rt, PropertyKey key, Attributes attributes, KeyOrigin origin) const;
   /// findSlot has just failed for `key`.
   void addSlot(Runtime &rt, PropertyKey key, Value value, Attributes attributes,
                KeyOrigin origin = KeyOrigin::Named);
@@ -152,6 +154,12 @@ struct Object : Cell {
   /// Makes sure of a Storage with at least `count` slots.
   void reserveOutOfLine(Runtime &rt, uint32_t count);
   void setLayout(Runtime &rt, LayoutIndex layout);
+  /// Every prototype is a dictionary with sparse elements, so that caches can depend on it.
+  void becomePrototype(Runtime &rt) {
+    if (!isPrototype())
+      convertToPrototype(rt);
+  }
+  void convertToPrototype(Runtime &rt);
   /// Changes the prototype with no checks.
   void setPrototypeDirect(Runtime &rt, Object *prototype);
 
@@ -168,10 +176,15 @@ T *createObject(Runtime &rt, Object *prototype, CellKind kind = T::kKind, size_t
   return static_cast<T *>(allocateObject(rt, kind, prototype, sizeof(T) + extraBytes));
 }
 
+/// A header whose shape is pinned. `prototype` is as for ShapeTable::shapeFor.
+uint64_t pinnedHeader(Runtime &rt, CellKind kind, LayoutIndex layout, Object *prototype);
 /// The header of ordinary objects whose plain properties `keys` fill their inline slots. Its shape
 /// is pinned. For Object::createWithHeader.
 uint64_t pinnedHeaderFor(Runtime &rt, Object *prototype, std::span<const PropertyKey> keys,
                          uint32_t inlineCapacity);
+
+/// The end of OrdinarySet, once no setter or read-only property has been found.
+Result<bool> setOnReceiver(Runtime &rt, PropertyKey key, Value value, Value receiver);
 
 struct PropertyLookup {
   enum class Kind : uint8_t { Missing, Data, Accessor, Uncacheable };

@@ -121,9 +121,11 @@ public:
   /// The same keys in the same slots, with other attributes.
   Layout &withAttributes(Layout &from, std::span<const Attributes> attributes);
 
-  /// `prototype` may be null.
+  /// `prototype` is null, or Object::becomePrototype has been called on it.
   ShapeIndex shapeFor(Runtime &rt, LayoutIndex layout, Object *prototype);
   void pin(ShapeIndex shape);
+  /// Gives kArrayShape or kClosureShape its meaning.
+  void defineFixedShape(ShapeIndex shape, LayoutIndex layout, Object *prototype);
   void setEnumerableKeys(Layout &layout, ValueArray *keys);
 
   // For the collector.

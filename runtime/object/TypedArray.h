@@ -7,6 +7,9 @@
 #pragma once
 
 #include "runtime/object/Object.h"
+#include "runtime/value/NumberConversion.h"
+
+#include <cstring>
 
 namespace kiln {
 
@@ -30,6 +33,8 @@ struct ArrayBuffer : Object {
   bool isDetached;
   bool isResizable;
   bool isShared;
+  /// Some typed array is, or was, over it.
+  bool hasViews;
 };
 
 constexpr uint32_t elementSizeOf(CellKind kind) {
@@ -44,9 +49,65 @@ constexpr IntrinsicId typedArrayPrototypeOf(CellKind kind) {
                                   static_cast<int>(kind) - static_cast<int>(CellKind::Int8Array));
 }
 
+template <typename T> T loadUnaligned(const uint8_t *address) {
+  T value;
+  std::memcpy(&value, address, sizeof(T));
+  return value;
+}
+
+template <typename T> void storeUnaligned(uint8_t *address, T value) {
+  std::memcpy(address, &value, sizeof(T));
+}
+
 /// Reads and writes one element of a kind that holds numbers. `address` need not be aligned.
-Value loadNumberElement(CellKind kind, const uint8_t *address);
-void storeNumberElement(CellKind kind, uint8_t *address, Value number);
+[[gnu::always_inline]] inline Value loadNumberElement(CellKind kind, const uint8_t *address) {
+  switch (kind) {
+  case CellKind::Int8Array:
+    return Value::int32(loadUnaligned<int8_t>(address));
+  case CellKind::Uint8Array:
+  case CellKind::Uint8ClampedArray:
+    return Value::int32(*address);
+  case CellKind::Int16Array:
+    return Value::int32(loadUnaligned<int16_t>(address));
+  case CellKind::Uint16Array:
+    return Value::int32(loadUnaligned<uint16_t>(address));
+  case CellKind::Int32Array:
+    return Value::int32(loadUnaligned<int32_t>(address));
+  case CellKind::Uint32Array:
+    return Value::integer(loadUnaligned<uint32_t>(address));
+  case CellKind::Float16Array:
+    return Value::fromUntrustedDouble(loadUnaligned<_Float16>(address));
+  case CellKind::Float32Array:
+    return Value::fromUntrustedDouble(loadUnaligned<float>(address));
+  default:
+    assert(kind == CellKind::Float64Array);
+    return Value::fromUntrustedDouble(loadUnaligned<double>(address));
+  }
+}
+
+[[gnu::always_inline]] inline void storeNumberElement(CellKind kind, uint8_t *address, Value number) {
+  auto bits = [&] { return number.isInt32() ? number.asInt32() : doubleToInt32(number.asDouble()); };
+  switch (kind) {
+  case CellKind::Int8Array:
+  case CellKind::Uint8Array:
+    return storeUnaligned<uint8_t>(address, bits());
+  case CellKind::Uint8ClampedArray:
+    return storeUnaligned(address, doubleToUint8Clamped(number.asNumber()));
+  case CellKind::Int16Array:
+  case CellKind::Uint16Array:
+    return storeUnaligned<uint16_t>(address, bits());
+  case CellKind::Int32Array:
+  case CellKind::Uint32Array:
+    return storeUnaligned(address, bits());
+  case CellKind::Float16Array:
+    return storeUnaligned(address, static_cast<_Float16>(number.asNumber()));
+  case CellKind::Float32Array:
+    return storeUnaligned(address, static_cast<float>(number.asNumber()));
+  default:
+    assert(kind == CellKind::Float64Array);
+    return storeUnaligned(address, number.asNumber());
+  }
+}
 
 struct TypedArray : Object {
   static constexpr bool classof(CellKind kind) { return isTypedArrayKind(kind); }

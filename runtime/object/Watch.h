@@ -28,7 +28,8 @@ struct Protectors {
 /// From now on, the first write of another value to `key` of `object`, its addition, deletion or
 /// redefinition, or a change of the object's prototype calls Tiering::assumptionsBroken. `key` is
 /// not an index. The object becomes a dictionary and is never freed. Returns false if the
-/// property cannot be watched: a hook or an array's length stands behind it.
+/// property cannot be watched: a hook or an array's length stands behind it, or the object is an
+/// ordinary one whose layout compiled code may have checked.
 bool watchProperty(Runtime &rt, Object *object, PropertyKey key);
 /// Watches `key` on `object` and along its prototype chain, as far as the object that has it.
 bool watchLookup(Runtime &rt, Object *object, PropertyKey key);

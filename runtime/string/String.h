@@ -17,6 +17,10 @@ namespace kiln {
 
 using Latin1Char = uint8_t;
 
+/// The two halves of a code point past U+FFFF.
+constexpr char16_t leadSurrogateOf(char32_t codePoint) { return 0xD7C0 + (codePoint >> 10); }
+constexpr char16_t trailSurrogateOf(char32_t codePoint) { return 0xDC00 + (codePoint & 0x3FF); }
+
 struct String : Cell {
   KILN_CELL_KIND(String)
   static constexpr uint32_t kMaxLength = (1 << 29) - 24;
@@ -29,6 +33,8 @@ struct String : Cell {
     kAtom = 2,
     /// The cell is a LinkedString.
     kLinked = 4,
+    /// An atom that is known not to spell an array index.
+    kName = 8,
   };
   static constexpr uint64_t headerWith(uint8_t flags) { return makeHeader(kKind, flags); }
 
@@ -114,6 +120,8 @@ int compareStrings(Runtime &rt, String *a, String *b);
 
 /// WhiteSpace or LineTerminator.
 bool isWhitespace(char16_t unit);
+/// The result is flat.
+String *trimWhitespace(Runtime &rt, String *string);
 Thrown throwInvalidStringLength(Runtime &rt);
 
 } // namespace kiln

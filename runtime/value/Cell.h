@@ -51,6 +51,8 @@ enum : uint8_t {
   kWatchStores = 1,
   /// It has survived a collection, or is static.
   kOld = 2,
+  /// Heap::makePermanent has listed it.
+  kPermanent = 0x40,
   /// Not the collector's: the object is, or was, some object's prototype.
   kIsPrototype = 0x80,
 };

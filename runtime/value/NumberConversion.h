@@ -33,6 +33,8 @@ String *int32ToString(Runtime &rt, int32_t value);
 
 /// ECMA-262 #sec-stringtonumber
 double stringToNumber(Runtime &rt, String *string);
+/// 4, 3 or 1 if `text` has more after a 0x, 0o or 0b; else 0.
+int bitsPerDigitOfPrefix(std::string_view text);
 /// Reads the longest StrDecimalLiteral that starts `text`. Sets `length` to 0 if there is none.
 double parseDecimalPrefix(std::string_view text, size_t &length);
 

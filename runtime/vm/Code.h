@@ -9,6 +9,7 @@
 namespace kiln {
 
 struct Function;
+struct Module;
 struct Realm;
 struct Unit;
 
@@ -85,6 +86,9 @@ struct NativeSpec {
 /// from it, but no `prototype`.
 Code &createNativeCode(Runtime &rt, const NativeSpec &spec);
 
+/// Makes every native switch to its own realm when called. With one realm, none needs to.
+void enableRealmSwitches(Runtime &rt);
+
 /// Zeroed memory that outlives the runtime. Unit allocates any that is null.
 struct UnitArrays {
   /// One for each function, string and slot of the unit scope.
@@ -120,6 +124,10 @@ struct Unit {
   Runtime *runtime;
   Realm *realm;
   Unit *next;
+  /// For direct eval code, the nearest unit around it that is not such code; else this unit.
+  Unit *host;
+  /// Null unless it is an ES module.
+  Module *module;
   /// For Tiering to use as it likes.
   void *tierData;
 };

@@ -55,7 +55,14 @@ Result<double> toIntegerOrInfinity(Runtime &rt, Value value);
 Result<uint64_t> toLength(Runtime &rt, Value value);
 /// The RangeError is `message`, with the value in place of a `{}`.
 Result<uint64_t> toIndex(Runtime &rt, Value value, std::string_view message);
-Result<PropertyKey> toPropertyKey(Runtime &rt, Value value);
+Result<PropertyKey> toPropertyKeySlow(Runtime &rt, Value value);
+inline Result<PropertyKey> toPropertyKey(Runtime &rt, Value value) {
+  if (value.isInt32() && value.asInt32() >= 0)
+    return PropertyKey::fromIndex(value.asInt32());
+  if (value.isString() && (value.asString()->flags() & String::kName))
+    return PropertyKey::fromName(value);
+  return toPropertyKeySlow(rt, value);
+}
 /// "Symbol(description)".
 String *symbolDescriptiveString(Runtime &rt, Symbol *symbol);
 

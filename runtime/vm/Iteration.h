@@ -14,6 +14,10 @@ struct IteratorRecord {
 /// Whether iterating `value` is sure to read its elements in order, so that it needs no iterator.
 bool hasPristineIteration(Runtime &rt, Value value);
 
+/// The GetIterator intrinsic: always an object.
+Result<Value> getIterator(Runtime &rt, Value iterable);
+Result<void> requireIteratorResult(Runtime &rt, Value result);
+
 Result<void> iteratorOpen(Runtime &rt, Value iterable, IteratorRecord &record);
 /// GetIteratorFromMethod.
 Result<void> iteratorOpenWith(Runtime &rt, Value iterable, Value method, IteratorRecord &record);
@@ -38,6 +42,8 @@ template <typename Visit> Result<void> iterate(Runtime &rt, Value iterable, Visi
 }
 
 Object *createIteratorResult(Runtime &rt, Value value, bool done);
+/// The value of what `next` returned, or Empty if it is done.
+Result<Value> unwrapIteratorResult(Runtime &rt, Value result);
 /// The result object for what an IteratorStep gave.
 Result<Value> iteratorResultOf(Runtime &rt, Result<Value> step);
 

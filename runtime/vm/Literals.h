@@ -16,6 +16,8 @@ Result<void> arraySpread(Runtime &rt, Value array, Value iterable);
 Result<void> copyProperties(Runtime &rt, Value target, Value source, const Value *excluded,
                             uint32_t excludedCount);
 void setLiteralPrototype(Runtime &rt, Value object, Value prototype);
+/// runtime/regexp/ defines it.
+Result<Value> newRegExp(Runtime &rt, String *pattern, String *flags);
 Object *getTemplate(Runtime &rt, Unit &unit, uint32_t strings, PropertyCache &cache);
 
 /// Gives the prototype object.

@@ -16,6 +16,7 @@ enum class IntrinsicId : uint16_t {
 inline constexpr size_t kIntrinsicCount = static_cast<size_t>(IntrinsicId::None);
 
 struct Code;
+struct Unit;
 struct RealmBuiltins;
 
 /// Values that the runtime makes for itself on first use.
@@ -23,8 +24,9 @@ enum class RealmValue : uint8_t {
   /// The AccessorPairs of an error's `stack`, and of `callee` in strict arguments.
   StackAccessor,
   ThrowingAccessor,
-  /// The original Array.prototype.values and Function.prototype[@@hasInstance].
+  /// The original Array.prototype.values, eval and Function.prototype[@@hasInstance].
   ArrayValues,
+  Eval,
   HasInstance,
   /// A dictionary of the top-level `let`, `const` and `class` bindings of scripts.
   GlobalLexicals,
@@ -33,6 +35,8 @@ enum class RealmValue : uint8_t {
 
 struct Realm {
   void initialize(Runtime &rt);
+  /// A further realm. It is never freed.
+  static Realm &create(Runtime &rt);
 
   Object *intrinsic(IntrinsicId id) {
     Object *object = intrinsics[static_cast<size_t>(id)];
@@ -46,6 +50,8 @@ struct Realm {
   Value &value(RealmValue id) { return values[static_cast<size_t>(id)]; }
   /// Defines the properties of an intrinsic that has Storage::kUnpopulated.
   void populate(Object *object);
+  /// The realm that `object` is an intrinsic of; else the running one.
+  static Realm &owning(Runtime &rt, Object *object);
 
   Runtime *runtime;
   /// Null until made.
@@ -58,14 +64,24 @@ struct Realm {
   uint64_t sloppyArgumentsHeader;
   uint64_t strictArgumentsHeader;
   uint64_t mappedArgumentsHeader;
-  /// Of bound functions, by whether they construct. Null until needed.
+  /// Of bound functions and of proxies, by whether they construct. Null until needed.
   Code *boundCodes[2];
+  Code *proxyCodes[2];
   /// Null until runtime/builtins/ needs it.
   RealmBuiltins *builtins;
+  /// Stands in for Runtime::builtinsUnit in all but the main realm.
+  Unit *builtinsUnit;
+  /// The list starts with Runtime::mainRealm.
+  Realm *next;
+  /// Pinned.
+  ShapeIndex arrayShape;
 
 private:
   Object *createIntrinsic(IntrinsicId id);
 };
+
+/// The AccessorPair whose getter and setter are the running realm's %ThrowTypeError%.
+Value throwingAccessor(Runtime &rt);
 
 // runtime/builtins/ and runtime/node/ define the rest.
 

@@ -13,7 +13,10 @@ class AtomTable;
 class Tiering;
 struct AgentState;
 struct CacheState;
+struct EvalCache;
 struct Frame;
+struct ModuleRegistry;
+struct NativeCode;
 struct Unit;
 struct WatchTable;
 
@@ -65,13 +68,18 @@ struct Runtime {
   Unit *builtinsUnit;
   /// All units, linked through Unit::next.
   Unit *units;
+  /// The first of a list of all natives.
+  NativeCode *nativeCodes;
   RuntimeOptions options;
   /// process.argv: the executable, the entry file, then the program's arguments.
   std::span<const char *const> arguments;
 
   AtomTable *atoms;
   CacheState *caches;
+  // These three are null until needed.
   WatchTable *watches;
+  EvalCache *evalCache;
+  ModuleRegistry *modules;
   /// Null until runtime/builtins/ needs it.
   AgentState *agent;
   /// The typed arrays that have an ArrayBuffer.
@@ -82,5 +90,18 @@ struct Runtime {
 };
 
 extern "C" Runtime kilnRuntime;
+
+/// Makes `realm` the running one for as long as it lives.
+class RealmScope {
+public:
+  RealmScope(Runtime &rt, Realm &realm) : rt(rt), previous(rt.realm) { rt.realm = &realm; }
+  RealmScope(const RealmScope &) = delete;
+  RealmScope &operator=(const RealmScope &) = delete;
+  ~RealmScope() { rt.realm = previous; }
+
+private:
+  Runtime &rt;
+  Realm *previous;
+};
 
 } // namespace kiln

@@ -20,6 +20,10 @@ struct RuntimeOptions {
   bool stressDeopt = false;
   bool stressGc = false;
   bool noJit = false;
+  /// Defines the `$262` and `print` that test262 expects of a host.
+  bool test262 = false;
+  /// --unhandled-rejections=none
+  bool ignoreUnhandledRejections = false;
   uint32_t maxHeapMegabytes = 0;
   /// The bounds of what is allocated between young collections.
   uint32_t minNurseryMegabytes = 0;

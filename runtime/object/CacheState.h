@@ -1,0 +1,58 @@
+//===- CacheState.h - Filling inline caches, and the global cache ---------===//
+#pragma once
+
+#include "runtime/object/InlineCache.h"
+#include "runtime/vm/Runtime.h"
+
+namespace kiln {
+
+enum class Access : uint8_t { Get, Set, Define };
+
+/// Valid when zeroed.
+struct CacheState {
+  static constexpr size_t kGlobalEntryCount = 2048;
+  /// Dependence on prototypes is tracked by a hash of the key.
+  static constexpr size_t kKeyGroupCount = 512;
+  static size_t groupOf(PropertyKey key) { return key.hash() >> 16 & (kKeyGroupCount - 1); }
+
+  struct GlobalEntry {
+    CacheEntry entry;
+    PropertyKey key;
+    uint32_t epoch;
+  };
+  GlobalEntry &globalEntry(Access access, ShapeIndex shape, PropertyKey key) {
+    return global[static_cast<size_t>(access)][(key.hash() + shape * 61) % kGlobalEntryCount];
+  }
+  /// Null if it has none.
+  const CacheEntry *findGlobal(Access access, ShapeIndex shape, PropertyKey key) {
+    GlobalEntry &found = globalEntry(access, shape, key);
+    bool isHit =
+        found.key == key && found.entry.shape == shape && found.epoch == epochs[groupOf(key)];
+    return isHit ? &found.entry : nullptr;
+  }
+  void addGlobal(Access access, PropertyKey key, const CacheEntry &entry) {
+    globalEntry(access, entry.shape, key) = {entry, key, epochs[groupOf(key)]};
+  }
+  /// Adds `entry` to the cache of one instruction, if that has room.
+  void addToSite(PropertyCache &cache, PropertyKey key, const CacheEntry &entry);
+
+  using CacheList = std::vector<PropertyCache *>;
+  /// These two are null until needed.
+  CacheList *filled;
+  CacheList *dependents[kKeyGroupCount];
+  uint32_t epochs[kKeyGroupCount];
+  GlobalEntry global[3][kGlobalEntryCount];
+};
+
+/// The entry of `cache` for `shape`, or null.
+inline CacheEntry *findEntry(PropertyCache &cache, ShapeIndex shape) {
+  if (cache.first.shape == shape)
+    return &cache.first;
+  if (cache.more)
+    for (CacheEntry &entry : std::span(cache.more, PropertyCache::kMoreEntries))
+      if (entry.shape == shape)
+        return &entry;
+  return nullptr;
+}
+
+} // namespace kiln

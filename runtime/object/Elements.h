@@ -1,0 +1,23 @@
+//===- Elements.h - Indexed properties, dense and sparse ------------------===//
+#pragma once
+
+#include "runtime/object/Array.h"
+
+namespace kiln {
+
+/// The array that holds the elements of `object` in place, or null if it has none that way.
+inline Array *denseElementsOf(Object *object) {
+  if (object->is<Array>())
+    return object->hasFlag(Storage::kSparse) ? nullptr : object->as<Array>();
+  return object->storage ? object->storage->elements : nullptr;
+}
+
+/// Moves the elements into the object's dictionary. A frozen array keeps them in place.
+void convertToSparse(Runtime &rt, Object *object);
+/// Adds an absent element to an extensible object, and extends an array's length to cover it.
+void addElement(Runtime &rt, Object *object, uint32_t index, Value value,
+                Attributes attributes = attribute::kPlain);
+/// Gives a dictionary-mode object another table with the same named properties.
+void replaceDictionary(Runtime &rt, Object *object, Storage *dictionary);
+
+} // namespace kiln

@@ -1,0 +1,97 @@
+//===- InlineCache.cpp - Filling and invalidating inline caches -----------===//
+
+#include "runtime/object/CacheState.h"
+#include "runtime/object/Object.h"
+
+#include <cstdlib>
+
+namespace kiln {
+namespace {
+
+bool dependsOnPrototypes(const CacheEntry &entry) {
+  return entry.action >= CacheAction::TypedArrayLength;
+}
+
+void addToList(CacheState::CacheList *&list, PropertyCache &cache, bool &isListed) {
+  if (isListed)
+    return;
+  if (!list)
+    list = new CacheState::CacheList;
+  list->push_back(&cache);
+  isListed = true;
+}
+
+template <typename Predicate> void dropEntries(PropertyCache &cache, Predicate isStale) {
+  auto drop = [&](CacheEntry &entry) {
+    if (isStale(entry)) {
+      entry = {};
+      cache.isMegamorphic = false;
+    }
+  };
+  drop(cache.first);
+  if (cache.more)
+    std::ranges::for_each(std::span(cache.more, PropertyCache::kMoreEntries), drop);
+}
+
+void invalidateGroup(CacheState &state, size_t group) {
+  ++state.epochs[group];
+  if (!state.dependents[group])
+    return;
+  for (PropertyCache *cache : *state.dependents[group]) {
+    dropEntries(*cache, dependsOnPrototypes);
+    cache->isListedAsDependent = false;
+  }
+  state.dependents[group]->clear();
+}
+
+} // namespace
+
+void initializeCaches(Runtime &rt) {
+  // Its pages are untouched until they are used.
+  rt.caches = static_cast<CacheState *>(std::calloc(1, sizeof(CacheState)));
+  if (!rt.caches)
+    exitOutOfMemory();
+}
+
+void CacheState::addToSite(PropertyCache &cache, PropertyKey key, const CacheEntry &entry) {
+  CacheEntry *room = findEntry(cache, entry.shape);
+  if (!room && cache.first.shape != 0 && !cache.more)
+    cache.more = new CacheEntry[PropertyCache::kMoreEntries]{};
+  if (!room)
+    room = findEntry(cache, 0);
+  if (!room) {
+    cache.isMegamorphic = true;
+    return;
+  }
+  *room = entry;
+  addToList(filled, cache, cache.isListed);
+  if (dependsOnPrototypes(entry))
+    addToList(dependents[groupOf(key)], cache, cache.isListedAsDependent);
+}
+
+void invalidateDependentCaches(Runtime &rt) {
+  for (size_t group = 0; group < CacheState::kKeyGroupCount; ++group)
+    invalidateGroup(*rt.caches, group);
+}
+
+void invalidateDependentCaches(Runtime &rt, PropertyKey key) {
+  invalidateGroup(*rt.caches, CacheState::groupOf(key));
+}
+
+void sweepCaches(Runtime &rt) {
+  CacheState &state = *rt.caches;
+  for (uint32_t &epoch : state.epochs)
+    ++epoch;
+  if (!state.filled)
+    return;
+  for (PropertyCache *cache : *state.filled) {
+    if (rt.shapes.isFreeLayout(cache->layoutWord >> Cell::kLayoutShift))
+      cache->layoutWord = 0;
+    dropEntries(*cache, [&](const CacheEntry &entry) {
+      return rt.shapes.isFree(entry.shape) ||
+             (entry.action >= CacheAction::AddInline && rt.shapes.isFree(entry.next.shape));
+    });
+  }
+}
+
+} // namespace kiln

@@ -1,0 +1,143 @@
+//===- Watch.cpp - Assumptions that compiled code and fast paths rely on --===//
+
+#include "runtime/object/Watch.h"
+
+#include "runtime/object/Array.h"
+#include "runtime/object/InlineCache.h"
+#include "runtime/vm/Tiering.h"
+
+#include <map>
+
+namespace kiln {
+
+using Protector = bool Protectors::*;
+
+struct WatchTable {
+  /// A null protector stands for compiled code.
+  std::multimap<std::pair<Object *, uint64_t>, Protector> watches;
+};
+
+namespace {
+
+void addWatch(Runtime &rt, Object *object, PropertyKey key, Protector protector) {
+  if (!rt.watches)
+    rt.watches = new WatchTable;
+  std::pair place(object, key.encoded().bits());
+  auto [first, last] = rt.watches->watches.equal_range(place);
+  if (std::none_of(first, last, [&](const auto &watch) { return watch.second == protector; }))
+    rt.watches->watches.emplace(place, protector);
+  object->storage->flags |= Storage::kHasWatches;
+  if (DictionaryEntry *entry = object->storage->find(key))
+    entry->setAttributes(entry->attributes() | attribute::kWatched);
+}
+
+void notifyTiering(Runtime &rt) {
+  if (rt.tiering)
+    rt.tiering->assumptionsBroken();
+}
+
+/// Fires the watches of `object` whose keys' bits lie in [low, high].
+void fireRange(Runtime &rt, Object *object, uint64_t low, uint64_t high) {
+  auto &watches = rt.watches->watches;
+  auto first = watches.lower_bound({object, low});
+  auto last = watches.upper_bound({object, high});
+  if (first == last)
+    return;
+  for (auto watch = first; watch != last; ++watch) {
+    if (watch->second)
+      rt.protectors.*watch->second = false;
+    PropertyKey key = PropertyKey::decode(Value::fromBits(watch->first.second));
+    if (DictionaryEntry *entry = object->storage->find(key))
+      entry->setAttributes(entry->attributes() & ~attribute::kWatched);
+  }
+  watches.erase(first, last);
+  notifyTiering(rt);
+}
+
+} // namespace
+
+bool watchProperty(Runtime &rt, Object *object, PropertyKey key) {
+  if (object->intercepts(rt, key) || (object->is<Array>() && key == names::length) ||
+      (object->kind() == CellKind::Object && !object->isDictionary()))
+    return false;
+  object->materialize(rt);
+  object->convertToDictionary(rt);
+  rt.heap.makePermanent(object);
+  rt.heap.makePermanent(key.encoded().asCell());
+  // A cached store to a global variable would bypass the watch.
+  if (!isWatched(rt, object, key) && rt.realm->isIntrinsic(object, IntrinsicId::Global))
+    invalidateDependentCaches(rt, key);
+  addWatch(rt, object, key, nullptr);
+  return true;
+}
+
+bool watchLookup(Runtime &rt, Object *object, PropertyKey key) {
+  for (; object; object = object->prototype(rt)) {
+    if (!watchProperty(rt, object, key))
+      return false;
+    if (object->findSlot(rt, key))
+      break;
+  }
+  return true;
+}
+
+void breakProtector(Runtime &rt, Protector protector) {
+  if (rt.protectors.*protector) {
+    rt.protectors.*protector = false;
+    notifyTiering(rt);
+  }
+}
+
+void armProtectors(Runtime &rt, IntrinsicId id, Object *object) {
+  auto watch = [&](std::initializer_list<PropertyKey> keys,
+                   std::initializer_list<Protector> protectors) {
+    for (PropertyKey key : keys)
+      for (Protector protector : protectors)
+        addWatch(rt, object, key, protector);
+  };
+  using P = Protectors;
+  switch (id) {
+  case IntrinsicId::ObjectPrototype:
+  case IntrinsicId::IteratorPrototype:
+    return watch({names::return_}, {&P::arrayIteration, &P::typedArrayIteration,
+                                    &P::stringIteration, &P::mapIteration, &P::setIteration});
+  case IntrinsicId::Array:
+    return watch({symbols::species}, {&P::arraySpecies});
+  case IntrinsicId::ArrayPrototype:
+    watch({names::constructor}, {&P::arraySpecies});
+    return watch({symbols::iterator}, {&P::arrayIteration});
+  case IntrinsicId::StringPrototype:
+    return watch({symbols::iterator}, {&P::stringIteration});
+  case IntrinsicId::MapPrototype:
+    return watch({symbols::iterator}, {&P::mapIteration});
+  case IntrinsicId::SetPrototype:
+    return watch({symbols::iterator}, {&P::setIteration});
+  case IntrinsicId::ArrayIteratorPrototype:
+    return watch({names::next, names::return_}, {&P::arrayIteration, &P::typedArrayIteration});
+  case IntrinsicId::StringIteratorPrototype:
+    return watch({names::next, names::return_}, {&P::stringIteration});
+  case IntrinsicId::MapIteratorPrototype:
+    return watch({names::next, names::return_}, {&P::mapIteration});
+  case IntrinsicId::SetIteratorPrototype:
+    return watch({names::next, names::return_}, {&P::setIteration});
+  default:
+    if (id == IntrinsicId::TypedArrayPrototype ||
+        (id >= IntrinsicId::Int8ArrayPrototype && id <= IntrinsicId::BigUint64ArrayPrototype)) {
+      watch({symbols::iterator}, {&P::typedArrayIteration});
+      watch({names::length}, {&P::typedArrayLength});
+    }
+  }
+}
+
+bool isWatched(Runtime &rt, Object *object, PropertyKey key) {
+  return object->hasFlag(Storage::kHasWatches) &&
+         rt.watches->watches.contains({object, key.encoded().bits()});
+}
+
+void fireWatch(Runtime &rt, Object *object, PropertyKey key) {
+  fireRange(rt, object, key.encoded().bits(), key.encoded().bits());
+}
+
+void fireAllWatches(Runtime &rt, Object *object) { fireRange(rt, object, 0, UINT64_MAX); }
+
+} // namespace kiln

@@ -1,0 +1,53 @@
+//===- AtomTable.h - The weak set of all atoms ----------------------------===//
+#pragma once
+
+#include "runtime/string/String.h"
+
+#include <array>
+#include <deque>
+#include <vector>
+
+namespace kiln {
+
+class AtomTable {
+public:
+  AtomTable();
+
+  /// The atom with the text of `probe`, which is flat and has its hash; or null.
+  String *find(Runtime &rt, String *probe);
+  /// Makes `string`, whose text is not in the table, an atom.
+  void add(String *string);
+  /// Adds a copy of `probe` that lies outside the heap.
+  String *addStatic(const String &probe);
+  void sweep(const Tracer &tracer);
+
+  /// The text of recently converted numbers. Every collection empties it.
+  struct NumberString {
+    Value number;
+    String *string;
+  };
+  std::array<NumberString, 256> numberStrings{};
+
+private:
+  /// The hash is repeated here so that a probe need not touch other atoms.
+  class Slot {
+  public:
+    Slot() = default;
+    explicit Slot(const String *atom) : atom(const_cast<String *>(atom)), hash(atom->cachedHash) {}
+
+    String *atom = nullptr;
+    uint32_t hash = 0;
+  };
+
+  size_t mask() const { return slots.size() - 1; }
+  void insert(Slot slot);
+  void erase(String *atom);
+  void rebuild(size_t capacity);
+
+  std::vector<Slot> slots;
+  size_t count = 0;
+  std::vector<String *> youngAtoms;
+  std::deque<String> staticAtoms;
+};
+
+} // namespace kiln

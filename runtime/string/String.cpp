@@ -1,0 +1,204 @@
+//===- String.cpp - Making, comparing and encoding flat strings -----------===//
+
+#include "frontend/bytecode/StringHash.h"
+#include "frontend/source/Unicode.h"
+#include "runtime/gc/Tracer.h"
+#include "runtime/string/Atoms.h"
+#include "runtime/vm/Errors.h"
+#include "runtime/vm/Runtime.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace kiln {
+namespace {
+
+constexpr String kEmptyString{
+    {String::headerWith(String::kAtom) | Cell::kStatic}, 0, hashString(std::string_view()), ""};
+
+template <typename Char> String *allocateFlat(Runtime &rt, uint32_t length, Char *&chars) {
+  assert(length <= String::kMaxLength);
+  uint64_t header = String::headerWith(sizeof(Char) == 2 ? String::kTwoByte : 0);
+  auto *string = rt.heap.allocateCell<String>(header, length * sizeof(Char));
+  chars = reinterpret_cast<Char *>(string + 1);
+  string->length = length;
+  string->cachedHash = 0;
+  string->chars = chars;
+  return string;
+}
+
+template <typename To, typename From>
+String *copyToString(Runtime &rt, std::basic_string_view<From> text) {
+  To *chars = nullptr;
+  String *string = allocateFlat(rt, text.size(), chars);
+  std::ranges::copy(text, chars);
+  return string;
+}
+
+/// The bits that some character has. Unlike a search that stops early, it vectorizes.
+template <typename Char> uint32_t unionOfBits(std::basic_string_view<Char> text) {
+  std::make_unsigned_t<Char> bits = 0;
+  for (Char c : text)
+    bits |= c;
+  return bits;
+}
+
+/// Decodes as the Encoding Standard does: each maximal ill-formed prefix is one U+FFFD.
+char32_t decodeUtf8(std::string_view text, size_t &offset) {
+  auto lead = static_cast<uint8_t>(text[offset++]);
+  if (lead < 0x80)
+    return lead;
+  if (lead < 0xC2 || lead > 0xF4)
+    return unicode::kReplacement;
+  int remaining = lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3;
+  uint8_t low = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+  uint8_t high = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+  char32_t codePoint = lead & (0x3F >> remaining);
+  for (; remaining > 0; --remaining, ++offset, low = 0x80, high = 0xBF) {
+    uint8_t byte = offset < text.size() ? text[offset] : 0;
+    if (byte < low || byte > high)
+      return unicode::kReplacement;
+    codePoint = codePoint << 6 | (byte & 0x3F);
+  }
+  return codePoint;
+}
+
+template <typename A, typename B> int compareChars(std::span<const A> a, std::span<const B> b) {
+  size_t common = std::min(a.size(), b.size());
+  if constexpr (sizeof(A) == 1 && sizeof(B) == 1) {
+    if (int order = std::memcmp(a.data(), b.data(), common))
+      return order;
+  } else {
+    for (size_t i = 0; i < common; ++i)
+      if (a[i] != b[i])
+        return a[i] - b[i];
+  }
+  return static_cast<int>(a.size()) - static_cast<int>(b.size());
+}
+
+} // namespace
+
+String *String::empty() { return const_cast<String *>(&kEmptyString); }
+
+String *String::allocate(Runtime &rt, uint32_t length, Latin1Char *&chars) {
+  return allocateFlat(rt, length, chars);
+}
+
+String *String::allocate(Runtime &rt, uint32_t length, char16_t *&chars) {
+  return allocateFlat(rt, length, chars);
+}
+
+String *String::fromLatin1(Runtime &rt, std::string_view text) {
+  if (text.size() <= 1)
+    return text.empty() ? empty() : characterString(text[0]);
+  return copyToString<char>(rt, text);
+}
+
+String *String::fromUtf16(Runtime &rt, std::u16string_view text) {
+  if (unionOfBits(text) > 0xFF)
+    return copyToString<char16_t>(rt, text);
+  if (text.size() <= 1)
+    return text.empty() ? empty() : characterString(text[0]);
+  return copyToString<Latin1Char>(rt, text);
+}
+
+String *String::fromUtf8(Runtime &rt, std::string_view text) {
+  if (unionOfBits(text) < 0x80)
+    return fromLatin1(rt, text);
+  std::u16string units;
+  units.reserve(text.size());
+  for (size_t offset = 0; offset < text.size();) {
+    char32_t codePoint = decodeUtf8(text, offset);
+    if (codePoint > 0xFFFF) {
+      units.push_back(leadSurrogateOf(codePoint));
+      codePoint = trailSurrogateOf(codePoint);
+    }
+    units.push_back(static_cast<char16_t>(codePoint));
+  }
+  return fromUtf16(rt, units);
+}
+
+String *String::fromCodeUnit(Runtime &rt, char16_t unit) {
+  return unit <= 0xFF ? characterString(unit)
+                      : copyToString<char16_t>(rt, std::u16string_view(&unit, 1));
+}
+
+char32_t String::codePointAt(uint32_t index) const {
+  char16_t lead = at(index);
+  if ((lead & 0xFC00) != 0xD800 || index + 1 == length)
+    return lead;
+  char16_t trail = at(index + 1);
+  if ((trail & 0xFC00) != 0xDC00)
+    return lead;
+  return 0x10000 + ((lead & 0x3FF) << 10) + (trail & 0x3FF);
+}
+
+uint32_t String::computeHash(Runtime &rt) {
+  flatten(rt);
+  return cachedHash = isTwoByte() ? hashString(utf16()) : hashString(latin1());
+}
+
+std::string String::toUtf8(Runtime &rt) {
+  std::string out;
+  appendUtf8To(rt, out);
+  return out;
+}
+
+void String::appendUtf8To(Runtime &rt, std::string &out) {
+  flatten(rt);
+  if (isTwoByte()) {
+    out += unicode::toUtf8(utf16());
+  } else if (unionOfBits(latin1()) < 0x80) {
+    out += latin1();
+  } else {
+    for (Latin1Char c : latin1())
+      unicode::appendUtf8(out, c);
+  }
+}
+
+bool equalStringContents(Runtime &rt, String *a, String *b) {
+  if (a->cachedHash != b->cachedHash && a->cachedHash != 0 && b->cachedHash != 0)
+    return false;
+  a->flatten(rt);
+  b->flatten(rt);
+  if (a->isTwoByte() != b->isTwoByte())
+    return compareStrings(rt, a, b) == 0;
+  return std::memcmp(a->chars, b->chars, size_t{a->length} << a->isTwoByte()) == 0;
+}
+
+int compareStrings(Runtime &rt, String *a, String *b) {
+  a->flatten(rt);
+  b->flatten(rt);
+  return a->withChars([&](auto left) {
+    return b->withChars([&](auto right) { return compareChars(left, right); });
+  });
+}
+
+bool isWhitespace(char16_t unit) {
+  if (unit < 0x80)
+    return unit == ' ' || (unit >= '\t' && unit <= '\r');
+  return unicode::isLineTerminator(unit) || unicode::isWhiteSpace(unit);
+}
+
+String *trimWhitespace(Runtime &rt, String *string) {
+  uint32_t start = 0;
+  uint32_t end = string->flatten(rt)->length;
+  while (start < end && isWhitespace(string->at(start)))
+    ++start;
+  while (start < end && isWhitespace(string->at(end - 1)))
+    --end;
+  return substring(rt, string, start, end);
+}
+
+Thrown throwInvalidStringLength(Runtime &rt) { return throwRangeError(rt, "Invalid string length"); }
+
+void traceString(Tracer &tracer, Cell *cell) {
+  if (!(cell->as<String>()->flags() & String::kLinked))
+    return;
+  auto *linked = static_cast<LinkedString *>(cell);
+  tracer.visit(linked->left);
+  if (!linked->isFlat())
+    tracer.visit(linked->right);
+}
+
+} // namespace kiln

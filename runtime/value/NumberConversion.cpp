@@ -1,0 +1,134 @@
+//===- NumberConversion.cpp - Numbers to and from integers and text -------===//
+
+#include "runtime/value/NumberConversion.h"
+
+#include "runtime/string/AtomTable.h"
+#include "runtime/string/Atoms.h"
+#include "runtime/vm/Runtime.h"
+
+#include <charconv>
+#include <cmath>
+#include <double-conversion/double-conversion.h>
+
+namespace kiln {
+namespace {
+
+using double_conversion::StringToDoubleConverter;
+
+constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+
+/// The digits of a literal with a 0x, 0o or 0b prefix.
+double parsePowerOfTwoRadix(std::string_view digits, int bitsPerDigit) {
+  uint64_t leadingBits = 0;
+  int exponent = 0;
+  for (char c : digits) {
+    uint8_t digit = 0;
+    if (std::from_chars(&c, &c + 1, digit, 1 << bitsPerDigit).ec != std::errc())
+      return kNaN;
+    if (leadingBits >> (64 - bitsPerDigit) == 0) {
+      leadingBits = leadingBits << bitsPerDigit | digit;
+    } else {
+      // The lowest bit lies below the precision of a double, and only breaks ties.
+      leadingBits |= digit != 0;
+      exponent = std::min(exponent + bitsPerDigit, 2048);
+    }
+  }
+  return std::ldexp(static_cast<double>(leadingBits), exponent);
+}
+
+double parseNumericLiteral(std::string_view text) {
+  if (int bitsPerDigit = bitsPerDigitOfPrefix(text))
+    return parsePowerOfTwoRadix(text.substr(2), bitsPerDigit);
+  size_t length = 0;
+  double value = parseDecimalPrefix(text, length);
+  return length == text.size() ? value : kNaN;
+}
+
+} // namespace
+
+int32_t hugeDoubleToInt32(double value) {
+  auto bits = std::bit_cast<uint64_t>(value);
+  int shift = static_cast<int>(bits >> 52 & 0x7FF) - 1075;
+  if (shift >= 32)
+    return 0;
+  auto magnitude = static_cast<uint32_t>(bits << shift);
+  return static_cast<int32_t>(value < 0 ? 0 - magnitude : magnitude);
+}
+
+uint8_t doubleToUint8Clamped(double value) {
+  if (!(value > 0))
+    return 0;
+  return value >= 255 ? 255 : static_cast<uint8_t>(std::nearbyint(value));
+}
+
+double numberRemainder(double dividend, double divisor) {
+  // Integer division is exact here, and many times faster than fmod.
+  constexpr double kLimit = 0x1p63;
+  if (dividend > 0 && dividend < kLimit && divisor >= 1 && divisor < kLimit) {
+    auto a = static_cast<int64_t>(dividend);
+    auto b = static_cast<int64_t>(divisor);
+    if (static_cast<double>(a) == dividend && static_cast<double>(b) == divisor)
+      return static_cast<double>(a % b);
+  }
+  return std::fmod(dividend, divisor);
+}
+
+double numberPower(double base, double exponent) {
+  if (exponent == 2)
+    return base * base;
+  if (std::isnan(exponent) || (std::isinf(exponent) && std::fabs(base) == 1))
+    return kNaN;
+  return std::pow(base, exponent);
+}
+
+std::string_view formatNumber(double value, NumberText &buffer) {
+  if (std::fabs(value) <= kMaxSafeInteger && value == std::trunc(value)) {
+    char *end = std::to_chars(buffer.begin(), buffer.end(), static_cast<int64_t>(value)).ptr;
+    return {buffer.data(), end};
+  }
+  double_conversion::StringBuilder builder(buffer.data(), buffer.size());
+  double_conversion::DoubleToStringConverter::EcmaScriptConverter().ToShortest(value, &builder);
+  return {buffer.data(), static_cast<size_t>(builder.position())};
+}
+
+String *numberToString(Runtime &rt, double value) {
+  Value number = Value::fromUntrustedDouble(value);
+  auto &recent = rt.atoms->numberStrings[number.bits() * 0x9E3779B97F4A7C15 >> 56];
+  if (recent.number != number) {
+    NumberText buffer;
+    String *string = String::fromLatin1(rt, formatNumber(value, buffer));
+    recent = {number, string};
+  }
+  return recent.string;
+}
+
+String *int32ToString(Runtime &rt, int32_t value) {
+  return value >= 0 && value <= 9 ? characterString('0' + value) : numberToString(rt, value);
+}
+
+int bitsPerDigitOfPrefix(std::string_view text) {
+  char letter = text.size() > 2 && text[0] == '0' ? static_cast<char>(text[1] | 0x20) : 0;
+  return letter == 'x' ? 4 : letter == 'o' ? 3 : letter == 'b' ? 1 : 0;
+}
+
+double parseDecimalPrefix(std::string_view text, size_t &length) {
+  StringToDoubleConverter converter(StringToDoubleConverter::ALLOW_TRAILING_JUNK, kNaN, kNaN,
+                                    "Infinity", nullptr);
+  int count = 0;
+  double value = converter.StringToDouble(text.data(), static_cast<int>(text.size()), &count);
+  length = count;
+  return value;
+}
+
+double stringToNumber(Runtime &rt, String *string) {
+  if (std::optional<uint32_t> index = parseArrayIndex(string->flatten(rt)))
+    return *index;
+  string = trimWhitespace(rt, string);
+  if (string->isTwoByte())
+    string = String::fromUtf16(rt, string->utf16());
+  if (string->isTwoByte())
+    return kNaN;
+  return string->length == 0 ? 0 : parseNumericLiteral(string->latin1());
+}
+
+} // namespace kiln

@@ -1,0 +1,129 @@
+//===- Eval.cpp - Compiling and running source text at run time -----------===//
+
+#include "runtime/vm/Eval.h"
+
+#include "frontend/Compile.h"
+#include "frontend/source/Unicode.h"
+#include "runtime/vm/Operations.h"
+#include "runtime/vm/StackTrace.h"
+
+#include <map>
+
+namespace kiln {
+
+/// Units are never freed, so text that is evaluated again reuses its unit.
+struct EvalCache {
+  struct Key {
+    /// The caller of a direct eval; else the realm.
+    const void *owner;
+    uint32_t environment;
+    std::string source;
+    auto operator<=>(const Key &) const = default;
+  };
+  std::map<Key, Unit *> units;
+};
+
+namespace {
+
+constexpr std::string_view kEvalFileName = "<anonymous>";
+/// The `environment` of a Function constructor's text.
+constexpr uint32_t kFunctionText = kNone - 1;
+
+/// UTF-8, in which a lone surrogate is encoded as if it were a character.
+std::string sourceTextOf(Runtime &rt, String *string) {
+  if (!string->flatten(rt)->isTwoByte())
+    return string->toUtf8(rt);
+  std::string text;
+  for (uint32_t i = 0; i < string->length; ++i) {
+    char32_t c = string->codePointAt(i);
+    if (c > 0xFFFF) {
+      unicode::appendUtf8(text, c);
+      ++i;
+    } else {
+      unicode::appendCesu8(text, c);
+    }
+  }
+  return text;
+}
+
+CompileOptions optionsFor(Runtime &rt) { return {.stackLimit = rt.stackLimit}; }
+
+Result<Unit *> adopt(Runtime &rt, CompileResult result) {
+  if (!result.ok())
+    return throwError(rt, result.error->errorType(), String::fromUtf8(rt, result.error->message));
+  auto *buffer = new ImageBuffer(std::move(result.buffer));
+  return &Unit::create(rt, buffer->image());
+}
+
+template <typename Compile>
+Result<Unit *> findOrCompile(Runtime &rt, EvalCache::Key key, Compile compileSource) {
+  if (!rt.evalCache)
+    rt.evalCache = new EvalCache;
+  if (auto found = rt.evalCache->units.find(key); found != rt.evalCache->units.end())
+    return found->second;
+  Unit *unit = TRY(adopt(rt, compileSource(key.source)));
+  // Each evaluation has template objects of its own.
+  if (key.source.find('`') == std::string::npos)
+    rt.evalCache->units.emplace(std::move(key), unit);
+  return unit;
+}
+
+Result<Value> runTopLevel(Runtime &rt, Unit &unit, const Value *scopes = nullptr) {
+  return call(rt, Function::create(rt, unit.code(0), scopes), rt.realm->globalObject());
+}
+
+} // namespace
+
+Result<Unit *> compileUnit(Runtime &rt, std::string_view source, std::string_view fileName,
+                           SourceKind kind) {
+  CompileResult result = compile(source, fileName, kind, optionsFor(rt));
+  if (result.ok())
+    return adopt(rt, std::move(result));
+  const Diagnostic &error = *result.error;
+  std::string origin =
+      error.fileName + ":" + std::to_string(error.position.line) + "\n" + error.excerpt;
+  Thrown thrown = throwError(rt, error.errorType(), String::fromUtf8(rt, error.message));
+  setOrigin(rt, rt.pendingException, origin);
+  return thrown;
+}
+
+Result<Value> callEval(Runtime &rt, Code &code, Value callee, Value receiver, Value array,
+                       uint32_t environment, const Value *scopes, uint32_t scopeCount) {
+  if (callee != rt.realm->value(RealmValue::Eval))
+    return opCallSpread(rt, callee, receiver, array);
+  Value source = array.as<Array>()->elementOrEmpty(0);
+  if (!source.isString())
+    return source.isEmpty() ? Value::undefined() : source;
+  Unit *unit = TRY(findOrCompile(
+      rt, {code.unit, environment, sourceTextOf(rt, source.asString())}, [&](std::string_view text) {
+        return compileDirectEval(text, kEvalFileName, code.unit->image, environment, optionsFor(rt));
+      }));
+  unit->host = code.unit->host;
+  assert(unit->code(0).captureCount <= scopeCount);
+  return runTopLevel(rt, *unit, scopes);
+}
+
+Result<Value> indirectEval(Runtime &rt, Value source) {
+  if (!source.isString())
+    return source;
+  Unit *unit = TRY(findOrCompile(
+      rt, {rt.realm, kNone, sourceTextOf(rt, source.asString())}, [&](std::string_view text) {
+        return compile(text, kEvalFileName, SourceKind::Eval, optionsFor(rt));
+      }));
+  return runTopLevel(rt, *unit);
+}
+
+Result<Value> compileDynamicFunction(Runtime &rt, std::string_view keywords, String *parameters,
+                                     String *body) {
+  std::string parameterText = sourceTextOf(rt, parameters);
+  std::string bodyText = sourceTextOf(rt, body);
+  // No encoded character has this byte.
+  constexpr char kSeparator = '\xFF';
+  std::string all = std::string(keywords) + kSeparator + parameterText + kSeparator + bodyText;
+  Unit *unit = TRY(findOrCompile(rt, {rt.realm, kFunctionText, std::move(all)}, [&](auto &) {
+    return compileFunction(keywords, parameterText, bodyText, kEvalFileName, optionsFor(rt));
+  }));
+  return runTopLevel(rt, *unit);
+}
+
+} // namespace kiln

@@ -1,0 +1,164 @@
+//===- Literals.cpp - The instructions that build objects and classes -----===//
+
+#include "runtime/vm/Literals.h"
+
+#include "runtime/vm/Iteration.h"
+#include "runtime/vm/Operations.h"
+
+namespace kiln {
+namespace {
+
+[[gnu::noinline]] void prepareLiteral(Runtime &rt, Unit &unit, std::span<const uint32_t> names,
+                                      PropertyCache &cache) {
+  uint32_t capacity = cache.literal.inlineCapacity;
+  if (capacity == 0)
+    capacity = names.empty() ? kDefaultInlineCapacity : names.size();
+  capacity = std::min(capacity, kMaxInlineCapacity);
+  std::vector<PropertyKey> keys;
+  for (uint32_t name : names.first(std::min<size_t>(names.size(), capacity)))
+    keys.push_back(unit.key(name));
+  cache.literal = {pinnedHeaderFor(rt, rt.intrinsic(IntrinsicId::ObjectPrototype), keys, capacity),
+                   capacity};
+}
+
+/// `{...source}` at the start of a literal, when the copy can have the source's keys in its slots.
+bool tryCopyLayout(Runtime &rt, Object *target, Object *source) {
+  const Layout &from = source->layout(rt);
+  const Layout &to = target->layout(rt);
+  if (source->kind() != CellKind::Object || !from.isPlain ||
+      (source->storage && source->storage->elements))
+    return false;
+  if (to.count == 0 && !target->isDictionary() && from.isExtensible &&
+      from.inlineCapacity == to.inlineCapacity) {
+    if (from.count > from.inlineCapacity)
+      target->reserveOutOfLine(rt, from.count - from.inlineCapacity);
+    target->setLayout(rt, from.index);
+    for (uint32_t i = 0; i < from.count; ++i)
+      target->slotAt(from, i) = source->slotAt(from, i);
+    rt.heap.writeBarrierAll(target);
+    if (target->storage)
+      rt.heap.writeBarrierAll(target->storage);
+    return true;
+  }
+  for (uint32_t i = 0; i < from.count; ++i)
+    must(defineKeyed(rt, target, from.properties()[i].key.encoded(), source->slotAt(from, i),
+                     define_flags::Enumerable));
+  return true;
+}
+
+} // namespace
+
+Object *newObjectLiteral(Runtime &rt, Unit &unit, uint32_t keys, const Value *values,
+                         PropertyCache &cache) {
+  std::span<const uint32_t> names = unit.image.list(keys);
+  if (cache.literal.header == 0) [[unlikely]]
+    prepareLiteral(rt, unit, names, cache);
+  uint32_t capacity = cache.literal.inlineCapacity;
+  auto *object = rt.heap.allocateCell<Object>(cache.literal.header, capacity * sizeof(Value));
+  object->storage = nullptr;
+  for (uint32_t i = 0; i < capacity; ++i)
+    object->inlineSlots()[i] = i < names.size() ? values[i] : Value::empty();
+  for (uint32_t i = capacity; i < names.size(); ++i)
+    object->addSlot(rt, unit.key(names[i]), values[i], attribute::kPlain);
+  return object;
+}
+
+Object *newArrayLiteral(Runtime &rt, const Value *values, uint32_t count) {
+  return Array::createFrom(rt, {values, count});
+}
+
+Object *newRestArray(Runtime &rt, const Value *args, uint32_t count, uint32_t firstArgument) {
+  return Array::createFrom(rt, std::span(args, count).subspan(std::min(firstArgument, count)));
+}
+
+void arrayAppend(Runtime &rt, Value array, const Value *values, uint32_t count) {
+  array.as<Array>()->append(rt, {values, count});
+}
+
+Result<void> arraySpread(Runtime &rt, Value array, Value iterable) {
+  auto *target = array.as<Array>();
+  auto *source = iterable.tryAs<Array>();
+  if (source && source->isDense() && !isHoleyKind(source->kind()) &&
+      hasPristineIteration(rt, source)) {
+    target->append(rt, source->values());
+    return {};
+  }
+  return iterate(rt, iterable, [&](Value value) -> Result<void> {
+    if (target->length == Array::kMaxDenseLength)
+      return throwRangeError(rt, "Invalid array length");
+    target->push(rt, value);
+    return {};
+  });
+}
+
+Result<void> copyProperties(Runtime &rt, Value target, Value source, const Value *excluded,
+                            uint32_t excludedCount) {
+  if (source.isNullish())
+    return {};
+  Object *from = must(toObject(rt, source));
+  if (excludedCount == 0 && tryCopyLayout(rt, target.asObject(), from))
+    return {};
+  KeyList skipped(rt);
+  for (Value key : std::span(excluded, excludedCount))
+    skipped.push_back(TRY(toPropertyKey(rt, key)));
+  KeyList keys(rt);
+  TRY(from->ownKeys(rt, keys));
+  for (PropertyKey key : keys) {
+    PropertyDescriptor descriptor;
+    if (std::ranges::find(skipped, key) == skipped.end() &&
+        TRY(from->getOwnProperty(rt, key, descriptor)) && descriptor.isEnumerable())
+      TRY(target.asObject()->createDataProperty(rt, key, TRY(from->get(rt, key))));
+  }
+  return {};
+}
+
+void setLiteralPrototype(Runtime &rt, Value object, Value prototype) {
+  if (prototype.isObject() || prototype.isNull())
+    object.asObject()->setPrototypeDirect(rt, prototype.isNull() ? nullptr : prototype.asObject());
+}
+
+Object *getTemplate(Runtime &rt, Unit &unit, uint32_t strings, PropertyCache &cache) {
+  if (cache.templateObject)
+    return cache.templateObject;
+  std::span<const uint32_t> pairs = unit.image.list(strings);
+  Array *cooked = Array::create(rt, pairs.size() / 2);
+  Array *raw = Array::create(rt, pairs.size() / 2);
+  for (size_t i = 0; i < pairs.size(); i += 2) {
+    cooked->push(rt, pairs[i] == kNone ? Value::undefined() : unit.string(pairs[i]));
+    raw->push(rt, unit.string(pairs[i + 1]));
+  }
+  cooked->defineDirect(rt, names::raw, raw, attribute::kNone);
+  must(setIntegrityLevel(rt, raw, IntegrityLevel::Frozen));
+  must(setIntegrityLevel(rt, cooked, IntegrityLevel::Frozen));
+  rt.heap.makePermanent(cooked);
+  return cache.templateObject = cooked;
+}
+
+Result<Value> setUpClass(Runtime &rt, Value constructorValue, Value parent) {
+  auto *constructor = constructorValue.as<Function>();
+  Value inherited = parent.isEmpty() ? rt.intrinsic(IntrinsicId::ObjectPrototype) : parent;
+  if (!parent.isEmpty() && !parent.isNull()) {
+    if (!isConstructor(parent))
+      return throwTypeError(rt, "Class extends value {} is not a constructor or null", parent);
+    inherited = TRY(getProperty(rt, parent, names::prototype));
+    if (!inherited.isObject() && !inherited.isNull())
+      return throwTypeError(rt, "Class extends value does not have valid prototype property {}",
+                            inherited);
+    constructor->setPrototypeDirect(rt, parent.asObject());
+  }
+  Object *prototype = Object::create(rt, inherited.isNull() ? nullptr : inherited.asObject(), 0);
+  constructor->defineDirect(rt, names::prototype, prototype, attribute::kNone);
+  prototype->addSlot(rt, names::constructor, constructor, attribute::kHidden);
+  return prototype;
+}
+
+Value getSuperConstructor(Runtime &rt, Value constructor) {
+  return Value::cellOrNull(constructor.asObject()->prototype(rt));
+}
+
+void setFunctionName(Runtime &rt, Value value, Value key) {
+  auto *function = value.as<Function>();
+  function->setName(rt, must(toPropertyKey(rt, key)), function->code->functionName(rt)->latin1());
+}
+
+} // namespace kiln

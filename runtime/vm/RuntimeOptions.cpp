@@ -1,0 +1,86 @@
+//===- RuntimeOptions.cpp - What KILN_OPTIONS sets ------------------------===//
+
+#include "runtime/vm/RuntimeOptions.h"
+
+#include <charconv>
+#include <cstdio>
+#include <cstdlib>
+
+namespace kiln {
+namespace {
+
+constexpr uint32_t kMaxMegabytes = 1 << 20;
+
+struct Switch {
+  std::string_view spelling;
+  bool RuntimeOptions::*field;
+  bool value = true;
+};
+constexpr Switch kSwitches[] = {
+    {"--stats", &RuntimeOptions::stats},
+    {"--trace-deopt", &RuntimeOptions::traceDeopt},
+    {"--stress-deopt", &RuntimeOptions::stressDeopt},
+    {"--stress-gc", &RuntimeOptions::stressGc},
+    {"--no-jit", &RuntimeOptions::noJit},
+    {"--test262", &RuntimeOptions::test262},
+    {"--unhandled-rejections=none", &RuntimeOptions::ignoreUnhandledRejections},
+    {"--unhandled-rejections=throw", &RuntimeOptions::ignoreUnhandledRejections, false},
+};
+
+struct Size {
+  std::string_view prefix;
+  uint32_t RuntimeOptions::*field;
+};
+constexpr Size kSizes[] = {
+    {"--max-heap=", &RuntimeOptions::maxHeapMegabytes},
+    {"--min-nursery=", &RuntimeOptions::minNurseryMegabytes},
+    {"--max-nursery=", &RuntimeOptions::maxNurseryMegabytes},
+};
+
+std::optional<std::string> applyOption(RuntimeOptions &options, std::string_view word) {
+  std::string known;
+  for (const Switch &option : kSwitches) {
+    if (word == option.spelling) {
+      options.*option.field = option.value;
+      return {};
+    }
+    known.append(" ").append(option.spelling);
+  }
+  for (const Size &option : kSizes) {
+    if (word.starts_with(option.prefix)) {
+      uint32_t &megabytes = options.*option.field;
+      auto [end, error] =
+          std::from_chars(word.data() + option.prefix.size(), word.data() + word.size(), megabytes);
+      if (error == std::errc() && end == word.data() + word.size() && megabytes != 0 &&
+          megabytes <= kMaxMegabytes)
+        return {};
+      return "'" + std::string(word) + "' needs a number of megabytes from 1 to " +
+             std::to_string(kMaxMegabytes);
+    }
+    known.append(" ").append(option.prefix).append("MEGABYTES");
+  }
+  return "unknown option '" + std::string(word) + "'; the options are" + known;
+}
+
+} // namespace
+
+std::optional<std::string> RuntimeOptions::parse(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\n";
+  for (size_t start = text.find_first_not_of(kSpace); start != std::string_view::npos;) {
+    size_t end = text.find_first_of(kSpace, start);
+    if (std::optional<std::string> error = applyOption(*this, text.substr(start, end - start)))
+      return error;
+    start = text.find_first_not_of(kSpace, end);
+  }
+  return {};
+}
+
+void RuntimeOptions::parseEnvironment() {
+  const char *text = std::getenv("KILN_OPTIONS");
+  if (std::optional<std::string> error = parse(text ? text : "")) {
+    std::fprintf(stderr, "kiln: KILN_OPTIONS: %s\n", error->c_str());
+    std::exit(2);
+  }
+}
+
+} // namespace kiln
