@@ -44,12 +44,10 @@ public:
   /// The lexer relies on the null byte that ends it.
   const std::string source;
   const SourceKind kind;
+  const uintptr_t stackLimit;
   Arena arena;
   NameTable names{arena};
   std::optional<Failure> failure;
-
-private:
-  uintptr_t stackLimit;
 };
 
 } // namespace kiln::syntax

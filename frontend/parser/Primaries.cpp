@@ -2,6 +2,9 @@
 
 #include "frontend/parser/Parser.h"
 
+#include "frontend/regexp/Pattern.h"
+#include "frontend/source/Unicode.h"
+
 #include <utility>
 
 namespace kiln::syntax {
@@ -69,6 +72,12 @@ Literal *Parser::parseLiteral() {
 Node *Parser::parseRegExp() {
   uint32_t position = token().start;
   auto [pattern, flags] = lexer.rescanRegExp();
+  std::optional<regexp::Flags> parsedFlags = regexp::parseFlags(unicode::toUtf16(flags->text));
+  if (!parsedFlags)
+    return fail(position, "Invalid regular expression flags");
+  std::u16string source = unicode::toUtf16(pattern->text);
+  if (const char *error = regexp::parsePattern(source, *parsedFlags, compilation.stackLimit).error)
+    return fail(position, "{}", regexp::describeError(source, *parsedFlags, error));
   advance();
   return make<RegExpLiteral>(position, pattern, flags);
 }

@@ -106,6 +106,13 @@ void armProtectors(Runtime &rt, IntrinsicId id, Object *object) {
   case IntrinsicId::ArrayPrototype:
     watch({names::constructor}, {&P::arraySpecies});
     return watch({symbols::iterator}, {&P::arrayIteration});
+  case IntrinsicId::RegExp:
+    return watch({symbols::species}, {&P::regExpMethods});
+  case IntrinsicId::RegExpPrototype:
+    for (const char *name : {"exec", "flags", "hasIndices", "global", "ignoreCase", "multiline",
+                             "dotAll", "unicode", "unicodeSets", "sticky", "constructor"})
+      watch({keyFromLatin1(rt, name)}, {&P::regExpMethods});
+    return watch({symbols::match}, {&P::regExpMethods});
   case IntrinsicId::StringPrototype:
     return watch({symbols::iterator}, {&P::stringIteration});
   case IntrinsicId::MapPrototype:

@@ -23,6 +23,8 @@ struct Protectors {
   bool arraySpecies;
   /// A typed array with its usual prototype inherits the original `length` getter.
   bool typedArrayLength;
+  /// What the RegExp methods read from RegExp.prototype, and RegExp[@@species], are the originals.
+  bool regExpMethods;
 };
 
 /// From now on, the first write of another value to `key` of `object`, its addition, deletion or

@@ -1,0 +1,438 @@
+//===- Matcher.cpp - Runs a compiled regular expression -------------------===//
+
+#include "runtime/regexp/Matcher.h"
+
+#include "frontend/source/Unicode.h"
+#include "runtime/builtins/text/StringSearch.h"
+#include "runtime/regexp/Canonicalize.h"
+
+#include <cstdlib>
+#include <unicode/utf16.h>
+
+namespace kiln::regexp {
+namespace {
+
+using Entry = BacktrackStack::Entry;
+
+constexpr size_t kUsualStackSize = 1 << 10;
+constexpr size_t kKeptStackSize = 1 << 16;
+constexpr size_t kMaxStackSize = 1 << 25;
+/// In Entry::limit: the entry was made by a Split.
+constexpr int32_t kIsChoice = -1;
+constexpr int32_t kNoMatch = -1;
+
+template <typename Char> class Matcher {
+public:
+  Matcher(const Program &program, std::span<const Char> subject, int32_t *registers,
+          BacktrackStack &stack)
+      : program(program), code(program.view(program.instructions).data()),
+        filters(program.view(program.filters).data()), sets(program.view(program.sets).data()),
+        chars(subject.data()), length(static_cast<int32_t>(subject.size())), registers(registers),
+        stack(stack) {}
+
+  Outcome search(int32_t start, bool isSticky);
+
+private:
+  static constexpr bool kIsWide = sizeof(Char) > 1;
+
+  /// What a Filter is asked about.
+  uint32_t nextAt(int32_t position) const {
+    return position == length ? Filter::kAtEnd : std::min<uint32_t>(chars[position], Filter::kWide);
+  }
+  bool splitsPair(int32_t position) const {
+    return kIsWide && position > 0 && position < length && U16_IS_TRAIL(chars[position]) &&
+           U16_IS_LEAD(chars[position - 1]);
+  }
+  bool contains(const CharacterSet &set, char32_t c) const {
+    if (!kIsWide || c < set.latin1.size())
+      return set.latin1[c];
+    auto bounds = program.view(program.bounds).subspan(set.firstBound, set.boundCount);
+    return (std::ranges::upper_bound(bounds, c) - bounds.begin()) % 2 == 1;
+  }
+  /// Reads a character, and moves `position` over it.
+  char32_t read(int32_t &position, bool readsCodePoints) const {
+    char32_t c = chars[position++];
+    return readsCodePoints && splitsPair(position) ? U16_GET_SUPPLEMENTARY(c, chars[position++])
+                                                   : c;
+  }
+  char32_t readBackward(int32_t &position, bool readsCodePoints) const {
+    char32_t c = chars[--position];
+    return readsCodePoints && splitsPair(position) ? U16_GET_SUPPLEMENTARY(chars[--position], c)
+                                                   : c;
+  }
+  bool isWordAt(const CharacterSet &words, int32_t position) const {
+    return position >= 0 && position < length && contains(words, chars[position]);
+  }
+
+  // These give a position, or kNoMatch.
+  int32_t matchText(const Instruction &instruction, int32_t position) const;
+  int32_t matchSet(const Instruction &instruction, int32_t position) const;
+  int32_t matchBackreference(const Instruction &instruction, int32_t position) const;
+  int32_t skipRun(const Instruction &run, int32_t position, int32_t maxCount) const;
+  int32_t matchMinimum(const Instruction &run, int32_t position) const;
+  int32_t shrinkRun(const Instruction &run, int32_t position, int32_t limit) const;
+  int32_t growRun(const Instruction &run, int32_t position, int32_t limit) const;
+  int32_t findCandidate(int32_t from) const;
+
+  Entry *commitLook(Entry *top, int32_t look, int32_t &position) const;
+  Entry *abandonLook(Entry *top, int32_t look) const;
+  Outcome matchAt(int32_t start);
+
+  const Program &program;
+  const Instruction *code;
+  const Filter *filters;
+  const CharacterSet *sets;
+  const Char *chars;
+  int32_t length;
+  int32_t *registers;
+  BacktrackStack &stack;
+};
+
+template <typename Char>
+[[gnu::always_inline]] inline int32_t Matcher<Char>::matchText(const Instruction &instruction,
+                                                               int32_t position) const {
+  if (instruction.b > length - position)
+    return kNoMatch;
+  const char16_t *text = program.view(program.text).data() + instruction.a;
+  for (int32_t i = 0; i < instruction.b; ++i)
+    if (chars[position + i] != text[i])
+      return kNoMatch;
+  return position + instruction.b;
+}
+
+template <typename Char>
+[[gnu::always_inline]] inline int32_t Matcher<Char>::matchSet(const Instruction &instruction,
+                                                              int32_t position) const {
+  if (position == (instruction.isBackward ? 0 : length))
+    return kNoMatch;
+  char32_t c = instruction.isBackward ? readBackward(position, instruction.readsCodePoints)
+                                      : read(position, instruction.readsCodePoints);
+  return contains(sets[instruction.a], c) ? position : kNoMatch;
+}
+
+template <typename Char>
+int32_t Matcher<Char>::matchBackreference(const Instruction &instruction, int32_t position) const {
+  int32_t from = registers[instruction.a * 2];
+  int32_t to = registers[instruction.a * 2 + 1];
+  if (from < 0 || to < 0)
+    return position;
+  int32_t start = instruction.isBackward ? position - (to - from) : position;
+  if (start < 0 || to - from > length - start)
+    return kNoMatch;
+  bool isUnicode = instruction.readsCodePoints;
+  int32_t end = start + (to - from);
+  if (isUnicode && (splitsPair(start) || splitsPair(end)))
+    return kNoMatch;
+  for (int32_t at = start; at < end;) {
+    char32_t expected = read(from, isUnicode);
+    char32_t found = read(at, isUnicode);
+    if (expected != found && (!instruction.ignoresCase ||
+                              canonicalize(expected, isUnicode) != canonicalize(found, isUnicode)))
+      return kNoMatch;
+  }
+  return instruction.isBackward ? start : end;
+}
+
+/// Moves over as many of the run's characters as there are, up to `maxCount`.
+template <typename Char>
+[[gnu::always_inline]] inline int32_t
+Matcher<Char>::skipRun(const Instruction &run, int32_t position, int32_t maxCount) const {
+  const CharacterSet &set = sets[run.a];
+  if (kIsWide && run.readsCodePoints) {
+    for (int32_t next = position; maxCount > 0 && next < length && contains(set, read(next, true));
+         --maxCount)
+      position = next;
+    return position;
+  }
+  int32_t end = position + std::min(maxCount, length - position);
+  while (position < end && contains(set, chars[position]))
+    ++position;
+  return position;
+}
+
+template <typename Char>
+[[gnu::always_inline]] inline int32_t Matcher<Char>::matchMinimum(const Instruction &run,
+                                                                  int32_t position) const {
+  const CharacterSet &set = sets[run.a];
+  for (int32_t count = run.b; count > 0; --count)
+    if (position == length || !contains(set, read(position, run.readsCodePoints)))
+      return kNoMatch;
+  return position;
+}
+
+/// The last position from `position` back to `limit` at which what follows the run may match.
+template <typename Char>
+[[gnu::always_inline]] inline int32_t
+Matcher<Char>::shrinkRun(const Instruction &run, int32_t position, int32_t limit) const {
+  const Filter &follows = filters[&run - code + 1];
+  for (; position >= limit; --position)
+    if (follows.has(nextAt(position)) && !(run.readsCodePoints && splitsPair(position)))
+      return position;
+  return kNoMatch;
+}
+
+/// The first such position, from `position` on to `limit`.
+template <typename Char>
+[[gnu::always_inline]] inline int32_t
+Matcher<Char>::growRun(const Instruction &run, int32_t position, int32_t limit) const {
+  const Filter &follows = filters[&run - code + 1];
+  const CharacterSet &set = sets[run.a];
+  while (!follows.has(nextAt(position)))
+    if (position >= limit || !contains(set, read(position, run.readsCodePoints)))
+      return kNoMatch;
+  return position;
+}
+
+/// Drops the choices made in a lookaround that has matched, but keeps what restores its groups.
+template <typename Char>
+Entry *Matcher<Char>::commitLook(Entry *top, int32_t look, int32_t &position) const {
+  Entry *mark = top - 1;
+  while (mark->pc != look || mark->limit == kIsChoice)
+    --mark;
+  position = mark->value;
+  return std::remove_if(mark, top, [](const Entry &entry) { return entry.pc >= 0; });
+}
+
+/// Undoes a negative lookaround whose body has matched.
+template <typename Char> Entry *Matcher<Char>::abandonLook(Entry *top, int32_t look) const {
+  while ((--top)->pc != look || top->limit == kIsChoice)
+    if (top->pc < 0)
+      registers[~top->pc] = top->value;
+  return top;
+}
+
+#define PUSH(...)                                                                                  \
+  do {                                                                                             \
+    if (top == stack.end && !(top = stack.grow(top))) [[unlikely]]                                 \
+      return Outcome::OutOfMemory;                                                                 \
+    *top++ = {__VA_ARGS__};                                                                        \
+  } while (false)
+#define SET_REGISTER(index, newValue)                                                              \
+  do {                                                                                             \
+    PUSH(~(index), registers[index], 0);                                                           \
+    registers[index] = newValue;                                                                   \
+  } while (false)
+/// Goes on to the next instruction if the condition holds, and otherwise backtracks.
+#define REQUIRE(condition)                                                                         \
+  if (!(condition))                                                                                \
+    break;                                                                                         \
+  ++pc;                                                                                            \
+  continue
+
+template <typename Char> Outcome Matcher<Char>::matchAt(int32_t start) {
+  Entry *top = stack.first;
+  int32_t position = start;
+  for (int32_t pc = 0;;) {
+    const Instruction &instruction = code[pc];
+    switch (instruction.op) {
+    case Op::Unit:
+      REQUIRE(position < length && chars[position++] == instruction.a);
+    case Op::Text:
+      REQUIRE((position = matchText(instruction, position)) != kNoMatch);
+    case Op::Set:
+      REQUIRE((position = matchSet(instruction, position)) != kNoMatch);
+    case Op::Backreference:
+      REQUIRE((position = matchBackreference(instruction, position)) != kNoMatch);
+    case Op::PossessiveRun:
+      if ((position = matchMinimum(instruction, position)) == kNoMatch)
+        break;
+      position = skipRun(instruction, position, instruction.c - instruction.b);
+      ++pc;
+      continue;
+    case Op::GreedyRun: {
+      int32_t limit = matchMinimum(instruction, position);
+      if (limit == kNoMatch)
+        break;
+      position =
+          shrinkRun(instruction, skipRun(instruction, limit, instruction.c - instruction.b), limit);
+      if (position > limit)
+        PUSH(pc, position, limit);
+      REQUIRE(position != kNoMatch);
+    }
+    case Op::LazyRun: {
+      if ((position = matchMinimum(instruction, position)) == kNoMatch)
+        break;
+      int32_t limit = instruction.c == INT32_MAX
+                          ? length
+                          : skipRun(instruction, position, instruction.c - instruction.b);
+      if ((position = growRun(instruction, position, limit)) == kNoMatch)
+        break;
+      PUSH(pc, position, limit);
+      ++pc;
+      continue;
+    }
+    case Op::Start:
+      REQUIRE(position == 0);
+    case Op::LineStart:
+      REQUIRE(position == 0 || unicode::isLineTerminator(chars[position - 1]));
+    case Op::End:
+      REQUIRE(position == length);
+    case Op::LineEnd:
+      REQUIRE(position == length || unicode::isLineTerminator(chars[position]));
+    case Op::WordBoundary:
+      REQUIRE((isWordAt(sets[instruction.a], position - 1) !=
+               isWordAt(sets[instruction.a], position)) != instruction.isNegated);
+    case Op::Jump:
+      pc = instruction.a;
+      continue;
+    case Op::Split: {
+      uint32_t next = nextAt(position);
+      bool mayFallBack = filters[instruction.b].has(next);
+      if (filters[instruction.a].has(next)) {
+        if (mayFallBack)
+          PUSH(instruction.b, position, kIsChoice);
+        pc = instruction.a;
+        continue;
+      }
+      if (!mayFallBack)
+        break;
+      pc = instruction.b;
+      continue;
+    }
+    case Op::Save:
+      SET_REGISTER(instruction.a, position);
+      ++pc;
+      continue;
+    case Op::SaveForGood:
+      registers[instruction.a] = position;
+      ++pc;
+      continue;
+    case Op::Clear:
+      for (int32_t index = instruction.a; index < instruction.b; ++index)
+        if (registers[index] >= 0)
+          SET_REGISTER(index, -1);
+      ++pc;
+      continue;
+    case Op::Count: {
+      int32_t count = registers[instruction.a] + 1;
+      SET_REGISTER(instruction.a, count);
+      const Instruction &split = code[pc + 1];
+      pc = count < instruction.b    ? pc + 2
+           : count == instruction.c ? std::max(split.a, split.b)
+                                    : pc + 1;
+      continue;
+    }
+    case Op::CheckProgress:
+      REQUIRE(position != registers[instruction.a] || registers[instruction.b] < instruction.c);
+    case Op::Look:
+      PUSH(pc, position, 0);
+      ++pc;
+      continue;
+    case Op::EndLook:
+      if (instruction.isNegated) {
+        top = abandonLook(top, instruction.a);
+        break;
+      }
+      {
+        int32_t restored = 0;
+        top = commitLook(top, instruction.a, restored);
+        position = restored;
+      }
+      ++pc;
+      continue;
+    case Op::Match:
+      registers[0] = start;
+      registers[1] = position;
+      return Outcome::Matched;
+    }
+
+    // Backtracks to the latest entry that offers another way.
+    for (position = kNoMatch; position == kNoMatch;) {
+      if (top == stack.first)
+        return Outcome::Failed;
+      Entry &entry = *--top;
+      pc = entry.pc;
+      if (entry.limit == kIsChoice) {
+        position = entry.value;
+      } else if (pc < 0) {
+        registers[~pc] = entry.value;
+      } else if (const Instruction &maker = code[pc++]; maker.op == Op::Look) {
+        position = maker.isNegated ? entry.value : kNoMatch;
+        pc = maker.a;
+      } else {
+        if (maker.op == Op::GreedyRun)
+          position = shrinkRun(maker, entry.value - 1, entry.limit);
+        else if (entry.value < entry.limit && (position = matchSet(maker, entry.value)) != kNoMatch)
+          position = growRun(maker, position, entry.limit);
+        entry.value = position;
+        top += position != kNoMatch ? 1 : 0;
+      }
+    }
+  }
+}
+
+#undef PUSH
+#undef SET_REGISTER
+#undef REQUIRE
+
+/// The first position from `from` on at which a match may start.
+template <typename Char> int32_t Matcher<Char>::findCandidate(int32_t from) const {
+  const Instruction &first = code[program.firstTest];
+  if (first.op == Op::Text)
+    return findText(std::span(chars, length), program.view(program.text).subspan(first.a, first.b),
+                    from);
+  const Filter &filter = filters[0];
+  if (first.op == Op::Unit)
+    from = kiln::search::findUnit(chars + from, chars + length, first.a) - chars;
+  else
+    while (from < length && !filter.has(std::min<uint32_t>(chars[from], Filter::kWide)))
+      ++from;
+  return from < length || filter.has(Filter::kAtEnd) ? from : kNoMatch;
+}
+
+template <typename Char> Outcome Matcher<Char>::search(int32_t start, bool isSticky) {
+  const Instruction &first = code[program.firstTest];
+  // A failed attempt restores the registers, but for those that any match sets again.
+  for (uint32_t i = 2; i < program.registerCount; ++i)
+    registers[i] = -1;
+  if (program.isUnicode && splitsPair(start))
+    --start;
+  if (isSticky || first.op == Op::Start)
+    return filters[0].has(nextAt(start)) ? matchAt(start) : Outcome::Failed;
+
+  for (; start <= length && (start = findCandidate(start)) != kNoMatch; ++start) {
+    if (program.isUnicode && splitsPair(start))
+      continue;
+    if (Outcome outcome = matchAt(start); outcome != Outcome::Failed)
+      return outcome;
+    if (program.skipsFirstRun)
+      start = skipRun(first, start, INT32_MAX);
+  }
+  return Outcome::Failed;
+}
+
+} // namespace
+
+Entry *BacktrackStack::grow(Entry *top) {
+  size_t used = top - first;
+  size_t size = std::max(used * 2, kUsualStackSize);
+  void *grown = size <= kMaxStackSize ? std::realloc(first, size * sizeof(Entry)) : nullptr;
+  if (!grown)
+    return nullptr;
+  first = static_cast<Entry *>(grown);
+  end = first + size;
+  return first + used;
+}
+
+void BacktrackStack::trim() {
+  if (static_cast<size_t>(end - first) <= kKeptStackSize) [[likely]]
+    return;
+  std::free(first);
+  first = end = nullptr;
+}
+
+template <typename Char>
+Outcome search(const Program &program, std::span<const Char> subject, uint32_t start, bool isSticky,
+               int32_t *registers, BacktrackStack &stack) {
+  Outcome outcome = Matcher<Char>(program, subject, registers, stack)
+                        .search(static_cast<int32_t>(start), isSticky);
+  stack.trim();
+  return outcome;
+}
+
+template Outcome search(const Program &, std::span<const uint8_t>, uint32_t, bool, int32_t *,
+                        BacktrackStack &);
+template Outcome search(const Program &, std::span<const char16_t>, uint32_t, bool, int32_t *,
+                        BacktrackStack &);
+
+} // namespace kiln::regexp

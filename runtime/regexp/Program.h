@@ -1,0 +1,137 @@
+//===- Program.h - A compiled regular expression --------------------------===//
+//
+// A program is one block of bytes with no pointers, and serves both Latin-1 and
+// UTF-16 subjects. It runs on a backtracking machine with a position, registers and
+// a stack. The first registers hold the bounds of the groups, or -1.
+//
+// Each instruction has a Filter, which rules out most of the characters at which
+// running from there must fail. Filters keep the machine from trying, and from
+// stacking, choices that cannot succeed.
+//
+//===----------------------------------------------------------------------===//
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+namespace kiln::regexp {
+
+enum class Op : uint8_t {
+  /// The code unit `a`.
+  Unit,
+  /// The `b` code units at `a` in Program::text.
+  Text,
+  /// A character of the set `a`.
+  Set,
+  /// From `b` to `c` characters of the set `a`, as many as possible.
+  GreedyRun,
+  /// The same, where giving characters back could not help.
+  PossessiveRun,
+  LazyRun,
+  /// The text of the group `a`, if it has matched.
+  Backreference,
+  Start,
+  LineStart,
+  End,
+  LineEnd,
+  /// The set `a` holds the word characters.
+  WordBoundary,
+  Jump,
+  /// Goes to `a`, or on backtracking to `b`.
+  Split,
+  /// Stores the position in the register `a`.
+  Save,
+  /// The same, where backtracking need not restore the register.
+  SaveForGood,
+  /// Sets the registers from `a` to before `b` to -1.
+  Clear,
+  /// Steps the counter `a`, which starts at -1. Below `b` it goes on to the body, two instructions
+  /// ahead; at `c` it takes the way out of the Split between them; otherwise it goes to that Split.
+  Count,
+  /// Fails if the position is that in the register `a`, unless the counter `b` is below `c`.
+  CheckProgress,
+  /// Starts a lookaround, after which the program goes on at `a`.
+  Look,
+  /// Ends the lookaround that starts at `a`.
+  EndLook,
+  Match,
+};
+
+struct Instruction {
+  Op op;
+  /// It reads the characters before the position.
+  bool isBackward : 1 = false;
+  /// It reads a surrogate pair as one character.
+  bool readsCodePoints : 1 = false;
+  bool ignoresCase : 1 = false;
+  bool isNegated : 1 = false;
+  int32_t a = 0;
+  int32_t b = 0;
+  int32_t c = 0;
+};
+
+/// A set of what can come next in the subject: a Latin-1 character, kWide or kAtEnd.
+class Filter {
+public:
+  static constexpr uint32_t kWide = 256;
+  static constexpr uint32_t kAtEnd = 257;
+
+  static Filter everything() {
+    Filter filter;
+    filter.words.fill(~uint64_t{0});
+    return filter;
+  }
+  bool has(uint32_t next) const { return ((words[next / 64] >> (next % 64)) & 1) != 0; }
+  void add(uint32_t next) { words[next / 64] |= uint64_t{1} << (next % 64); }
+  Filter operator|(Filter other) const {
+    for (size_t i = 0; i < words.size(); ++i)
+      other.words[i] |= words[i];
+    return other;
+  }
+  Filter operator&(Filter other) const {
+    for (size_t i = 0; i < words.size(); ++i)
+      other.words[i] &= words[i];
+    return other;
+  }
+  bool operator==(const Filter &) const = default;
+
+private:
+  std::array<uint64_t, 5> words{};
+};
+
+struct CharacterSet {
+  std::array<bool, 256> latin1;
+  /// In Program::bounds: where membership changes, from U+0100 on.
+  uint32_t firstBound;
+  uint32_t boundCount;
+};
+
+struct Program {
+  /// `count` records that start `offset` bytes into the program.
+  template <typename T> struct Table {
+    uint32_t offset;
+    uint32_t count;
+  };
+  template <typename T> std::span<const T> view(Table<T> table) const {
+    return {reinterpret_cast<const T *>(reinterpret_cast<const char *>(this) + table.offset),
+            table.count};
+  }
+
+  Table<Instruction> instructions;
+  Table<Filter> filters;
+  Table<CharacterSet> sets;
+  Table<char32_t> bounds;
+  Table<char16_t> text;
+  /// Counts the whole match.
+  uint32_t groupCount;
+  uint32_t registerCount;
+  /// The first instruction that is not a SaveForGood.
+  uint32_t firstTest;
+  /// A match may not start inside a surrogate pair.
+  bool isUnicode;
+  /// `firstTest` is an unbounded run. If a match fails where the run starts, it fails all along it.
+  bool skipsFirstRun;
+};
+
+} // namespace kiln::regexp

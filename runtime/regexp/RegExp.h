@@ -1,0 +1,156 @@
+//===- RegExp.h - RegExp objects, and matching with them ------------------===//
+#pragma once
+
+#include "frontend/regexp/Pattern.h"
+#include "runtime/builtins/Builtin.h"
+#include "runtime/regexp/Matcher.h"
+
+namespace kiln {
+
+/// A valid pattern with its flags. Objects that have the same ones share it.
+struct RegExpData : Record {
+  bool has(regexp::Flags any) const { return (flags & any) != 0; }
+
+  String *source;
+  size_t flags;
+  /// A regexp::Program. Null until the first match.
+  ByteArray *program;
+  /// The name of each group, or undefined. Null if none has one.
+  ValueArray *groupNames;
+};
+
+/// `lastIndex` is its first property.
+struct RegExp : SlottedObject {
+  KILN_CELL_KIND(RegExp)
+  RegExpData *data;
+  /// The realm that may `compile` it: null for an instance of a subclass.
+  Realm *legacyRealm;
+};
+
+/// What all regular expressions share.
+struct RegExpState {
+  static constexpr size_t kCacheSize = 2048;
+  static constexpr size_t kCacheWays = 4;
+
+  struct Roots {
+    /// RegExpData, by the hash of source and flags.
+    ValueArray *cache;
+    /// Of the last successful match. Null before the first.
+    RegExpData *lastData;
+    String *lastSubject;
+    /// RegExp.input
+    String *input;
+  } roots;
+  /// Where the last successful match starts.
+  uint32_t lastStart;
+  /// Whether `registers` still holds that match.
+  bool holdsLastMatch;
+  uint32_t evictionCount;
+  /// Pinned, for the main realm: of a RegExp with no more than a writable `lastIndex`, and of the
+  /// result of `exec`.
+  uint64_t regExpHeader;
+  uint64_t resultHeader;
+  std::vector<int32_t> registers;
+  regexp::BacktrackStack stack;
+};
+
+/// Null until there is a RegExp.
+extern RegExpState *regExpState;
+RegExpState &ensureRegExpState(Runtime &rt);
+
+/// Throws a SyntaxError if the pattern or the flags are invalid.
+Result<RegExpData *> regExpDataFor(Runtime &rt, String *source, String *flags);
+Result<RegExpData *> regExpDataFor(Runtime &rt, String *source, regexp::Flags flags);
+/// With the usual prototype if `prototype` is null.
+RegExp *createRegExp(Runtime &rt, RegExpData *data, Object *prototype = nullptr);
+
+/// Whether `lastIndex` is writable, and in the first slot.
+inline bool hasUsualShape(const RegExp *object) {
+  return object->shapeIndex() == Cell{regExpState->regExpHeader}.shapeIndex();
+}
+/// The value as a RegExp, if using it can run no program code; else null. Its `lastIndex` is then
+/// an int32 that is not negative, and stays writable as long as no such code runs.
+inline RegExp *asPristineRegExp(Runtime &rt, Value value) {
+  if (!value.is<RegExp>() || !hasUsualShape(value.as<RegExp>()) || !rt.protectors.regExpMethods)
+    return nullptr;
+  Value lastIndex = value.as<RegExp>()->storage->slots()[0];
+  return lastIndex.isInt32() && lastIndex.asInt32() >= 0 ? value.as<RegExp>() : nullptr;
+}
+
+Result<uint64_t> getLastIndex(Runtime &rt, Object *object);
+Result<void> setLastIndex(Runtime &rt, Object *object, uint64_t index);
+
+/// The bounds of the groups of a match. The next match overwrites them.
+struct Groups {
+  explicit operator bool() const { return bounds != nullptr; }
+  bool hasMatched(uint32_t group) const { return bounds[group * 2 + 1] >= 0; }
+  uint32_t start(uint32_t group = 0) const { return bounds[group * 2]; }
+  uint32_t end(uint32_t group = 0) const { return bounds[group * 2 + 1]; }
+  /// A string, or undefined.
+  Value text(Runtime &rt, String *subject, uint32_t group = 0) const {
+    return hasMatched(group) ? substring(rt, subject, start(group), end(group))
+                             : Value::undefined();
+  }
+
+  const int32_t *bounds = nullptr;
+};
+
+/// Known once the pattern has been run.
+inline uint32_t groupCountOf(RegExpData *data) {
+  return data->program->data<regexp::Program>()->groupCount;
+}
+
+/// Matches in the flat `subject` at or after `start`, which may be past its end. Sets `groups`, to
+/// nothing if there is no match.
+Result<void> findMatch(Runtime &rt, RegExpData *data, String *subject, uint64_t start,
+                       bool isSticky, Groups &groups);
+/// RegExpBuiltinExec, as far as setting `lastIndex`.
+Result<void> stepMatch(Runtime &rt, RegExp *object, String *subject, Groups &groups);
+/// The array that `exec` gives.
+Array *createMatchResult(Runtime &rt, RegExpData *data, String *subject, Groups groups);
+/// The `groups` of a match, from a value for each group; undefined if none has a name.
+Value createGroupsObject(Runtime &rt, RegExpData *data, std::span<const Value> values);
+/// ECMA-262 #sec-regexpexec. `subject` is flat.
+Result<Value> regExpExec(Runtime &rt, Object *object, String *subject);
+
+/// ECMA-262 #sec-advancestringindex
+inline uint64_t advanceIndex(String *subject, uint64_t index, bool isUnicode) {
+  bool isPair = isUnicode && index < subject->length && subject->codePointAt(index) > 0xFFFF;
+  return index + (isPair ? 2 : 1);
+}
+
+/// Goes through all the matches of a global pattern.
+struct MatchCursor {
+  MatchCursor(RegExpData *data, String *subject) : data(data), subject(subject) {}
+
+  /// Returns whether `groups` holds another match.
+  Result<bool> advance(Runtime &rt) {
+    TRY(findMatch(rt, data, subject, next, data->has(regexp::kSticky), groups));
+    if (!groups)
+      return false;
+    next = groups.end();
+    if (groups.start() == next)
+      next = advanceIndex(subject, next, data->has(regexp::kAnyUnicode));
+    return true;
+  }
+
+  RegExpData *data;
+  String *subject;
+  uint64_t next = 0;
+  Groups groups;
+};
+
+/// The receiver of RegExp.prototype[method], which must be an object.
+Result<Object *> thisRegExpLike(Runtime &rt, Value self, std::string_view method);
+
+/// What the generic methods read from the `flags` property.
+struct FlagsProperty {
+  String *text;
+  bool has(char letter) const;
+  bool isUnicode() const { return has('u') || has('v'); }
+};
+Result<String *> getFlags(Runtime &rt, Object *object);
+/// After a match of the empty string, moves `lastIndex` on by one character.
+Result<void> skipEmptyMatch(Runtime &rt, Object *object, String *subject, bool isUnicode);
+
+} // namespace kiln
