@@ -6,8 +6,7 @@
 
 namespace kiln {
 
-/// Any operation of Intrinsics.def from IsIterable on, but for GetIterator and
-/// RequireIteratorResult.
+/// The operations of Intrinsics.def that concern promises, disposal, typed arrays and collections.
 Result<Value> callBuiltinIntrinsic(Runtime &rt, Intrinsic intrinsic, const Value *args);
 
 } // namespace kiln

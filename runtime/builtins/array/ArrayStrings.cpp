@@ -1,0 +1,166 @@
+//===- ArrayStrings.cpp - Joining and sorting elements as strings ---------===//
+
+#include "runtime/builtins/AgentState.h"
+#include "runtime/builtins/array/ArrayAccess.h"
+#include "runtime/builtins/text/Text.h"
+#include "runtime/string/StringBuilder.h"
+
+#include <charconv>
+
+namespace kiln {
+
+Result<String *> objectToString(Runtime &rt, This self);
+
+namespace {
+
+/// Joins with one allocation. Gives Empty unless every element is a string.
+Result<Value> joinStrings(Runtime &rt, Array *array, String *separator) {
+  uint64_t length = uint64_t{separator->length} * (array->length - 1);
+  uint8_t flags = separator->flags();
+  for (Value element : array->values()) {
+    if (!element.isString())
+      return Value::empty();
+    length += element.asString()->length;
+    flags |= element.asString()->flatten(rt)->flags();
+  }
+  if (array->length == 1)
+    return array->elements[0];
+  return createString(rt, length, flags & String::kTwoByte, [&](auto *chars) {
+    auto append = [&chars](const String *part) {
+      if (part->length == 1)
+        *chars++ = part->at(0);
+      else if (part->length != 0)
+        chars = copyChars(chars, part);
+    };
+    append(array->elements[0].asString());
+    for (Value element : array->values().subspan(1)) {
+      append(separator);
+      append(element.asString());
+    }
+  });
+}
+
+Result<void> appendElement(Runtime &rt, StringBuilder &out, Value element) {
+  NumberText digits;
+  if (element.isInt32())
+    out.appendLatin1(
+        {digits.data(), std::to_chars(digits.begin(), digits.end(), element.asInt32()).ptr});
+  else if (element.isDouble())
+    out.appendLatin1(formatNumber(element.asDouble(), digits));
+  else
+    out.append(TRY(toString(rt, element)));
+  return {};
+}
+
+Result<String *> joinOneByOne(Runtime &rt, Object *object, int64_t length, String *separator,
+                              const CallArgs *localeArgs) {
+  TRY(rt.checkStack());
+  if (static_cast<double>(separator->length) * (length - 1) > String::kMaxLength)
+    return throwInvalidStringLength(rt);
+  StringBuilder out(rt);
+  for (int64_t i = 0; i < length && !out.hasOverflowed(); ++i) {
+    if (i > 0 && separator->length == 1)
+      out.appendCodeUnit(separator->at(0));
+    else if (i > 0)
+      out.append(separator);
+    Value element = TRY(object->getIndex(rt, i));
+    if (element.isNullish())
+      continue;
+    if (localeArgs) {
+      Value arguments[] = {(*localeArgs)[0], (*localeArgs)[1]};
+      element = TRY(invoke(rt, element, names::toLocaleString,
+                           std::span(arguments, std::min(localeArgs->size(), size_t{2}))));
+    }
+    TRY(appendElement(rt, out, element));
+  }
+  return out.finish();
+}
+
+/// An element with the start of its string, which settles most comparisons without a load.
+struct SortItem {
+  uint64_t prefix;
+  String *text;
+  Value element;
+  /// Breaks ties, which keeps the sort stable.
+  size_t position;
+};
+
+/// Units that do not fit a byte end the prefix, as the greatest byte.
+uint64_t prefixOf(const String *text) {
+  uint64_t prefix = 0;
+  for (uint32_t i = 0; i < std::min(text->length, 8U); ++i) {
+    prefix |= uint64_t{std::min<char16_t>(text->at(i), 0xFF)} << (56 - 8 * i);
+    if (text->at(i) >= 0xFF)
+      break;
+  }
+  return prefix;
+}
+
+} // namespace
+
+Result<String *> joinElements(Runtime &rt, Object *object, int64_t length, Value separatorValue,
+                              const CallArgs *localeArgs) {
+  String *separator =
+      separatorValue.isUndefined() ? characterString(',') : TRY(toFlatString(rt, separatorValue));
+  if (length == 0)
+    return String::empty();
+  if (Array *dense = ArrayLike{object, length}.dense(rt); dense && !localeArgs)
+    if (Value joined = TRY(joinStrings(rt, dense, separator)); !joined.isEmpty())
+      return joined.asString();
+
+  // An array that contains itself joins as nothing there, as in every browser.
+  std::vector<Object *> &joining = agentOf(rt).joining;
+  if (std::ranges::find(joining, object) != joining.end())
+    return String::empty();
+  joining.push_back(object);
+  Result<String *> result = joinOneByOne(rt, object, length, separator, localeArgs);
+  joining.pop_back();
+  return result;
+}
+
+Result<void> sortAsStrings(Runtime &rt, Array *list) {
+  if (list->length < 2)
+    return {};
+  RootedVector<Value> texts(rt);
+  std::vector<SortItem> items;
+  items.reserve(list->length);
+  for (Value element : list->values()) {
+    String *text = TRY(toFlatString(rt, element));
+    if (!element.isString())
+      texts.push_back(text);
+    items.push_back({prefixOf(text), text, element, items.size()});
+  }
+  std::sort(items.begin(), items.end(), [&](const SortItem &a, const SortItem &b) {
+    if (a.prefix != b.prefix)
+      return a.prefix < b.prefix;
+    int order = compareStrings(rt, a.text, b.text);
+    return order != 0 ? order < 0 : a.position < b.position;
+  });
+  std::ranges::transform(items, list->elements, &SortItem::element);
+  noteBulkStore(rt, list);
+  return {};
+}
+
+KILN_METHOD("Array.prototype", "join", 1)
+Result<String *> arrayJoin(Runtime &rt, This self, Value separator) {
+  ArrayLike array = TRY(thisArrayLike(rt, self, "Array.prototype.join"));
+  return joinElements(rt, array.object, array.length, separator);
+}
+
+KILN_METHOD("Array.prototype", "toLocaleString", 0)
+Result<String *> arrayToLocaleString(Runtime &rt, This self, CallArgs args) {
+  ArrayLike array = TRY(thisArrayLike(rt, self, "Array.prototype.toLocaleString"));
+  return joinElements(rt, array.object, array.length, Value::undefined(), &args);
+}
+
+KILN_METHOD("Array.prototype", "toString", 0, String)
+KILN_ALIAS("%TypedArray%.prototype", "toString")
+Result<Value> arrayToString(Runtime &rt, This self) {
+  Object *array = TRY(thisObject(rt, self, "Array.prototype.toString"));
+  Value join = TRY(array->get(rt, names::join));
+  if (!join.isCallable())
+    return objectToString(rt, This{array});
+  return call(rt, join, array);
+}
+
+} // namespace kiln

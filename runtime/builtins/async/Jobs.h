@@ -1,0 +1,28 @@
+//===- Jobs.h - The queue of microtasks -----------------------------------===//
+#pragma once
+
+#include "runtime/builtins/AgentState.h"
+#include "runtime/builtins/Builtin.h"
+
+namespace kiln {
+
+/// What a job does with its subject and its argument.
+enum class JobKind : uint8_t {
+  /// Runs a promise's reaction with its result.
+  Fulfilled,
+  Rejected,
+  /// Has a promise follow a thenable.
+  Adopt,
+  /// Calls a function with no arguments.
+  Call,
+};
+
+inline void enqueueJob(Runtime &rt, JobKind kind, Cell *subject, Value argument) {
+  appendTo(rt, agentOf(rt).roots.jobs,
+           {Value::int32(static_cast<int32_t>(kind)), subject, argument});
+}
+
+/// Runs jobs until there are none, or one throws.
+Result<void> runJobs(Runtime &rt);
+
+} // namespace kiln

@@ -1,0 +1,26 @@
+//===- Collections.h - What Map, Set and the weak collections share -------===//
+#pragma once
+
+#include "runtime/builtins/Builtin.h"
+#include "runtime/builtins/collections/OrderedTable.h"
+#include "runtime/vm/Iteration.h"
+
+namespace kiln {
+
+struct TableIterator : SlottedObject {
+  static constexpr bool classof(CellKind kind) {
+    return kind == CellKind::MapIterator || kind == CellKind::SetIterator;
+  }
+  TableCursor cursor;
+  IterationKind iterationKind;
+};
+
+TableIterator *createTableIterator(Runtime &rt, OrderedTable *table, IterationKind kind);
+
+/// The `set` or `add` that the constructor of `collection` is to call.
+Result<Value> getAdder(Runtime &rt, Object *collection, PropertyKey name);
+
+/// Passes each value of `iterable`, or its first two elements if `takesPairs`, to `adder`.
+Result<void> addAll(Runtime &rt, Object *collection, Value adder, Value iterable, bool takesPairs);
+
+} // namespace kiln

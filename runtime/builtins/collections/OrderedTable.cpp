@@ -1,0 +1,237 @@
+//===- OrderedTable.cpp - Finding, adding and removing entries ------------===//
+//
+// A slot of the index is 0 when free, `indexMask` when its entry was deleted, and
+// otherwise the hash's bits above the mask plus the entry's position plus 1.
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/builtins/collections/OrderedTable.h"
+
+#include "runtime/gc/Tracer.h"
+#include "runtime/value/BigInt.h"
+#include "runtime/vm/Conversions.h"
+
+#include <cstring>
+
+namespace kiln {
+namespace {
+
+constexpr uint32_t kMinCapacity = 8;
+
+uint32_t hashBits(uint64_t bits) { return ((bits ^ bits >> 32) * 0x9E3779B97F4A7C15) >> 32; }
+
+// The three ways of comparing keys. Each has its own copy of the search loop.
+struct IdentityKey {
+  uint32_t hash(Runtime &) const { return hashBits(value.bits()); }
+  bool matches(Runtime &, Value other) const { return other == value; }
+  Value value;
+};
+struct StringKey {
+  uint32_t hash(Runtime &rt) const { return value.asString()->flatten(rt)->hash(rt); }
+  bool matches(Runtime &rt, Value other) const {
+    return other == value ||
+           (other.isString() && equalStrings(rt, value.asString(), other.asString()));
+  }
+  Value value;
+};
+struct BigIntKey {
+  uint32_t hash(Runtime &rt) const { return hashBits(value.as<BigInt>()->hash()); }
+  bool matches(Runtime &rt, Value other) const { return strictEquals(rt, value, other); }
+  Value value;
+};
+
+template <typename Visit> [[gnu::always_inline]] inline auto withKey(Value key, Visit &&visit) {
+  if (key.isCell()) {
+    if (key.asCell()->kind() == CellKind::String)
+      return visit(StringKey{key});
+    if (key.asCell()->kind() == CellKind::BigInt) [[unlikely]]
+      return visit(BigIntKey{key});
+  }
+  return visit(IdentityKey{canonicalKey(key)});
+}
+
+struct Found {
+  /// Null if the key is absent.
+  Value *entry;
+  uint32_t *slot;
+};
+
+/// The table has entries.
+template <uint32_t Stride, typename Key>
+[[gnu::always_inline]] inline Found search(Runtime &rt, OrderedTable *table, Key key,
+                                           uint32_t hash) {
+  uint32_t mask = table->indexMask;
+  auto *slots = table->index->data<uint32_t>();
+  for (uint32_t i = hash;; ++i) {
+    uint32_t *slot = &slots[i & mask];
+    if (*slot == 0)
+      return {nullptr, slot};
+    // Less than the mask only if the hash bits agree and it is not deleted.
+    uint32_t ordinal = *slot ^ (hash & ~mask);
+    if (ordinal >= mask)
+      continue;
+    Value *entry = table->entries->data() + 1 + size_t{ordinal - 1} * Stride;
+    if (key.matches(rt, *entry)) [[likely]]
+      return {entry, slot};
+  }
+}
+
+template <uint32_t Stride>
+[[gnu::always_inline]] inline Found find(Runtime &rt, OrderedTable *table, Value key) {
+  if (table->size == 0)
+    return {};
+  return withKey(key, [&](auto typed) { return search<Stride>(rt, table, typed, typed.hash(rt)); });
+}
+
+/// Taking the slots of deleted entries keeps a key that comes and goes from lengthening its chain.
+void addToIndex(uint32_t *slots, uint32_t mask, uint32_t hash, uint32_t position) {
+  uint32_t i = hash;
+  while (slots[i & mask] != 0 && slots[i & mask] != mask)
+    ++i;
+  slots[i & mask] = (hash & ~mask) | (position + 1);
+}
+
+void adopt(Runtime &rt, OrderedTable *table, ValueArray *entries, ByteArray *index) {
+  if (table->hasCursors)
+    rt.heap.store(table->entries, table->entries->data()[0], entries);
+  rt.heap.writeBarrierAll(entries);
+  rt.heap.store(table, table->entries, entries);
+  rt.heap.store(table, table->index, index);
+  table->indexMask = index->length / sizeof(uint32_t) - 1;
+  table->firstLive = 0;
+  table->hasCursors = false;
+}
+
+/// Drops the holes, and leaves room for as many entries again.
+[[gnu::noinline]] void rebuild(Runtime &rt, OrderedTable *table) {
+  size_t stride = table->stride();
+  size_t capacity = std::bit_ceil(std::max(table->size + table->size / 2, kMinCapacity));
+  ByteArray *index = ByteArray::create(rt, 2 * capacity * sizeof(uint32_t));
+  ValueArray *entries = ValueArray::create(rt, 1 + capacity * stride);
+  uint32_t count = 0;
+  for (size_t i = table->firstLive; i < table->used; ++i) {
+    const Value *entry = table->entries->data() + 1 + i * stride;
+    if (entry->isEmpty())
+      continue;
+    Value *copy = entries->data() + 1 + count * stride;
+    copy[0] = entry[0];
+    copy[stride - 1] = entry[stride - 1];
+    uint32_t hash = withKey(*entry, [&](auto key) { return key.hash(rt); });
+    addToIndex(index->data<uint32_t>(), 2 * capacity - 1, hash, count++);
+  }
+  adopt(rt, table, entries, index);
+  table->used = count;
+}
+
+template <uint32_t Stride>
+[[gnu::always_inline]] inline Value *findOrAdd(Runtime &rt, OrderedTable *table, Value key) {
+  return withKey(key, [&](auto typed) {
+    uint32_t hash = typed.hash(rt);
+    if (table->size != 0)
+      if (Value *entry = search<Stride>(rt, table, typed, hash).entry)
+        return entry;
+    if (table->used * 2 >= table->indexMask) [[unlikely]]
+      rebuild(rt, table);
+    addToIndex(table->index->data<uint32_t>(), table->indexMask, hash, table->used);
+    Value *entry = table->entries->data() + 1 + size_t{table->used} * Stride;
+    rt.heap.store(table->entries, *entry, typed.value);
+    ++table->used;
+    ++table->size;
+    return entry;
+  });
+}
+
+template <uint32_t Stride> bool remove(Runtime &rt, OrderedTable *table, Value key) {
+  auto [entry, slot] = find<Stride>(rt, table, key);
+  if (!entry)
+    return false;
+  *slot = table->indexMask;
+  std::fill_n(entry, Stride, Value::empty());
+  --table->size;
+  // Iteration must not take much longer than the size warrants.
+  if (table->used - table->firstLive > 4 * (table->size + kMinCapacity))
+    rebuild(rt, table);
+  return true;
+}
+
+void traceTable(Tracer &tracer, OrderedTable *table) {
+  tracer.visit(table->entries);
+  tracer.visit(table->index);
+}
+
+} // namespace
+
+void OrderedTable::clear(Runtime &rt) {
+  if (size == 0)
+    return;
+  std::fill_n(entries->data() + 1, size_t{used} * stride(), Value::empty());
+  // A table that was well used is likely to be filled again.
+  bool keepsMemory = !hasCursors && indexMask / 8 < used;
+  size = used = firstLive = 0;
+  if (keepsMemory)
+    std::memset(index->data(), 0, index->length);
+  else
+    rebuild(rt, this);
+}
+
+void OrderedTable::copyFrom(Runtime &rt, const OrderedTable &source) {
+  if (source.size == 0)
+    return;
+  ByteArray *slots = ByteArray::create(rt, source.index->length);
+  std::memcpy(slots->data(), source.index->data(), slots->length);
+  adopt(rt, this, ValueArray::create(rt, source.entries->values()), slots);
+  size = source.size;
+  used = source.used;
+}
+
+bool TableCursor::catchUp(Runtime &rt, Cell *owner) {
+  size_t stride = table->stride();
+  if (!entries) {
+    // Programs take the first key of a map that they use as a queue, again and again.
+    while (table->firstLive < table->used &&
+           table->entries->data()[1 + table->firstLive * stride].isEmpty())
+      ++table->firstLive;
+    position = table->firstLive;
+  }
+  for (; entries && entries != table->entries; entries = entries->data()[0].as<ValueArray>()) {
+    size_t passed = 0;
+    for (size_t i = 0; i < position; ++i)
+      passed += !entries->data()[1 + i * stride].isEmpty();
+    position = passed;
+  }
+  entries = table->entries;
+  table->hasCursors = true;
+  if (owner)
+    rt.heap.writeBarrier(owner, &entries, entries);
+  return true;
+}
+
+Value *mapFind(Runtime &rt, Map *map, Value key) {
+  Value *entry = find<2>(rt, map, key).entry;
+  return entry ? entry + 1 : nullptr;
+}
+
+Value kilnMapGet(Runtime &rt, Map *map, Value key) {
+  Value *entry = find<2>(rt, map, key).entry;
+  return entry ? entry[1] : Value::undefined();
+}
+
+bool kilnMapHas(Runtime &rt, Map *map, Value key) { return find<2>(rt, map, key).entry; }
+
+void kilnMapSet(Runtime &rt, Map *map, Value key, Value value) {
+  Value *entry = findOrAdd<2>(rt, map, key);
+  rt.heap.store(map->entries, entry[1], value);
+}
+
+bool kilnMapDelete(Runtime &rt, Map *map, Value key) { return remove<2>(rt, map, key); }
+
+bool kilnSetHas(Runtime &rt, Set *set, Value key) { return find<1>(rt, set, key).entry; }
+
+void kilnSetAdd(Runtime &rt, Set *set, Value key) { findOrAdd<1>(rt, set, key); }
+
+bool kilnSetDelete(Runtime &rt, Set *set, Value key) { return remove<1>(rt, set, key); }
+
+void traceMap(Tracer &tracer, Cell *cell) { traceTable(tracer, cell->as<Map>()); }
+void traceSet(Tracer &tracer, Cell *cell) { traceTable(tracer, cell->as<Set>()); }
+
+} // namespace kiln

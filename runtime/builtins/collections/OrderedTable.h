@@ -1,0 +1,88 @@
+//===- OrderedTable.h - The hash table behind Map and Set -----------------===//
+//
+// Entries lie in insertion order, and a deleted one is left as a hole until the table
+// is rebuilt. They are found through an open-addressed index of 32-bit slots. A slot
+// holds an entry's position and, in its spare bits, part of the hash, so a lookup
+// seldom reads an entry other than the one it wants.
+//
+//===----------------------------------------------------------------------===//
+#pragma once
+
+#include "runtime/gc/HeapArrays.h"
+#include "runtime/object/Object.h"
+
+namespace kiln {
+
+struct OrderedTable : Object {
+  /// The values that an entry takes.
+  uint32_t stride() const { return kind() == CellKind::Map ? 2 : 1; }
+  void clear(Runtime &rt);
+  /// Gives an empty table the entries of `source`, which is of the same kind.
+  void copyFrom(Runtime &rt, const OrderedTable &source);
+
+  /// Null until the first entry. Element 0 is the array that replaced it, for cursors to follow.
+  ValueArray *entries;
+  /// Twice as many slots as there is room for entries.
+  ByteArray *index;
+  uint32_t size;
+  /// Entries in use, holes included.
+  uint32_t used;
+  uint32_t indexMask;
+  /// All entries before this one are holes.
+  uint32_t firstLive;
+  bool hasCursors;
+};
+
+struct Map : OrderedTable {
+  KILN_CELL_KIND(Map)
+};
+struct Set : OrderedTable {
+  KILN_CELL_KIND(Set)
+};
+
+/// A place in a table that survives any change to it.
+struct TableCursor {
+  /// The key of the next entry, with any value after it; null at the end. `owner` is the cell that
+  /// holds this cursor, or null if the stack does.
+  const Value *advance(Runtime &rt, Cell *owner = nullptr) {
+    if (table && (entries == table->entries || catchUp(rt, owner))) [[likely]] {
+      while (position < table->used) {
+        const Value *entry = entries->data() + 1 + position++ * table->stride();
+        if (!entry->isEmpty())
+          return entry;
+      }
+    }
+    *this = {};
+    return nullptr;
+  }
+  /// Follows the table to its present entries. Always true.
+  bool catchUp(Runtime &rt, Cell *owner);
+
+  /// Null once it has reached the end.
+  OrderedTable *table = nullptr;
+  /// Null before the first step.
+  ValueArray *entries = nullptr;
+  size_t position = 0;
+};
+
+/// Equal keys get equal bits, but for strings and BigInts.
+inline Value canonicalKey(Value key) {
+  return key.isDouble() ? Value::number(key.asDouble() + 0.0) : key;
+}
+
+/// The value under `key`, or null. Valid until the map changes.
+Value *mapFind(Runtime &rt, Map *map, Value key);
+
+// Compiled code calls these by name. They run no program code and do not throw.
+#pragma clang diagnostic ignored "-Wreturn-type-c-linkage"
+extern "C" {
+Value kilnMapGet(Runtime &rt, Map *map, Value key);
+bool kilnMapHas(Runtime &rt, Map *map, Value key);
+void kilnMapSet(Runtime &rt, Map *map, Value key, Value value);
+bool kilnMapDelete(Runtime &rt, Map *map, Value key);
+bool kilnSetHas(Runtime &rt, Set *set, Value key);
+void kilnSetAdd(Runtime &rt, Set *set, Value key);
+bool kilnSetDelete(Runtime &rt, Set *set, Value key);
+}
+
+} // namespace kiln

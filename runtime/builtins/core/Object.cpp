@@ -1,0 +1,401 @@
+//===- Object.cpp - The Object constructor and Object.prototype -----------===//
+
+#include "runtime/builtins/Builtin.h"
+#include "runtime/object/PrimitiveWrapper.h"
+#include "runtime/vm/Iteration.h"
+
+namespace kiln {
+namespace {
+
+Result<Object *> toTarget(Runtime &rt, Value value) {
+  if (value.isNullish())
+    return throwTypeError(rt, "Cannot convert undefined or null to object");
+  return toObject(rt, value);
+}
+
+/// Whether the layout alone tells the object's properties, all of them enumerable data.
+bool hasOnlyPlainSlots(Runtime &rt, Object *object) {
+  return object->kind() == CellKind::Object && !object->isDictionary() &&
+         object->layout(rt).isPlain && !(object->storage && object->storage->elements);
+}
+
+/// Calls `visit(key, value)` for each own enumerable property, as it is when its turn comes.
+template <typename Visit>
+Result<void> forEachEnumerable(Runtime &rt, Object *object, bool withSymbols, Visit &&visit) {
+  KeyList keys(rt);
+  TRY(object->ownKeys(rt, keys));
+  LayoutIndex plainLayout = hasOnlyPlainSlots(rt, object) ? object->layoutIndex() : 0;
+  for (uint32_t i = 0; i < keys.size(); ++i) {
+    PropertyKey key = keys[i];
+    if (object->layoutIndex() == plainLayout) {
+      TRY(visit(key, object->slotAt(object->layout(rt), i)));
+      continue;
+    }
+    plainLayout = 0;
+    PropertyDescriptor descriptor;
+    if ((withSymbols || !key.isSymbol()) && TRY(object->getOwnProperty(rt, key, descriptor)) &&
+        descriptor.isEnumerable())
+      TRY(visit(key, TRY(object->get(rt, key))));
+  }
+  return {};
+}
+
+Result<Array *> ownKeysOfType(Runtime &rt, Value target, bool wantsSymbols) {
+  Object *object = TRY(toTarget(rt, target));
+  KeyList keys(rt);
+  TRY(object->ownKeys(rt, keys));
+  Array *result = Array::create(rt, 4, CellKind::ArrayAny);
+  for (PropertyKey key : keys)
+    if (key.isSymbol() == wantsSymbols)
+      result->push(rt, keyToValue(rt, key));
+  return result;
+}
+
+Result<Object *> defineProperties(Runtime &rt, Object *target, Value properties) {
+  std::vector<std::pair<PropertyKey, PropertyDescriptor>> changes;
+  RootedVector<Value> alive(rt);
+  TRY(forEachEnumerable(rt, TRY(toTarget(rt, properties)), /*withSymbols=*/true,
+                        [&](PropertyKey key, Value value) -> Result<void> {
+                          PropertyDescriptor change;
+                          TRY(toPropertyDescriptor(rt, value, change));
+                          alive.insert(alive.end(),
+                                       {key.encoded(), change.value, change.getter, change.setter});
+                          changes.emplace_back(key, change);
+                          return {};
+                        }));
+  for (const auto &[key, change] : changes)
+    TRY(target->defineOrThrow(rt, key, change));
+  return target;
+}
+
+Thrown throwBadPrototype(Runtime &rt, Value prototype) {
+  return throwTypeError(rt, "Object prototype may only be an Object or null: {}", prototype);
+}
+
+Result<void> setPrototypeOrThrow(Runtime &rt, Object *object, Value prototype) {
+  if (TRY(object->setPrototypeOf(rt, prototype.isNull() ? nullptr : prototype.asObject())))
+    return {};
+  if (object->hooks().proxyTarget)
+    return throwTypeError(rt, "'setPrototypeOf' on proxy: trap returned falsish for property "
+                              "'undefined'");
+  if (rt.realm->isIntrinsic(object, IntrinsicId::ObjectPrototype))
+    return throwTypeError(
+        rt, "Immutable prototype object 'Object.prototype' cannot have their prototype set");
+  if (!TRY(object->isExtensible(rt)))
+    return throwTypeError(rt, "{} is not extensible", object);
+  return throwTypeError(rt, "Cyclic __proto__ value");
+}
+
+Result<Value> restrict(Runtime &rt, Value target, IntegrityLevel level) {
+  if (target.isObject() && !TRY(setIntegrityLevel(rt, target.asObject(), level)))
+    return throwTypeError(rt, level == IntegrityLevel::Frozen ? "Cannot freeze" : "Cannot seal");
+  return target;
+}
+
+std::string_view builtinTag(Object *object) {
+  if (isCallableKind(object->kind()))
+    return "[object Function]";
+  switch (object->kind()) {
+  case CellKind::Arguments:
+  case CellKind::MappedArguments:
+    return "[object Arguments]";
+  case CellKind::Error:
+    return "[object Error]";
+  case CellKind::Date:
+    return "[object Date]";
+  case CellKind::RegExp:
+    return "[object RegExp]";
+  case CellKind::PrimitiveWrapper: {
+    Value primitive = object->as<PrimitiveWrapper>()->primitive;
+    if (primitive.isBoolean())
+      return "[object Boolean]";
+    if (primitive.isNumber())
+      return "[object Number]";
+    return primitive.isString() ? "[object String]" : "[object Object]";
+  }
+  default:
+    return "[object Object]";
+  }
+}
+
+using AccessorHalf = Value PropertyDescriptor::*;
+
+Result<void> defineAccessorHalf(Runtime &rt, Value self, Value name, Value function,
+                                AccessorHalf half, std::string_view method) {
+  Object *object = TRY(toTarget(rt, self));
+  if (!function.isCallable())
+    return throwTypeError(rt, "Object.prototype.{}: Expecting function", method);
+  auto change = PropertyDescriptor::accessor(Value::empty(), Value::empty(), attribute::kPlain);
+  change.*half = function;
+  return object->defineOrThrow(rt, TRY(toPropertyKey(rt, name)), change);
+}
+
+Result<Value> lookUpAccessorHalf(Runtime &rt, Value self, Value name, AccessorHalf half) {
+  Value holder = TRY(toTarget(rt, self));
+  PropertyKey key = TRY(toPropertyKey(rt, name));
+  for (; !holder.isNull(); holder = TRY(holder.asObject()->getPrototypeOf(rt))) {
+    PropertyDescriptor descriptor;
+    if (TRY(holder.asObject()->getOwnProperty(rt, key, descriptor)))
+      return descriptor.isAccessor() ? descriptor.*half : Value::undefined();
+  }
+  return Value::undefined();
+}
+
+} // namespace
+
+KILN_CONSTRUCTOR("Object", 1)
+Result<Object *> objectConstructor(Runtime &rt, NewTarget newTarget, Value value) {
+  if (newTarget.isObject() && !rt.realm->isIntrinsic(newTarget.asObject(), IntrinsicId::Object))
+    return Object::create(rt, TRY(prototypeFor(rt, newTarget, IntrinsicId::Object)));
+  return value.isNullish() ? Object::create(rt) : toObject(rt, value);
+}
+
+KILN_METHOD("Object", "assign", 2, FirstArgument)
+Result<Object *> objectAssign(Runtime &rt, CallArgs args) {
+  Object *target = TRY(toTarget(rt, args[0]));
+  for (Value source : args.from(1))
+    if (!source.isNullish())
+      TRY(forEachEnumerable(rt, TRY(toObject(rt, source)), /*withSymbols=*/true,
+                            [&](PropertyKey key, Value value) {
+                              return setProperty(rt, target, key, value, /*isStrict=*/true);
+                            }));
+  return target;
+}
+
+KILN_METHOD("Object", "getOwnPropertyDescriptor", 2)
+Result<Value> objectGetOwnPropertyDescriptor(Runtime &rt, Value target, Value name) {
+  Object *object = TRY(toTarget(rt, target));
+  PropertyDescriptor descriptor;
+  if (!TRY(object->getOwnProperty(rt, TRY(toPropertyKey(rt, name)), descriptor)))
+    return Value::undefined();
+  return fromPropertyDescriptor(rt, descriptor);
+}
+
+KILN_METHOD("Object", "getOwnPropertyDescriptors", 1)
+Result<Object *> objectGetOwnPropertyDescriptors(Runtime &rt, Value target) {
+  Object *object = TRY(toTarget(rt, target));
+  KeyList keys(rt);
+  TRY(object->ownKeys(rt, keys));
+  Object *result = Object::create(rt);
+  for (PropertyKey key : keys)
+    if (PropertyDescriptor descriptor; TRY(object->getOwnProperty(rt, key, descriptor)))
+      TRY(result->createDataProperty(rt, key, fromPropertyDescriptor(rt, descriptor)));
+  return result;
+}
+
+KILN_METHOD("Object", "getOwnPropertyNames", 1, StringArray)
+Result<Array *> objectGetOwnPropertyNames(Runtime &rt, Value target) {
+  return ownKeysOfType(rt, target, /*wantsSymbols=*/false);
+}
+
+KILN_METHOD("Object", "getOwnPropertySymbols", 1)
+Result<Array *> objectGetOwnPropertySymbols(Runtime &rt, Value target) {
+  return ownKeysOfType(rt, target, /*wantsSymbols=*/true);
+}
+
+KILN_METHOD("Object", "hasOwn", 2)
+Result<bool> objectHasOwn(Runtime &rt, Value target, Value name) {
+  Object *object = TRY(toTarget(rt, target));
+  return object->hasOwnProperty(rt, TRY(toPropertyKey(rt, name)));
+}
+
+KILN_METHOD("Object", "is", 2, None)
+bool objectIs(Runtime &rt, Value a, Value b) { return sameValue(rt, a, b); }
+
+KILN_METHOD("Object", "preventExtensions", 1, FirstArgument)
+Result<Value> objectPreventExtensions(Runtime &rt, Value target) {
+  if (target.isObject() && !TRY(target.asObject()->preventExtensions(rt)))
+    return throwTypeError(rt, "Cannot prevent extensions");
+  return target;
+}
+
+KILN_METHOD("Object", "seal", 1, FirstArgument)
+Result<Value> objectSeal(Runtime &rt, Value target) {
+  return restrict(rt, target, IntegrityLevel::Sealed);
+}
+
+KILN_METHOD("Object", "create", 2)
+Result<Object *> objectCreate(Runtime &rt, Value prototype, Value properties) {
+  if (!prototype.isObject() && !prototype.isNull())
+    return throwBadPrototype(rt, prototype);
+  Object *object = Object::create(rt, prototype.isNull() ? nullptr : prototype.asObject());
+  return properties.isUndefined() ? object : defineProperties(rt, object, properties);
+}
+
+KILN_METHOD("Object", "defineProperties", 2, FirstArgument)
+Result<Object *> objectDefineProperties(Runtime &rt, Value target, Value properties) {
+  return defineProperties(rt, TRY(requireObject(rt, target, "Object.defineProperties")),
+                          properties);
+}
+
+KILN_METHOD("Object", "defineProperty", 3, FirstArgument)
+Result<Object *> objectDefineProperty(Runtime &rt, Value target, Value name, Value attributes) {
+  Object *object = TRY(requireObject(rt, target, "Object.defineProperty"));
+  PropertyKey key = TRY(toPropertyKey(rt, name));
+  PropertyDescriptor change;
+  TRY(toPropertyDescriptor(rt, attributes, change));
+  TRY(object->defineOrThrow(rt, key, change));
+  return object;
+}
+
+KILN_METHOD("Object", "freeze", 1, FirstArgument)
+Result<Value> objectFreeze(Runtime &rt, Value target) {
+  return restrict(rt, target, IntegrityLevel::Frozen);
+}
+
+KILN_METHOD("Object", "getPrototypeOf", 1)
+Result<Value> objectGetPrototypeOf(Runtime &rt, Value target) {
+  return TRY(toTarget(rt, target))->getPrototypeOf(rt);
+}
+
+KILN_METHOD("Object", "setPrototypeOf", 2, FirstArgument)
+Result<Value> objectSetPrototypeOf(Runtime &rt, Value target, Value prototype) {
+  if (target.isNullish())
+    return throwTypeError(rt, "Object.setPrototypeOf called on null or undefined");
+  if (!prototype.isObject() && !prototype.isNull())
+    return throwBadPrototype(rt, prototype);
+  if (target.isObject())
+    TRY(setPrototypeOrThrow(rt, target.asObject(), prototype));
+  return target;
+}
+
+KILN_METHOD("Object", "isExtensible", 1)
+Result<bool> objectIsExtensible(Runtime &rt, Value target) {
+  return target.isObject() && TRY(target.asObject()->isExtensible(rt));
+}
+
+KILN_METHOD("Object", "isFrozen", 1)
+Result<bool> objectIsFrozen(Runtime &rt, Value target) {
+  return !target.isObject() ||
+         TRY(testIntegrityLevel(rt, target.asObject(), IntegrityLevel::Frozen));
+}
+
+KILN_METHOD("Object", "isSealed", 1)
+Result<bool> objectIsSealed(Runtime &rt, Value target) {
+  return !target.isObject() ||
+         TRY(testIntegrityLevel(rt, target.asObject(), IntegrityLevel::Sealed));
+}
+
+KILN_METHOD("Object", "keys", 1, StringArray)
+Result<Array *> objectKeys(Runtime &rt, Value target) {
+  return Array::createFrom(rt, TRY(enumerableOwnKeys(rt, TRY(toTarget(rt, target))))->values());
+}
+
+KILN_METHOD("Object", "entries", 1)
+Result<Array *> objectEntries(Runtime &rt, Value target) {
+  Object *object = TRY(toTarget(rt, target));
+  Array *result = Array::create(rt, 4, CellKind::ArrayAny);
+  TRY(forEachEnumerable(rt, object, /*withSymbols=*/false, [&](PropertyKey key, Value value) {
+    result->push(rt, createArrayOf(rt, {keyToValue(rt, key), value}));
+    return Result<void>();
+  }));
+  return result;
+}
+
+KILN_METHOD("Object", "fromEntries", 1)
+Result<Object *> objectFromEntries(Runtime &rt, Value entries) {
+  Object *result = Object::create(rt);
+  TRY(iterate(rt, entries, [&](Value entry) -> Result<void> {
+    if (!entry.isObject())
+      return throwTypeError(rt, "Iterator value {} is not an entry object", entry);
+    Value name = TRY(entry.asObject()->getIndex(rt, 0));
+    Value value = TRY(entry.asObject()->getIndex(rt, 1));
+    return result->createDataProperty(rt, TRY(toPropertyKey(rt, name)), value);
+  }));
+  return result;
+}
+
+KILN_METHOD("Object", "values", 1)
+Result<Array *> objectValues(Runtime &rt, Value target) {
+  Object *object = TRY(toTarget(rt, target));
+  Array *result = Array::create(rt);
+  TRY(forEachEnumerable(rt, object, /*withSymbols=*/false, [&](PropertyKey, Value value) {
+    result->push(rt, value);
+    return Result<void>();
+  }));
+  return result;
+}
+
+KILN_METHOD("Object.prototype", "__defineGetter__", 2)
+Result<void> objectDefineGetter(Runtime &rt, This self, Value name, Value getter) {
+  return defineAccessorHalf(rt, self, name, getter, &PropertyDescriptor::getter,
+                            "__defineGetter__");
+}
+
+KILN_METHOD("Object.prototype", "__defineSetter__", 2)
+Result<void> objectDefineSetter(Runtime &rt, This self, Value name, Value setter) {
+  return defineAccessorHalf(rt, self, name, setter, &PropertyDescriptor::setter,
+                            "__defineSetter__");
+}
+
+KILN_METHOD("Object.prototype", "hasOwnProperty", 1)
+Result<bool> objectHasOwnProperty(Runtime &rt, This self, Value name) {
+  PropertyKey key = TRY(toPropertyKey(rt, name));
+  return TRY(toTarget(rt, self))->hasOwnProperty(rt, key);
+}
+
+KILN_METHOD("Object.prototype", "__lookupGetter__", 1)
+Result<Value> objectLookUpGetter(Runtime &rt, This self, Value name) {
+  return lookUpAccessorHalf(rt, self, name, &PropertyDescriptor::getter);
+}
+
+KILN_METHOD("Object.prototype", "__lookupSetter__", 1)
+Result<Value> objectLookUpSetter(Runtime &rt, This self, Value name) {
+  return lookUpAccessorHalf(rt, self, name, &PropertyDescriptor::setter);
+}
+
+KILN_METHOD("Object.prototype", "isPrototypeOf", 1)
+Result<bool> objectIsPrototypeOf(Runtime &rt, This self, Value value) {
+  if (!value.isObject())
+    return false;
+  Value wanted = TRY(toTarget(rt, self));
+  do
+    value = TRY(value.asObject()->getPrototypeOf(rt));
+  while (value != wanted && !value.isNull());
+  return value == wanted;
+}
+
+KILN_METHOD("Object.prototype", "propertyIsEnumerable", 1)
+Result<bool> objectPropertyIsEnumerable(Runtime &rt, This self, Value name) {
+  PropertyKey key = TRY(toPropertyKey(rt, name));
+  PropertyDescriptor descriptor;
+  return TRY(TRY(toTarget(rt, self))->getOwnProperty(rt, key, descriptor)) &&
+         descriptor.isEnumerable();
+}
+
+KILN_METHOD("Object.prototype", "toString", 0)
+Result<String *> objectToString(Runtime &rt, This self) {
+  if (self.isNullish())
+    return atomizeStatic(rt, self.isNull() ? "[object Null]" : "[object Undefined]");
+  Object *object = TRY(toObject(rt, self));
+  std::string_view usual = TRY(isArray(rt, object)) ? "[object Array]" : builtinTag(object);
+  Value tag = TRY(object->get(rt, symbols::toStringTag));
+  if (!tag.isString())
+    return atomizeStatic(rt, usual);
+  Value parts[] = {atomizeStatic(rt, "[object "), tag, characterString(']')};
+  return concatStrings(rt, parts);
+}
+
+KILN_METHOD("Object.prototype", "valueOf", 0, Receiver, None)
+Result<Object *> objectValueOf(Runtime &rt, This self) { return toTarget(rt, self); }
+
+KILN_GETTER("Object.prototype", "__proto__")
+Result<Value> objectGetProto(Runtime &rt, This self) { return objectGetPrototypeOf(rt, self); }
+
+KILN_SETTER("Object.prototype", "__proto__")
+Result<void> objectSetProto(Runtime &rt, This self, Value prototype) {
+  if (self.isNullish())
+    return throwTypeError(rt, "set Object.prototype.__proto__ called on null or undefined");
+  if (!self.isObject() || !(prototype.isObject() || prototype.isNull()))
+    return {};
+  return setPrototypeOrThrow(rt, self.asObject(), prototype);
+}
+
+KILN_METHOD("Object.prototype", "toLocaleString", 0, String)
+Result<Value> objectToLocaleString(Runtime &rt, This self) {
+  if (self.isNullish())
+    return throwTypeError(rt, "Object.prototype.toLocaleString called on null or undefined");
+  return invoke(rt, self, names::toString);
+}
+
+} // namespace kiln

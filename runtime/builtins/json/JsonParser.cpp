@@ -1,0 +1,347 @@
+//===- JsonParser.cpp - From JSON text to values --------------------------===//
+//
+// Members collect on one stack, so that an object or array is made once, at its final
+// size. Records usually repeat their keys: each key predicts the one after it, which
+// spares hashing, and a list of keys remembers the header of the objects it gives.
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/builtins/json/Json.h"
+#include "runtime/builtins/json/JsonScanning.h"
+#include "runtime/builtins/text/Text.h"
+#include "runtime/string/StringBuilder.h"
+
+#include <fast_float/fast_float.h>
+
+namespace kiln {
+namespace {
+
+Thrown throwAtPosition(Runtime &rt, String *text, uint32_t position, std::string_view problem) {
+  uint32_t line = 1;
+  uint32_t lineStart = 0;
+  for (uint32_t i = 0; i < position; ++i) {
+    bool isPair = text->at(i) == '\r' && i + 1 < position && text->at(i + 1) == '\n';
+    if (!isPair && (text->at(i) == '\n' || text->at(i) == '\r')) {
+      ++line;
+      lineStart = i + 1;
+    }
+  }
+  return throwSyntaxError(rt, "{} JSON at position {} (line {} column {})", problem, position, line,
+                          position - lineStart + 1);
+}
+
+Thrown throwUnexpected(Runtime &rt, String *text, uint32_t position) {
+  constexpr uint32_t kContext = 10;
+  if (position >= text->length)
+    return throwSyntaxError(rt, "Unexpected end of JSON input");
+  char16_t unit = text->at(position);
+  if (unit == '"')
+    return throwAtPosition(rt, text, position, "Unexpected string in");
+  if (unit == '-' || digitValue(unit) < 10)
+    return throwAtPosition(rt, text, position, "Unexpected number in");
+  for (std::string_view common : {"undefined", "NaN", "Infinity", "[object Object]"})
+    if (equalStrings(rt, text, atomizeStatic(rt, common)))
+      return throwSyntaxError(rt, "\"{}\" is not valid JSON", common);
+  bool isLong = text->length > 2 * kContext;
+  bool cutsStart = isLong && position >= kContext;
+  bool cutsEnd = isLong && position < text->length - kContext;
+  String *excerpt = substring(rt, text, cutsStart ? position - kContext : 0,
+                              cutsEnd ? position + kContext : text->length);
+  return throwSyntaxError(rt, "Unexpected token '{}', {}\"{}\"{} is not valid JSON",
+                          String::fromCodeUnit(rt, unit), cutsStart ? "..." : "", excerpt,
+                          cutsEnd ? "..." : "");
+}
+
+/// Makes objects from (key, value) pairs. It lives on the stack, which keeps what it remembers.
+class ObjectMaker {
+public:
+  explicit ObjectMaker(Runtime &rt) : rt(rt) {}
+
+  Object *create(std::span<const Value> members) {
+    uint32_t count = members.size() / 2;
+    uint64_t hash = count;
+    for (size_t i = 0; i < members.size(); i += 2)
+      hash = (hash + members[i].bits()) * 0x9E3779B97F4A7C15;
+    Object *&model = models[hash >> (64 - kModelBits)];
+    if (model && hasKeysOf(model, members)) {
+      Object *object = Object::createWithHeader(
+          rt, Cell::makeHeader(CellKind::Object, model->layoutIndex(), model->shapeIndex()), count);
+      for (uint32_t i = 0; i < count; ++i)
+        object->inlineSlots()[i] = members[2 * i + 1];
+      return object;
+    }
+
+    if (count == 0)
+      return Object::create(rt);
+    Object *object = Object::create(rt, rt.intrinsic(IntrinsicId::ObjectPrototype),
+                                    count <= kMaxInlineCapacity ? count : 0);
+    if (count > kMaxInlineCapacity)
+      object->convertToDictionary(rt);
+    for (size_t i = 0; i < members.size(); i += 2)
+      must(object->createDataProperty(rt, PropertyKey::decode(members[i]), members[i + 1]));
+    if (!object->storage && object->layout(rt).count == count)
+      model = object;
+    return object;
+  }
+
+private:
+  static constexpr int kModelBits = 6;
+
+  bool hasKeysOf(Object *model, std::span<const Value> members) const {
+    std::span<const LayoutProperty> properties = model->layout(rt).properties();
+    if (properties.size() * 2 != members.size())
+      return false;
+    for (size_t i = 0; i < properties.size(); ++i)
+      if (properties[i].key.encoded() != members[2 * i])
+        return false;
+    return true;
+  }
+
+  Runtime &rt;
+  Object *models[1 << kModelBits] = {};
+};
+
+template <typename Char> class Parser {
+public:
+  Parser(Runtime &rt, String *text, std::span<const Char> chars, RootedVector<JsonNode> *nodes)
+      : rt(rt), text(text), begin(chars.data()), at(begin), end(begin + chars.size()), nodes(nodes),
+        members(rt), objects(rt) {}
+
+  Result<Value> parseAll() {
+    Value value = TRY(parseValue(PropertyKey::fromIndex(0)));
+    skipSpace();
+    if (at != end)
+      return fail("Unexpected non-whitespace character after");
+    return value;
+  }
+
+private:
+  static constexpr size_t kPredictionCount = 128;
+
+  uint32_t position() const { return at - begin; }
+  Thrown fail(std::string_view problem) { return throwAtPosition(rt, text, position(), problem); }
+  char16_t peek() const { return at != end ? *at : 0; }
+  bool atDigit() const { return peek() >= '0' && peek() <= '9'; }
+  bool accept(char expected) {
+    bool isThere = peek() == expected;
+    at += isThere;
+    return isThere;
+  }
+  void skipSpace() {
+    while (at != end && *at <= ' ' && (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r'))
+      ++at;
+  }
+  bool acceptAfterSpace(char expected) {
+    if (accept(expected))
+      return true;
+    skipSpace();
+    return accept(expected);
+  }
+
+  /// `key` is the name of the nearest enclosing member.
+  Result<Value> parseValue(PropertyKey key) {
+    skipSpace();
+    if (!nodes) [[likely]]
+      return parseToken(key);
+    size_t index = nodes->size();
+    nodes->push_back({.key = key, .start = Value::int32(position())});
+    Value value = TRY(parseToken(key));
+    JsonNode &node = (*nodes)[index];
+    node.value = value;
+    node.end = Value::int32(position());
+    node.next = Value::int32(nodes->size());
+    return value;
+  }
+
+  Result<Value> parseToken(PropertyKey key) {
+    switch (peek()) {
+    case '"':
+      return parseString();
+    case '{':
+      return parseObject(key);
+    case '[':
+      return parseArray(key);
+    case 't':
+      return parseWord("true", Value::boolean(true));
+    case 'f':
+      return parseWord("false", Value::boolean(false));
+    case 'n':
+      return parseWord("null", Value::null());
+    default:
+      if (peek() == '-' || atDigit())
+        return parseNumber();
+      return throwUnexpected(rt, text, position());
+    }
+  }
+
+  Result<Value> parseWord(std::string_view word, Value value) {
+    for (char letter : word)
+      if (!accept(letter))
+        return throwUnexpected(rt, text, position());
+    return value;
+  }
+
+  /// Whether there was any.
+  bool skipDigits() {
+    const Char *start = at;
+    while (atDigit())
+      ++at;
+    return at != start;
+  }
+
+  Result<Value> parseNumber() {
+    constexpr int kInt32Digits = 9;
+    const Char *start = at;
+    bool isNegative = accept('-');
+    const Char *digits = at;
+    uint32_t integer = 0;
+    if (!accept('0'))
+      for (; atDigit(); ++at)
+        integer = integer * 10 + (*at - '0');
+    if (at == digits)
+      return fail("No number after minus sign in");
+    if (atDigit())
+      return throwUnexpected(rt, text, position());
+    if (peek() != '.' && (peek() | 0x20) != 'e' && at - digits <= kInt32Digits &&
+        (integer != 0 || !isNegative))
+      return Value::int32(isNegative ? -integer : integer);
+
+    if (accept('.') && !skipDigits())
+      return fail("Unterminated fractional number in");
+    if (accept('e') || accept('E')) {
+      if (!accept('+'))
+        accept('-');
+      if (!skipDigits())
+        return fail("Exponent part is missing a number in");
+    }
+    double number;
+    if constexpr (sizeof(Char) == 1) {
+      fast_float::from_chars(reinterpret_cast<const char *>(start),
+                             reinterpret_cast<const char *>(at), number);
+    } else {
+      std::string narrow(start, at);
+      fast_float::from_chars(narrow.data(), narrow.data() + narrow.size(), number);
+    }
+    return Value::number(number);
+  }
+
+  /// Copies rather than slices, so that a small value does not keep the whole text alive.
+  Result<String *> parseString() {
+    const Char *start = ++at;
+    at = findJsonSpecial(at, end);
+    if (!accept('"')) [[unlikely]]
+      return parseEscapedString(start);
+    size_t length = at - start - 1;
+    if constexpr (sizeof(Char) == 1)
+      return String::fromLatin1(rt, {reinterpret_cast<const char *>(start), length});
+    else
+      return String::fromUtf16(rt, {start, length});
+  }
+
+  [[gnu::noinline]] Result<String *> parseEscapedString(const Char *start) {
+    constexpr std::u16string_view kLetters = u"\"\\/bfnrt";
+    StringBuilder out(rt);
+    for (;; start = at, at = findJsonSpecial(at, end)) {
+      out.append(text, start - begin, position());
+      if (accept('"'))
+        return out.finish();
+      if (at != end && !accept('\\'))
+        return fail("Bad control character in string literal in");
+      if (at == end)
+        return fail("Unterminated string in");
+      if (accept('u')) {
+        char16_t unit = 0;
+        for (int i = 0; i < 4; ++i, ++at) {
+          if (digitValue(peek()) >= 16)
+            return fail("Bad Unicode escape in");
+          unit = unit * 16 + digitValue(*at);
+        }
+        out.appendCodeUnit(unit);
+      } else if (size_t letter = kLetters.find(*at); letter != std::u16string_view::npos) {
+        out.appendCodeUnit("\"\\/\b\f\n\r\t"[letter]);
+        ++at;
+      } else {
+        return fail("Bad escaped character in");
+      }
+    }
+  }
+
+  /// `prediction` is null, or a Latin-1 atom that has been read with no escapes.
+  Result<PropertyKey> parseKey(String *&prediction) {
+    if (prediction && end - at > prediction->length + 1 && at[prediction->length + 1] == '"' &&
+        std::equal(at + 1, at + 1 + prediction->length, prediction->latin1Chars())) {
+      at += prediction->length + 2;
+      return PropertyKey::fromName(prediction);
+    }
+    const Char *start = at;
+    String *name = TRY(parseString());
+    PropertyKey key = keyFromString(rt, name);
+    if (key.isString() && !key.asString()->isTwoByte() && at - start == name->length + 2)
+      prediction = key.asString();
+    return key;
+  }
+
+  Result<Value> parseObject(PropertyKey outerKey) {
+    TRY(rt.checkStack());
+    ++at;
+    size_t base = members.size();
+    uint32_t context = outerKey.hash() >> 16;
+    if (!acceptAfterSpace('}')) {
+      do {
+        skipSpace();
+        if (peek() != '"')
+          return fail(members.size() == base ? "Expected property name or '}' in"
+                                             : "Expected double-quoted property name in");
+        PropertyKey key = TRY(parseKey(predictions[context % kPredictionCount]));
+        context = key.hash();
+        members.push_back(key.encoded());
+        if (!acceptAfterSpace(':'))
+          return fail("Expected ':' after property name in");
+        members.push_back(TRY(parseValue(key)));
+      } while (acceptAfterSpace(','));
+      if (!accept('}'))
+        return fail("Expected ',' or '}' after property value in");
+    }
+    Object *object = objects.create(std::span(members).subspan(base));
+    members.resize(base);
+    return object;
+  }
+
+  Result<Value> parseArray(PropertyKey outerKey) {
+    // Every collection reads all of `members`, so a long array goes on in the heap.
+    constexpr size_t kMaxStacked = 256;
+    TRY(rt.checkStack());
+    ++at;
+    if (acceptAfterSpace(']'))
+      return Array::create(rt);
+    size_t base = members.size();
+    do
+      members.push_back(TRY(parseValue(outerKey)));
+    while (members.size() - base < kMaxStacked && acceptAfterSpace(','));
+    Array *array = Array::createFrom(rt, std::span(members).subspan(base));
+    members.resize(base);
+    while (acceptAfterSpace(','))
+      array->push(rt, TRY(parseValue(outerKey)));
+    if (!accept(']'))
+      return fail("Expected ',' or ']' after array element in");
+    return array;
+  }
+
+  Runtime &rt;
+  String *text;
+  const Char *begin;
+  const Char *at;
+  const Char *end;
+  RootedVector<JsonNode> *nodes;
+  RootedVector<Value> members;
+  ObjectMaker objects;
+  String *predictions[kPredictionCount] = {};
+};
+
+} // namespace
+
+Result<Value> parseJson(Runtime &rt, String *text, RootedVector<JsonNode> *nodes) {
+  return text->withChars([&](auto chars) { return Parser(rt, text, chars, nodes).parseAll(); });
+}
+
+} // namespace kiln

@@ -1,0 +1,74 @@
+//===- Text.h - What the string builtins share ----------------------------===//
+#pragma once
+
+#include "runtime/builtins/Builtin.h"
+
+#include <cstring>
+
+namespace kiln {
+
+Result<String *> thisStringSlow(Runtime &rt, Value self, const char *method);
+/// The receiver of String.prototype[method], converted and flat.
+inline Result<String *> thisString(Runtime &rt, Value self, const char *method) {
+  return self.isString() ? self.asString()->flatten(rt) : thisStringSlow(rt, self, method);
+}
+
+/// The first match at or after `from`, or -1. Both strings are flat.
+int32_t findString(const String *text, const String *pattern, size_t from);
+
+/// A copy of the code units of a flat string.
+inline std::u16string toUtf16(const String *string) {
+  return string->withChars([](auto chars) { return std::u16string(chars.begin(), chars.end()); });
+}
+
+/// Copies the flat `string`, which is Latin-1 if `Char` is, and returns the end of the copy.
+template <typename Char> Char *copyChars(Char *out, const String *string) {
+  if (sizeof(Char) == 1 || !string->isTwoByte())
+    return std::copy_n(string->latin1Chars(), string->length, out);
+  return std::copy_n(string->utf16Chars(), string->length, out);
+}
+
+/// A string of `length` units that `write` fills, through a pointer to either kind of character.
+/// It must not allocate.
+template <typename Write>
+Result<String *> createString(Runtime &rt, uint64_t length, bool isTwoByte, Write &&write) {
+  if (length > String::kMaxLength)
+    return throwInvalidStringLength(rt);
+  if (length == 0)
+    return String::empty();
+  auto createWith = [&](auto *chars) {
+    String *string = String::allocate(rt, length, chars);
+    write(chars);
+    return string;
+  };
+  return isTwoByte ? createWith(static_cast<char16_t *>(nullptr))
+                   : createWith(static_cast<Latin1Char *>(nullptr));
+}
+
+constexpr int kNotADigit = 36;
+/// In any radix up to 36.
+constexpr int digitValue(char32_t c) {
+  if (c - '0' < 10)
+    return c - '0';
+  return (c | 0x20) - 'a' < 26 ? (c | 0x20) - 'a' + 10 : kNotADigit;
+}
+
+/// The number that `count` hexadecimal digits at `start` of a flat string spell, or -1.
+inline int32_t hexValueAt(const String *string, size_t start, size_t count) {
+  if (start + count > string->length)
+    return -1;
+  int32_t value = 0;
+  for (size_t i = start; i < start + count; ++i) {
+    int digit = digitValue(string->at(i));
+    if (digit >= 16)
+      return -1;
+    value = value * 16 + digit;
+  }
+  return value;
+}
+
+constexpr bool isSurrogate(char32_t c) { return c >= 0xD800 && c <= 0xDFFF; }
+constexpr bool isLeadSurrogate(char32_t c) { return c >= 0xD800 && c <= 0xDBFF; }
+constexpr bool isTrailSurrogate(char32_t c) { return c >= 0xDC00 && c <= 0xDFFF; }
+
+} // namespace kiln

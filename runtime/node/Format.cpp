@@ -1,0 +1,92 @@
+//===- Format.cpp - The placeholders of console.log and util.format -------===//
+
+#include "runtime/builtins/json/Json.h"
+#include "runtime/builtins/text/Text.h"
+#include "runtime/node/Inspect.h"
+
+namespace kiln {
+
+Result<double> globalParseFloat(Runtime &rt, Value input);
+Result<Value> globalParseInt(Runtime &rt, Value input, Value radix);
+
+namespace {
+
+constexpr std::u16string_view kPlaceholders = u"sdifjoOc";
+
+/// Whether the program has said how the object converts to a string.
+bool hasOwnConversion(Runtime &rt, Object *object) {
+  auto isWrittenInProgram = [&](PropertyKey key) {
+    Value method = lookupProperty(rt, object, key).value;
+    return method.isCallable() && method.as<Function>()->code->builtin == kNoBuiltin;
+  };
+  return isWrittenInProgram(names::toString) || isWrittenInProgram(symbols::toPrimitive);
+}
+
+Result<void> appendAsString(Runtime &rt, std::string &out, Value value) {
+  TRY(toString(rt, value))->appendUtf8To(rt, out);
+  return {};
+}
+
+Result<void> appendPlaceholder(Runtime &rt, std::string &out, char16_t letter, Value value) {
+  switch (letter) {
+  case 's':
+    if (value.isString() || value.isCallable() ||
+        (value.isObject() && hasOwnConversion(rt, value.asObject())))
+      return appendAsString(rt, out, value);
+    return appendInspection(rt, out, value, {.depth = 0});
+  case 'j':
+    return appendAsString(rt, out,
+                          TRY(jsonStringify(rt, value, Value::undefined(), Value::undefined())));
+  case 'o':
+    return appendInspection(rt, out, value, {.depth = 4, .showHidden = true});
+  case 'O':
+    return appendInspection(rt, out, value);
+  case 'c':
+    return {};
+  default:
+    if (value.isSymbol())
+      value = Value::nan();
+    else if (letter == 'f')
+      value = Value::number(TRY(globalParseFloat(rt, value)));
+    else if (!value.isBigInt())
+      value = letter == 'i' ? TRY(globalParseInt(rt, value, Value::undefined()))
+                            : Value::number(TRY(toNumber(rt, value)));
+    return appendInspection(rt, out, value);
+  }
+}
+
+/// Returns how many arguments it has used, the template included.
+Result<size_t> appendTemplate(Runtime &rt, std::string &out, CallArgs args) {
+  String *text = args[0].asString()->flatten(rt);
+  size_t used = 1;
+  uint32_t done = 0;
+  for (uint32_t i = 0; i + 1 < text->length; ++i) {
+    if (text->at(i) != '%')
+      continue;
+    char16_t letter = text->at(++i);
+    bool isFilled = used < args.size() && kPlaceholders.find(letter) != std::u16string_view::npos;
+    if (!isFilled && letter != '%')
+      continue;
+    substring(rt, text, done, isFilled ? i - 1 : i)->appendUtf8To(rt, out);
+    done = i + 1;
+    if (isFilled)
+      TRY(appendPlaceholder(rt, out, letter, args[used++]));
+  }
+  substring(rt, text, done, text->length)->appendUtf8To(rt, out);
+  return used;
+}
+
+} // namespace
+
+Result<void> appendFormatted(Runtime &rt, std::string &out, CallArgs args) {
+  size_t used = args.size() > 1 && args[0].isString() ? TRY(appendTemplate(rt, out, args)) : 0;
+  for (size_t i = used; i < args.size(); ++i) {
+    if (i > 0)
+      out += ' ';
+    TRY(args[i].isString() || args[i].isInt32() ? appendAsString(rt, out, args[i])
+                                                : appendInspection(rt, out, args[i]));
+  }
+  return {};
+}
+
+} // namespace kiln
