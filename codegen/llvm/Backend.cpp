@@ -3,6 +3,7 @@
 #include "codegen/llvm/Target.h"
 #include "codegen/llvm/Translate.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Object/ObjectFile.h>
 #include <llvm/Object/StackMapParser.h>
 
