@@ -34,7 +34,12 @@ void reportUncaught(Runtime &rt) {
 Result<int> runToEnd(Runtime &rt, Unit &unit) {
   // An exception stays pending: the program may have a listener for it.
   static_cast<void>(runUnit(rt, unit));
-  return finishProgram(rt);
+  int exitCode = TRY(finishProgram(rt));
+  if (exitCode != 0 || !isStillAwaiting(unit))
+    return exitCode;
+  writeOutput(Stream::Error, "Warning: Detected unsettled top-level await in " +
+                                 std::string(unit.image.fileName()) + "\n");
+  return kUnsettledAwaitExitCode;
 }
 
 void printStats(Runtime &rt) {

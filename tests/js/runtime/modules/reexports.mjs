@@ -1,0 +1,3 @@
+export * from "./counter.mjs";
+export * as counter from "./counter.mjs";
+export { count as renamed } from "./counter.mjs";
