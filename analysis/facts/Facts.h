@@ -113,7 +113,8 @@ struct SiteFacts {
   std::string builtinPath;
 
   /// Calls, Construct and its kin. For `f.call(...)` and `f.apply(...)` the only target is that
-  /// builtin, and `forwardedTargets` are those of `f`. For GetSuper, the method is left to the call.
+  /// builtin, and `forwardedTargets` are those of `f`. For GetSuper, the method is left to the
+  /// call.
   std::vector<CallTarget> targets;
   std::vector<CallTarget> forwardedTargets;
   /// The site may call something that the lists lack.

@@ -37,7 +37,11 @@ Range counted(Range counter, Range step) {
 }
 
 Range summed(Range a, Range b) {
-  return Range{a.low + b.low, a.high + b.high} & (Range{-kNominalSum, kNominalSum} | a | b);
+  Range sum{a.low + b.low, a.high + b.high};
+  if (a.isSingle() && b.isSingle())
+    return sum;
+  Range limit = Range{-kNominalSum, kNominalSum} | a | b;
+  return {std::clamp(sum.low, limit.low, limit.high), std::clamp(sum.high, limit.low, limit.high)};
 }
 
 Value add(const Value &lhs, const Value &rhs, Range right, bool negativeZero) {
@@ -64,6 +68,10 @@ Range product(Range a, Range b) {
 }
 
 Value multiply(const Value &lhs, const Value &rhs) {
+  // Doubling is how capacities and indices grow, so it counts as addition.
+  for (auto [doubled, factor] : {std::pair(&lhs, &rhs), std::pair(&rhs, &lhs)})
+    if (factor->singleIndex() == 2 && isWhole(*doubled))
+      return number(summed(doubled->range, doubled->range), true, mayBeNegativeZero(*doubled));
   auto flipsZero = [](const Value &zero, const Value &other) {
     return (zero.range.contains(0) && other.range.low < 0) || mayBeNegativeZero(zero);
   };

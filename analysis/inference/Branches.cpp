@@ -120,6 +120,7 @@ Value Evaluator::assumeTruth(const Value &value, bool outcome) {
     Value truthy = heap.narrowed(value, types::All - types::Nullish);
     if (truthy.maybe(types::Int32))
       truthy.types = truthy.types - types::NegativeZero;
+    truthy.mayBeNaN = false;
     excludeBound(truthy, Value::constant(0));
     return truthy;
   }

@@ -150,9 +150,9 @@ Variant &Solver::selectVariant(Site &site, Object &closure, const Call &call, Va
 }
 
 Variant &Solver::variantFor(Site &site, Object &closure, const Call &call) {
-  auto binding =
-      std::ranges::find(site.bindings, closure.id, &std::pair<ObjectId, Variant *>::first);
-  if (binding == site.bindings.end())
+  auto binding = std::ranges::lower_bound(site.bindings, closure.id, {},
+                                          &std::pair<ObjectId, Variant *>::first);
+  if (binding == site.bindings.end() || binding->first != closure.id)
     binding = site.bindings.insert(binding, {closure.id, nullptr});
   Variant *&bound = binding->second;
   Variant &variant = selectVariant(site, closure, call, bound);

@@ -291,7 +291,9 @@ Value Evaluator::setUpClass(const Value &constructor, const Value &parent) {
 
 Value Evaluator::loadVariable(Cell &cell, uint32_t index) {
   const VariableRecord &variable = plan.image.variable(index);
-  if (variable.isStoredElsewhere) {
+  // Many programs have an eval that never runs.
+  if (variable.isStoredElsewhere && (!heap.read(solver.evalResult).isBottom() ||
+                                     solver.imports.contains(pairKey(plan.function.unit, index)))) {
     heap.leak(cell);
     return heap.joined(Value::unknown(),
                        Value::of(variable.startsEmpty ? types::Empty : types::None));
@@ -312,7 +314,8 @@ void Evaluator::storeVariable(Cell &cell, uint32_t variable, const Value &value)
   // `let x;` is as good as a variable that is not assigned yet.
   bool isBlank = stepIndex > 0 && plan.steps[stepIndex - 1].instruction.is<insn::LoadUndefined>() &&
                  value.types == types::Undefined;
-  heap.write(cell, isBlank ? solver.missingValue(site(), Absence::Rare) : value, Subject::Variable, name == kNone ? "" : heap.keys.text(keyOf(name)));
+  heap.write(cell, isBlank ? solver.missingValue(site(), Absence::Rare) : value, Subject::Variable,
+             name == kNone ? "" : heap.keys.text(keyOf(name)));
 }
 
 Value Evaluator::newCoroutine() {
@@ -512,7 +515,7 @@ Value Evaluator::evaluate(Instruction instruction) {
   case Opcode::GetKeyed:
     return getKeyed(input(1), input(2));
   case Opcode::SetKeyed:
-    setKeyed(input(0), input(1), input(2));
+    evaluateSetKeyed(instruction.as<insn::SetKeyed>());
     return {};
   case Opcode::DefineKeyed: {
     uint16_t flags = instruction.as<insn::DefineKeyed>().flags;
@@ -582,6 +585,7 @@ Value Evaluator::evaluate(Instruction instruction) {
     return callIntrinsic(instruction.as<insn::CallIntrinsic>());
   case Opcode::CallEval:
     site().hasOtherTargets = true;
+    heap.write(solver.evalResult, Value::unknown());
     return evaluateUnknown(instruction);
 
   case Opcode::IterOpen: {

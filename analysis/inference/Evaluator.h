@@ -144,6 +144,8 @@ private:
   Value getComputed(Object &object, uint32_t depth);
   Value settersFor(const Value &holders, Key key, uint32_t depth = 0);
   bool mayInherit(Object &object, Key key, const Object &function, uint32_t depth);
+  std::optional<Reg> copiedObject(const insn::SetKeyed &store) const;
+  void evaluateSetKeyed(const insn::SetKeyed &store);
   void storeThroughUnknown(Key key, const Value &value);
 
   // Elements.cpp

@@ -182,9 +182,11 @@ private:
 
   bool addObjectCases(std::vector<AccessCase> &cases, const Site &site, const Object &object,
                       const Sites &sites) {
-    KeyLists lists = layouts.at(site, object);
+    std::optional<KeyLists> lists = layouts.at(site, object);
+    if (!lists)
+      return false;
     Object *prototype = solePrototype(object);
-    for (KeyList list : lists) {
+    for (KeyList list : *lists) {
       AccessCase access{.receiver = types::Object,
                         .layout = layoutOf(object, list),
                         .objectClass = prototype ? prototype->id : kNone};
@@ -199,7 +201,7 @@ private:
         return false;
       cases.push_back(access);
     }
-    return !lists.empty();
+    return true;
   }
 
   bool addBuiltinCase(std::vector<AccessCase> &cases, TypeSet type, const Sites &sites) {

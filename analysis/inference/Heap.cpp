@@ -6,6 +6,8 @@ namespace kiln::inference {
 namespace {
 
 constexpr size_t kMaxObjects = 160;
+/// Emulators and interpreters dispatch through long tables of functions.
+constexpr size_t kMaxFunctions = 1024;
 constexpr size_t kMaxObjectsOverBudget = 4;
 constexpr size_t kMaxMissingSites = 8;
 constexpr uint8_t kExactGrowths = 3;
@@ -100,7 +102,9 @@ void Heap::unsettle(Object &object) {
 }
 
 void Heap::limitObjects(Value &value) {
-  size_t limit = !isOverBudget() ? kMaxObjects : value.isUnknown ? 0 : kMaxObjectsOverBudget;
+  size_t limit = (value.types & types::AnyObject) == types::Function ? kMaxFunctions : kMaxObjects;
+  if (isOverBudget())
+    limit = value.isUnknown ? 0 : kMaxObjectsOverBudget;
   if (sets[value.objects].size() <= limit || value.maybe(types::Internal))
     return;
   if (!value.isUnknown)
@@ -127,6 +131,7 @@ bool Heap::join(Value &into, const Value &other) {
   result.types |= other.types;
   result.range = into.range | other.range;
   result.isUnknown |= other.isUnknown;
+  result.mayBeNaN |= other.mayBeNaN;
   if (into.literal != other.literal || into.range != other.range)
     result.literal = Literal::None;
   if (other.missingAt != 0) {
@@ -139,7 +144,8 @@ bool Heap::join(Value &into, const Value &other) {
     limitObjects(result);
   bool grew = result.types != into.types || result.objects != into.objects ||
               result.range != into.range || result.key != into.key ||
-              result.isUnknown != into.isUnknown || result.literal != into.literal ||
+              result.isUnknown != into.isUnknown || result.mayBeNaN != into.mayBeNaN ||
+              result.literal != into.literal ||
               (result.missingAt != into.missingAt && (into.missingAt == 0 || !isOverBudget()));
   into = result;
   return grew;

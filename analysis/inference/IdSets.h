@@ -16,8 +16,11 @@ constexpr uint64_t pairKey(uint32_t first, uint32_t second) {
 }
 
 constexpr uint64_t mixHash(uint64_t hash, uint64_t part) {
-  hash = (hash ^ part) * 0x9E3779B97F4A7C15;
-  return (hash ^ hash >> 29) + 1;
+  auto scramble = [](uint64_t bits) {
+    bits = (bits + 0xD1B54A32D192ED03) * 0x9E3779B97F4A7C15;
+    return bits ^ bits >> 29;
+  };
+  return scramble(scramble(hash) ^ part);
 }
 
 class IdSets {

@@ -237,6 +237,7 @@ private:
       isOpen |= reached.size() > kMaxGlimpsingVariants;
     }
     history.fuel += reached.size();
+    state.isPublic |= !reached.empty();
     if (isOpen)
       return publish(state);
     for (const Variant *callee : reached)
@@ -471,8 +472,9 @@ bool Layouts::isSetter(const Site &site, const Object &object) const {
 void Layouts::applyLateStore(const Site &site, const Object &object, bool &changed) {
   History &history = histories[object.id];
   auto lacksKey = [&](KeyList list) { return !contains(list, site.key); };
-  if (auto glimpse = glimpses.find(pairKey(site.owner.id, object.id)); glimpse != glimpses.end())
-    history.lose(std::ranges::any_of(glimpse->second, lacksKey));
+  if (auto glimpse = glimpses.find(pairKey(site.owner.id, object.id));
+      glimpse != glimpses.end() && std::ranges::any_of(glimpse->second, lacksKey))
+    merge(history.settled, glimpse->second, history);
   if (std::ranges::none_of(history.settled, lacksKey))
     return;
   note(site, Instability::Kind::LateProperty);
@@ -529,17 +531,17 @@ KeyLists Layouts::possibleAt(const Site &site, const Object &object) const {
   return lists;
 }
 
-KeyLists Layouts::at(const Site &site, const Object &object) const {
+std::optional<KeyLists> Layouts::at(const Site &site, const Object &object) const {
   if (!object.isBuiltInView || object.id >= histories.size())
-    return {};
+    return std::nullopt;
   // A constructor's own stores come before whatever befalls the object later.
   auto sighting = sightings.find({&site, object.id});
   bool isEarly = isSeenOnlyInWalk(site, object) && !sighting->second.isPublic;
   const History &history = histories[object.id];
   if (history.isUnsure && (!isEarly || history.isLost))
-    return {};
+    return std::nullopt;
   if (object.isIrregular || (!isEarly && (object.hasEscaped || object.isPrototype)))
-    return {};
+    return std::nullopt;
   return possibleAt(site, object);
 }
 

@@ -26,8 +26,9 @@ public:
   /// Tells the solver of loads whose key may be absent. Returns whether any is new.
   bool reportAbsentKeys();
 
-  /// What `object` may have when it is the receiver of a named access. Empty if unsure.
-  KeyLists at(const Site &site, const Object &object) const;
+  /// What `object` may have when it is the receiver of a named access. Nothing if unsure; no
+  /// layouts if it cannot get there.
+  std::optional<KeyLists> at(const Site &site, const Object &object) const;
   /// How many inline slots it needs.
   uint32_t sizeOf(const Object &object) const;
 

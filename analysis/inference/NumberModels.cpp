@@ -41,9 +41,7 @@ Value convertToNumber(const NativeCall &native) {
   Value number = native.run.parsedNumber(primitive);
   if (primitive.maybe(types::BigInt))
     native.heap.join(number, Value::of(types::Number));
-  // `Number(process.argv[2]) || 10` counts on the NaN.
-  if (primitive.maybe(types::Undefined))
-    native.heap.join(number, Value::constant(NAN));
+
   return number;
 }
 
@@ -51,8 +49,7 @@ Value parseInteger(const NativeCall &native) {
   Value text = native.argument(0);
   Value number =
       text.key == keys::CommandLine ? Value::size() : Value::integer({-kNominalSum, kNominalSum});
-  if (text.maybe(types::Undefined))
-    native.heap.join(number, Value::constant(NAN));
+  number.mayBeNaN = text.maybe(types::Undefined);
   return number;
 }
 

@@ -80,7 +80,9 @@ Value Evaluator::unaryOperator(Opcode opcode, const Value &operand) {
 Value Evaluator::parsedNumber(const Value &primitive) {
   if (!primitive.maybe(types::String) || primitive.key != keys::CommandLine)
     return toNumber(primitive);
-  return heap.joined(Value::size(), toNumber(primitive.primitives(types::Number)));
+  Value size = Value::size();
+  size.mayBeNaN = primitive.maybe(types::Undefined);
+  return heap.joined(size, toNumber(primitive.primitives(types::Number)));
 }
 
 } // namespace kiln::inference

@@ -10,7 +10,9 @@ constexpr uint32_t kMaxChainLength = 16;
 constexpr TypeSet kNameTypes = types::Any - types::Number - types::Nullish - types::Boolean;
 
 /// Whether native code gives it properties that the tables do not list.
-bool hasUnlistedProperties(const Object &object) {
+bool hasUnlistedProperties(const Object &object, bool usesEval) {
+  if (object.path == "globalThis")
+    return usesEval;
   if (object.kind == ObjectKind::Builtin)
     return !object.path.ends_with("prototype") && !object.path.ends_with("Prototype%") &&
            !object.builtin;
@@ -116,7 +118,8 @@ void Evaluator::search(Lookup &lookup, Object &holder, const Value &receiver, ui
     return include(lookup.key == keys::Name ? Value::of(types::String) : Value::size());
   }
   searchPrototypes(lookup, holder, receiver, depth);
-  if (!lookup.isFound && (hasUnlistedProperties(holder) || (depth == 0 && holder.isExposed)))
+  if (!lookup.isFound &&
+      (hasUnlistedProperties(holder, solver.usesEval) || (depth == 0 && holder.isExposed)))
     include(Value::unknown());
 }
 
@@ -353,6 +356,33 @@ void Evaluator::defineKeyed(const Value &receiver, const Value &key, const Value
   }
 }
 
+/// The source in `target[key] = source[key]`, which is how mixins copy each property to its like.
+std::optional<Reg> Evaluator::copiedObject(const insn::SetKeyed &store) const {
+  if (stepIndex == plan.blocks[blockIndex].firstStep)
+    return std::nullopt;
+  Instruction previous = plan.steps[stepIndex - 1].instruction;
+  const auto &load = previous.as<insn::GetKeyed>();
+  if (!previous.is<insn::GetKeyed>() || load.dst != store.value || load.key != store.key ||
+      load.dst == load.object)
+    return std::nullopt;
+  bool isMixin = registers[store.key].is(types::String) &&
+                 registers[store.key].singleKey() == kNone &&
+                 registers[load.object].is(types::Object | types::Function | types::Nullish);
+  return isMixin ? std::optional<Reg>(load.object) : std::nullopt;
+}
+
+void Evaluator::evaluateSetKeyed(const insn::SetKeyed &store) {
+  std::optional<Reg> copied = copiedObject(store);
+  if (!copied)
+    return setKeyed(registers[store.object], registers[store.key], registers[store.value]);
+  Value source = registers[*copied];
+  for (uint32_t depth = 0; source.objects != 0 && depth < kMaxChainLength; ++depth) {
+    copyProperties(registers[store.object], source);
+    source = heap.filtered(prototypeOf(source),
+                           [](const Object &object) { return object.kind != ObjectKind::Builtin; });
+  }
+}
+
 void Evaluator::setKeyed(const Value &receiver, const Value &key, const Value &value) {
   if (key.singleKey() == kNone)
     return defineKeyed(receiver, key, value);
@@ -396,7 +426,8 @@ void Evaluator::copyProperties(const Value &target, const Value &source) {
   for (ObjectId id : heap.objectsOf(source)) {
     Object &object = heap[id];
     heap.read(object.revision);
-    if (object.kind != ObjectKind::Plain || object.hasEscaped) {
+    if ((object.kind != ObjectKind::Plain && object.kind != ObjectKind::Closure) ||
+        object.hasEscaped) {
       defineKeyed(target, anyKey, ownValues(Heap::valueOf(object)));
       continue;
     }
@@ -405,7 +436,9 @@ void Evaluator::copyProperties(const Value &target, const Value &source) {
     for (size_t next = 0; next < object.properties.size();) {
       Property &property = *object.properties[next++];
       ++heap.work;
-      if (property.exists())
+      bool isHidden = (object.kind == ObjectKind::Closure && property.key == keys::Prototype) ||
+                      (object.isPrototype && property.key == keys::Constructor);
+      if (property.exists() && !isHidden)
         defineProperty(target, property.key,
                        property.isAccessor() ? getProperty(Heap::valueOf(object), property.key)
                                              : heap.read(property.cell));

@@ -11,18 +11,6 @@ namespace {
 /// Deeper calls wait in the queue, which bounds the native stack.
 constexpr uint32_t kMaxRunDepth = 100;
 
-bool mentionsBigInts(Image image) {
-  for (const StringRecord &string : image.view(image.header().strings))
-    if (!string.isTwoByte && image.latin1(string).find("BigInt") != std::string_view::npos)
-      return true;
-  bool hasLiteral = false;
-  for (const FunctionRecord &function : image.functions())
-    forEachInstruction(image, function, [&](uint32_t, Instruction instruction) {
-      hasLiteral |= instruction.is<insn::LoadBigInt>();
-    });
-  return hasLiteral;
-}
-
 Call unknownCall() {
   return {Value::unknown(), {{}, Value::unknown()}, Value::unknown(), Route::Implicit};
 }
@@ -32,9 +20,24 @@ Call unknownCall() {
 Solver::Solver(const ProgramImages &images, const InferenceOptions &options)
     : images(images), heap(images, options), builtins(*this) {}
 
+void Solver::survey(uint32_t unit) {
+  Image image = images[unit];
+  for (const ImportRecord &import : image.view(image.header().module.imports))
+    imports.insert(pairKey(unit, image.header().unitScope.firstVariable + import.slot));
+  for (const StringRecord &string : image.view(image.header().strings)) {
+    std::string_view text = string.isTwoByte ? "" : image.latin1(string);
+    usesBigInts |= text.find("BigInt") != std::string_view::npos;
+    usesEval |= text == "eval" || text == "Function";
+  }
+  for (const FunctionRecord &function : image.functions())
+    forEachInstruction(image, function, [&](uint32_t, Instruction instruction) {
+      usesBigInts |= instruction.is<insn::LoadBigInt>();
+    });
+}
+
 void Solver::start() {
   for (uint32_t unit = kEntryUnit; unit < images.size(); ++unit)
-    usesBigInts |= mentionsBigInts(images[unit]);
+    survey(unit);
   for (uint32_t unit = kEntryUnit; unit < images.size(); ++unit) {
     auto enterFunction = [&](uint32_t index) {
       Object &closure = heap.create(ObjectKind::Closure, types::Function);

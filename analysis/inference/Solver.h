@@ -53,14 +53,21 @@ public:
   Heap heap;
   BuiltinObjects builtins;
   Cell thrown;
+  /// Bottom until a direct eval is reached.
+  Cell evalResult;
+  /// The unit and variable of each.
+  std::set<uint64_t> imports;
   /// Whether arithmetic on unknown values may give a BigInt.
   bool usesBigInts = false;
+  /// Whether code that inference cannot see may define globals.
+  bool usesEval = false;
   /// Some array may stop being dense.
   bool hasIrregularArrays = false;
   /// Layouts are no longer consulted, so any new load may find its key absent.
   bool distrustsLayouts = false;
 
 private:
+  void survey(uint32_t unit);
   Variant &createVariant(Object &closure, const Site *origin);
   Variant &selectVariant(Site &site, Object &closure, const Call &call, Variant *bound);
   Variant &sharedVariant(Site &site, Object &closure, const Call &call, uint64_t roughSignature);

@@ -58,8 +58,10 @@ uint32_t Value::singleIndex() const {
 
 Value Value::primitives(TypeSet mask) const {
   Value part{.types = types & mask};
-  if (part.maybe(types::Number))
+  if (part.maybe(types::Number)) {
     part.range = range;
+    part.mayBeNaN = mayBeNaN;
+  }
   if (part.maybe(types::String | types::Symbol))
     part.key = key;
   if (part.types == types)
@@ -68,7 +70,7 @@ Value Value::primitives(TypeSet mask) const {
 }
 
 TypeSet Value::predictedTypes() const {
-  if (maybe(types::Double))
+  if (maybe(types::Double) || mayBeNaN)
     return types | types::Number;
   if (!maybe(types::Int32) || range.within(kInt32Range))
     return types;

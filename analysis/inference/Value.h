@@ -56,9 +56,11 @@ struct Value {
   Key key = kNone;
   Range range;
   /// It may also be any object that escaped, or one that inference never saw.
-  bool isUnknown = false;
+  bool isUnknown : 1 = false;
   /// It came through a property or a captured variable since the loads of `missingAt`.
-  bool wasStored = false;
+  bool wasStored : 1 = false;
+  /// An integer that was parsed from nothing, as in `Number(process.argv[2]) || 10`.
+  bool mayBeNaN : 1 = false;
   Literal literal = Literal::None;
   /// How often `range` has grown, where values accumulate.
   uint8_t growth = 0;

@@ -65,7 +65,7 @@ struct Site {
 
   /// The operand of an `await`.
   Cell *awaited = nullptr;
-  /// The variant that it calls, by closure.
+  /// The variant that it calls for each closure, in order of closure.
   std::vector<std::pair<ObjectId, Variant *>> bindings;
   /// What it makes, by a tag that tells its products apart.
   std::vector<std::pair<uint64_t, Object *>> products;

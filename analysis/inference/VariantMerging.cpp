@@ -72,11 +72,11 @@ void mergeEqualVariants(Facts &facts) {
     forEachCallee(facts.variants[i], [&](VariantId callee) { callees[i].push_back(callee); });
   }
   std::vector<VariantId> classes(count);
-  for (size_t known = 0, found = 0; (found = classify(hashes, classes)) != known; known = found) {
+  for (size_t known = 0, found = 0; (found = classify(hashes, classes)) > known; known = found) {
     for (size_t i = 0; i < count; ++i) {
       hashes[i] = classes[i];
       for (VariantId callee : callees[i])
-        hashes[i] = mixHash(mixHash(hashes[i], 0), classes[callee]);
+        hashes[i] = mixHash(hashes[i], classes[callee]);
     }
   }
 

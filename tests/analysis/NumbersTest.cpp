@@ -1,0 +1,63 @@
+//===- NumbersTest.cpp - Telling integers from doubles --------------------===//
+
+#include "tests/analysis/Inferred.h"
+
+namespace kiln::testing {
+namespace {
+
+TEST(Numbers, CountersAndLengthsAreInt32) {
+  EXPECT_EQ(typeOf("count", "let count = 0; for (let i = 0; i < n; i++) count++;"), "Int32");
+  EXPECT_EQ(typeOf("at", "let at = 0; while (coin()) at += 4;"), "Int32");
+  EXPECT_EQ(typeOf("process.argv.length - 1"), "Int32");
+}
+
+TEST(Numbers, SumsMayLeaveInt32ButStayIntegers) {
+  EXPECT_EQ(typeOf("sum", "let sum = 0; for (let i = 0; i < n; i++) sum += i;"), "Int32|WideInt");
+  EXPECT_EQ(typeOf("n >>> 0"), "Int32");
+  EXPECT_EQ(typeOf("Math.imul(n, n) >>> 0"), "Int32|WideInt");
+}
+
+TEST(Numbers, RepeatedProductsMayBeInexact) {
+  Inferred program("function f(n) {\n let x = 1;\n while (n--) x *= 3;\n return x; }\nf(50);");
+  EXPECT_EQ(program.signature("f"), "(Int32) -> Number");
+  EXPECT_EQ(program.lines(Instability::Kind::IntegerOverflow), std::vector<uint32_t>{3});
+}
+
+TEST(Numbers, ARemainderBoundsAnyProduct) {
+  EXPECT_EQ(typeOf("s", "let s = 1; while (coin()) s = s * 16807 % 2147483647;"), "Int32");
+  EXPECT_EQ(typeOf("s", "let s = 1; while (coin()) s = (s * 1103515245 + 1) % 2 ** 31;"), "Int32");
+}
+
+TEST(Numbers, NegativeZeroIsKept) {
+  EXPECT_EQ(typeOf("(n % 7) * -3"), "Int32|NegativeZero");
+  EXPECT_EQ(typeOf("(5 - n) % 7"), "Int32|NegativeZero");
+  EXPECT_EQ(typeOf("Math.round(Math.random() - 0.5)"), "Int32|NegativeZero");
+  EXPECT_EQ(typeOf("(n - 1 + n) % n"), "Int32");
+}
+
+TEST(Numbers, RoundingGivesIntegers) {
+  EXPECT_EQ(typeOf("n / 2"), "Number");
+  EXPECT_EQ(typeOf("Math.floor(Math.random() * n)"), "Int32");
+  EXPECT_EQ(typeOf("Math.floor(Math.sqrt(n))"), "Int32");
+  EXPECT_EQ(typeOf("Math.max(Math.abs(3 - n), 2)"), "Int32");
+}
+
+TEST(Numbers, OnlyTheCommandLineIsTakenForSizes) {
+  EXPECT_EQ(typeOf("n"), "Int32");
+  EXPECT_EQ(typeOf("Number(process.argv[2]) || 5"), "Int32");
+  EXPECT_EQ(typeOf("Number('1.5 2'.split(' ')[0])"), "Number");
+}
+
+TEST(Numbers, TypedArraysGiveTheirElementType) {
+  EXPECT_EQ(typeOf("new Uint8Array(n)[0] * 300"), "Int32");
+  EXPECT_EQ(typeOf("new Uint32Array(n).subarray(1)[0]"), "Int32|WideInt");
+  EXPECT_EQ(typeOf("Float32Array.from([1])[0]"), "Number");
+  EXPECT_EQ(typeOf("new BigInt64Array(1)[0] + 1n"), "BigInt");
+}
+
+TEST(Numbers, RangesNeverRuleOutABranch) {
+  EXPECT_TRUE(Inferred("function far() {} for (let i = 0; ; i++) if (i > 1e9) far();").runs("far"));
+}
+
+} // namespace
+} // namespace kiln::testing
