@@ -96,7 +96,7 @@ Result<Value> shift(Runtime &rt, BigInt *value, BigInt *amount, bool isLeft) {
 
 Result<Value> power(Runtime &rt, BigInt *base, BigInt *exponent) {
   if (exponent->isNegative())
-    return throwRangeError(rt, "Exponent must be non-negative");
+    return throwRangeError(rt, "Exponent must be positive");
   if (exponent->isZero())
     return BigInt::fromInteger(rt, 1);
   if (bitCountOf(base) <= 1)

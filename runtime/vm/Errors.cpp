@@ -55,18 +55,17 @@ std::string describeWithType(Runtime &rt, Value value) {
   return showsValue ? type + " " + describeQuoted(rt, value) : type;
 }
 
-/// What `spell` reads at the running instruction, if that is the program's and is one of `opcodes`.
-std::string spellRunning(Runtime &rt, std::string (*spell)(std::string_view, size_t),
-                         std::initializer_list<Opcode> opcodes) {
+/// The running instruction, if it is the program's and is one of `opcodes`; else nowhere.
+SourcePlace runningPlace(Runtime &rt, std::initializer_list<Opcode> opcodes) {
   std::vector<CodePosition> top;
   collectStack(rt, 1, top, /*withBuiltins=*/true);
   if (top.empty() || top[0].code->unit->isBuiltins())
-    return "";
+    return {};
   Image image = top[0].code->unit->image;
   const FunctionRecord &record = *top[0].code->record;
-  if (std::ranges::find(opcodes, image.instruction(record, top[0].offset).opcode()) == opcodes.end())
-    return "";
-  return spell(image.source(), image.sourceOffset(record, top[0].offset));
+  if (std::ranges::count(opcodes, image.instruction(record, top[0].offset).opcode()) == 0)
+    return {};
+  return {image.source(), image.sourceOffset(record, top[0].offset)};
 }
 
 Thrown throwNew(Runtime &rt, IntrinsicId prototype, String *message) {
@@ -120,8 +119,7 @@ Thrown throwError(Runtime &rt, ErrorType type, String *message) {
 }
 
 Thrown throwNotCallable(Runtime &rt, Value value) {
-  return throwTypeError(rt, "{} is not a function",
-                        value.isObject() ? describeValue(rt, value) : describeWithType(rt, value));
+  return throwTypeError(rt, "{} is not a function", describeWithType(rt, value));
 }
 
 Thrown throwNotConstructor(Runtime &rt, Value value) {
@@ -129,24 +127,33 @@ Thrown throwNotConstructor(Runtime &rt, Value value) {
 }
 
 Thrown throwCalleeNotCallable(Runtime &rt, Value callee) {
-  std::string spelling = spellRunning(
-      rt, spellCallee, {Opcode::Call, Opcode::CallMethod, Opcode::CallSpread, Opcode::CallEval});
+  std::string spelling = spellCallee(
+      runningPlace(rt, {Opcode::Call, Opcode::CallMethod, Opcode::CallSpread, Opcode::CallEval}));
   return spelling.empty() ? throwNotCallable(rt, callee)
                           : throwTypeError(rt, "{} is not a function", spelling);
 }
 
 Thrown throwCalleeNotConstructor(Runtime &rt, Value callee) {
   std::string spelling =
-      spellRunning(rt, spellOperand, {Opcode::Construct, Opcode::ConstructSpread});
+      spellOperand(runningPlace(rt, {Opcode::Construct, Opcode::ConstructSpread}));
   if (spelling == "super")
     return throwTypeError(rt, "Super constructor {} of anonymous class is not a constructor",
-                          callee);
+                          callee.isCallable() ? peek(rt, callee, names::name) : callee);
   return spelling.empty() ? throwNotConstructor(rt, callee)
                           : throwTypeError(rt, "{} is not a constructor", spelling);
 }
 
 Thrown throwNotIterable(Runtime &rt, Value value) {
-  std::string spelling = spellRunning(rt, spellOperand, {Opcode::IterOpen, Opcode::ArraySpread});
+  SourcePlace place = runningPlace(rt, {Opcode::IterOpen, Opcode::ArraySpread});
+  if (isCalled(place))
+    return throwTypeError(rt, "{} is not a function or its return value is not iterable",
+                          spellCallee(place));
+  // V8 spells only what a pattern takes from a plain name.
+  std::string spelling = spellInitializer(place);
+  if (spelling.find('.') != std::string::npos)
+    spelling.clear();
+  if (spelling.empty())
+    spelling = spellOperand(place);
   if (!spelling.empty())
     return throwTypeError(rt, "{} is not iterable", spelling);
   return throwTypeError(rt, "{} is not iterable (cannot read property Symbol(Symbol.iterator))",
@@ -161,7 +168,17 @@ Thrown throwUninitialized(Runtime &rt, String *name) {
 }
 
 Thrown throwNotCoercible(Runtime &rt, Value value) {
-  return throwTypeError(rt, "Cannot destructure '{}' as it is {}.", value, value);
+  SourcePlace place = runningPlace(rt, {Opcode::CheckCoercible});
+  std::string key = spellFirstKey(place);
+  if (!key.empty() && isNestedPattern(place))
+    return throwTypeError(rt, "Cannot read properties of {} (reading '{}')", value, key);
+  std::string spelling = spellInitializer(place);
+  if (spelling.empty())
+    spelling = describeValue(rt, value);
+  if (key.empty())
+    return throwTypeError(rt, "Cannot destructure '{}' as it is {}.", spelling, value);
+  return throwTypeError(rt, "Cannot destructure property '{}' of '{}' as it is {}.", key, spelling,
+                        value);
 }
 
 Thrown throwClassCall(Runtime &rt, const Code &code) {

@@ -23,7 +23,13 @@ Result<Value> returnUndefined(Runtime &, Function *, Value, const Value *, uint3
   return Value::undefined();
 }
 
-Result<Value> throwRestricted(Runtime &rt, Function *, Value, const Value *, uint32_t, Value) {
+/// %ThrowTypeError%. As in Node, `caller` and `arguments` of a sloppy function may be read.
+Result<Value> throwRestricted(Runtime &rt, Function *, Value receiver, const Value *, uint32_t,
+                              Value) {
+  const FunctionRecord *record =
+      receiver.isCallable() ? receiver.as<Function>()->code->record : nullptr;
+  if (record && record->kind == FunctionKind::Normal && !record->isStrict && !record->isCoroutine())
+    return Value::null();
   return throwTypeError(rt, "'caller', 'callee', and 'arguments' properties may not be accessed on "
                             "strict mode functions or the arguments objects for calls to them");
 }

@@ -11,9 +11,24 @@
 
 namespace kiln {
 
-/// The callee of a call whose position is at its last name or at its opening parenthesis.
-std::string spellCallee(std::string_view source, size_t position);
-/// The expression that starts at `position`, after any `new` or `...`, if it is like `a.b.c`.
-std::string spellOperand(std::string_view source, size_t position);
+struct SourcePlace {
+  std::string_view before() const { return source.substr(0, position); }
+  std::string_view after() const { return source.substr(position); }
+
+  std::string_view source;
+  size_t position = 0;
+};
+
+// A call's place is at its last name, or else at its opening parenthesis.
+bool isCalled(SourcePlace place);
+std::string spellCallee(SourcePlace place);
+
+/// The expression like `a.b[c]` that has a name at `place`, or after a `new` or `...` there.
+std::string spellOperand(SourcePlace place);
+
+// A pattern's place is at its opening bracket.
+bool isNestedPattern(SourcePlace place);
+std::string spellFirstKey(SourcePlace place);
+std::string spellInitializer(SourcePlace place);
 
 } // namespace kiln

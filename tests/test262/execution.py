@@ -100,7 +100,7 @@ def run_script(settings: Settings, script: Path) -> tuple[int, str]:
 
 def find_fault(test: Test, status: int, output: str) -> str | None:
     lines = [line.strip() for line in output.splitlines() if line.strip()]
-    messages = [line for line in lines if "Error" in line.partition(": ")[0] or "message:" in line]
+    messages = [line for line in lines if "Error: " in line or "message:" in line]
     summary = (messages or lines or ["no output"])[-1][:200]
     if status < 0:
         return f"ended by {signal.Signals(-status).name}: {summary}"

@@ -32,6 +32,21 @@ show(() => early + 1);
 show(() => {
   for (const element of object.inner) console.log(element);
 });
+show(() => {
+  const { first, second } = object.absent;
+});
+show(() => {
+  const { inner: { absent: { deep } } } = object;
+});
+show(() => {
+  const [first] = nothing;
+});
+show(() => [...object.make()]);
+show(() => (0, object.inner)());
+show(() => "text".absent());
+show(() => [0].map(object));
+show(() => thrower.caller + thrower.arguments);
+show(() => Secret.caller);
 show(() => "key" in 1);
 show(() => object instanceof object);
 show(() => Symbol("s") + "");
