@@ -30,6 +30,9 @@ struct AgentState {
     Object *timersByNumber;
     /// From event names to the listeners of process.on.
     Object *processListeners;
+    /// process.env, and its TZ as the C library last saw it.
+    Object *environment;
+    Value timeZone;
     /// From labels to the state of console.count and console.time.
     Object *consoleCounts;
     Object *consoleTimes;

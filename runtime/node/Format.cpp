@@ -1,13 +1,11 @@
 //===- Format.cpp - The placeholders of console.log and util.format -------===//
 
+#include "runtime/builtins/core/Core.h"
 #include "runtime/builtins/json/Json.h"
 #include "runtime/builtins/text/Text.h"
 #include "runtime/node/Inspect.h"
 
 namespace kiln {
-
-Result<double> globalParseFloat(Runtime &rt, Value input);
-Result<Value> globalParseInt(Runtime &rt, Value input, Value radix);
 
 namespace {
 

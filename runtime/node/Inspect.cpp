@@ -5,6 +5,7 @@
 #include "runtime/builtins/async/Promise.h"
 #include "runtime/builtins/binary/Binary.h"
 #include "runtime/builtins/collections/Collections.h"
+#include "runtime/builtins/core/Core.h"
 #include "runtime/builtins/core/Error.h"
 #include "runtime/builtins/date/Date.h"
 #include "runtime/builtins/text/Text.h"
@@ -15,14 +16,11 @@
 
 namespace kiln {
 
-Result<Symbol *> symbolFor(Runtime &rt, Value description);
-
 namespace {
 
 using Text = Result<std::string>;
 
 constexpr size_t kMaxStringLength = 10'000;
-constexpr size_t kMaxListedBytes = 50;
 
 std::string counted(uint64_t count, std::string_view noun) {
   return std::to_string(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
@@ -408,11 +406,11 @@ private:
     if (buffer->isDetached)
       return "(detached)";
     std::string text;
-    for (uint8_t byte : std::span(buffer->data, std::min(buffer->byteLength, kMaxListedBytes)))
+    for (uint8_t byte : std::span(buffer->data, std::min(buffer->byteLength, kMaxListedItems)))
       text.append(text.empty() ? "" : " ")
           .append({"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 0xF]});
-    if (buffer->byteLength > kMaxListedBytes)
-      text += " ... " + counted(buffer->byteLength - kMaxListedBytes, "more byte");
+    if (buffer->byteLength > kMaxListedItems)
+      text += " ... " + counted(buffer->byteLength - kMaxListedItems, "more byte");
     return "[Uint8Contents]: <" + text + '>';
   }
 

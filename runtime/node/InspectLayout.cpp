@@ -129,7 +129,7 @@ std::string layOut(Composite composite, size_t indentation, int innerLevels) {
     if (&entry != &composite.entries.back())
       text += ',';
   }
-  return text + gap + composite.close;
+  return text + gap + (composite.entries.empty() ? gap : "") + composite.close;
 }
 
 std::string quote(std::u16string_view text) {

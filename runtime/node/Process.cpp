@@ -53,7 +53,9 @@ Object *createEnvironment(Runtime &rt) {
           rt, keyFromString(rt, String::fromUtf8(rt, text.substr(0, equals))),
           String::fromUtf8(rt, text.substr(equals + 1))));
   }
-  return variables;
+  AgentState::Roots &roots = agentOf(rt).roots;
+  roots.timeZone = lookupOwnProperty(rt, variables, keyOf(rt, "TZ")).value;
+  return roots.environment = variables;
 }
 
 Result<Value> nanosecondsAsBigInt(Runtime &rt, Function *, CallArgs) {

@@ -75,9 +75,9 @@ struct SpliceRange {
 };
 Result<SpliceRange> toSpliceRange(Runtime &rt, CallArgs args, int64_t length);
 
-/// Joins the first `length` elements, by their toLocaleString if `localeArgs` is given.
+/// Joins the first `length` elements, by their toLocaleString if `isLocalized`.
 Result<String *> joinElements(Runtime &rt, Object *object, int64_t length, Value separator,
-                              const CallArgs *localeArgs = nullptr);
+                              bool isLocalized = false);
 
 /// Sorts a packed array that no program can reach by the strings of its elements.
 Result<void> sortAsStrings(Runtime &rt, Array *list);

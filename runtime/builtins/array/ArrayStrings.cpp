@@ -2,14 +2,13 @@
 
 #include "runtime/builtins/AgentState.h"
 #include "runtime/builtins/array/ArrayAccess.h"
+#include "runtime/builtins/core/Core.h"
 #include "runtime/builtins/text/Text.h"
 #include "runtime/string/StringBuilder.h"
 
 #include <charconv>
 
 namespace kiln {
-
-Result<String *> objectToString(Runtime &rt, This self);
 
 namespace {
 
@@ -53,7 +52,7 @@ Result<void> appendElement(Runtime &rt, StringBuilder &out, Value element) {
 }
 
 Result<String *> joinOneByOne(Runtime &rt, Object *object, int64_t length, String *separator,
-                              const CallArgs *localeArgs) {
+                              bool isLocalized) {
   TRY(rt.checkStack());
   if (static_cast<double>(separator->length) * (length - 1) > String::kMaxLength)
     return throwInvalidStringLength(rt);
@@ -66,11 +65,8 @@ Result<String *> joinOneByOne(Runtime &rt, Object *object, int64_t length, Strin
     Value element = TRY(object->getIndex(rt, i));
     if (element.isNullish())
       continue;
-    if (localeArgs) {
-      Value arguments[] = {(*localeArgs)[0], (*localeArgs)[1]};
-      element = TRY(invoke(rt, element, names::toLocaleString,
-                           std::span(arguments, std::min(localeArgs->size(), size_t{2}))));
-    }
+    if (isLocalized)
+      element = TRY(invoke(rt, element, names::toLocaleString));
     TRY(appendElement(rt, out, element));
   }
   return out.finish();
@@ -99,12 +95,12 @@ uint64_t prefixOf(const String *text) {
 } // namespace
 
 Result<String *> joinElements(Runtime &rt, Object *object, int64_t length, Value separatorValue,
-                              const CallArgs *localeArgs) {
+                              bool isLocalized) {
   String *separator =
       separatorValue.isUndefined() ? characterString(',') : TRY(toFlatString(rt, separatorValue));
   if (length == 0)
     return String::empty();
-  if (Array *dense = ArrayLike{object, length}.dense(rt); dense && !localeArgs)
+  if (Array *dense = ArrayLike{object, length}.dense(rt); dense && !isLocalized)
     if (Value joined = TRY(joinStrings(rt, dense, separator)); !joined.isEmpty())
       return joined.asString();
 
@@ -113,7 +109,7 @@ Result<String *> joinElements(Runtime &rt, Object *object, int64_t length, Value
   if (std::ranges::find(joining, object) != joining.end())
     return String::empty();
   joining.push_back(object);
-  Result<String *> result = joinOneByOne(rt, object, length, separator, localeArgs);
+  Result<String *> result = joinOneByOne(rt, object, length, separator, isLocalized);
   joining.pop_back();
   return result;
 }
@@ -148,9 +144,9 @@ Result<String *> arrayJoin(Runtime &rt, This self, Value separator) {
 }
 
 KILN_METHOD("Array.prototype", "toLocaleString", 0)
-Result<String *> arrayToLocaleString(Runtime &rt, This self, CallArgs args) {
+Result<String *> arrayToLocaleString(Runtime &rt, This self) {
   ArrayLike array = TRY(thisArrayLike(rt, self, "Array.prototype.toLocaleString"));
-  return joinElements(rt, array.object, array.length, Value::undefined(), &args);
+  return joinElements(rt, array.object, array.length, Value::undefined(), /*isLocalized=*/true);
 }
 
 KILN_METHOD("Array.prototype", "toString", 0, String)

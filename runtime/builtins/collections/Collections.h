@@ -17,6 +17,9 @@ struct TableIterator : SlottedObject {
 
 TableIterator *createTableIterator(Runtime &rt, OrderedTable *table, IterationKind kind);
 
+/// Whether the new `table` would get just the entries of `source` by iterating over it.
+bool canCopyEntries(Runtime &rt, const OrderedTable *table, Value source);
+
 /// The `set` or `add` that the constructor of `collection` is to call.
 Result<Value> getAdder(Runtime &rt, Object *collection, PropertyKey name);
 

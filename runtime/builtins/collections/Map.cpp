@@ -47,6 +47,14 @@ Result<Value> stepSetIterator(Runtime &rt, Value receiver) {
   return stepTableIterator<CellKind::SetIterator>(rt, receiver, "Set Iterator.prototype.next");
 }
 
+bool canCopyEntries(Runtime &rt, const OrderedTable *table, Value source) {
+  bool isMap = table->is<Map>();
+  return table->size == 0 && source.hasKind(table->kind()) && !source.asObject()->storage &&
+         (isMap ? rt.protectors.mapIteration : rt.protectors.setIteration) &&
+         rt.mainRealm.isIntrinsic(source.asObject()->prototype(rt),
+                                  isMap ? IntrinsicId::MapPrototype : IntrinsicId::SetPrototype);
+}
+
 Result<Value> getAdder(Runtime &rt, Object *collection, PropertyKey name) {
   Value adder = TRY(collection->get(rt, name));
   if (!adder.isCallable())
@@ -75,8 +83,7 @@ Result<Map *> mapConstructor(Runtime &rt, NewTarget newTarget, Value iterable) {
   if (iterable.isNullish())
     return map;
   Value adder = TRY(getAdder(rt, map, names::set));
-  if (iterable.is<Map>() && map->size == 0 && hasEntry(adder, kilnEntry_mapSet) &&
-      hasPristineIteration(rt, iterable))
+  if (hasEntry(adder, kilnEntry_mapSet) && canCopyEntries(rt, map, iterable))
     map->copyFrom(rt, *iterable.as<Map>());
   else
     TRY(addAll(rt, map, adder, iterable, /*takesPairs=*/true));

@@ -20,6 +20,19 @@ constexpr uint32_t kMinCapacity = 8;
 
 uint32_t hashBits(uint64_t bits) { return ((bits ^ bits >> 32) * 0x9E3779B97F4A7C15) >> 32; }
 
+/// Keys are mostly short, and then two overlapping words are quicker than a call of memcmp.
+[[gnu::always_inline]] inline bool equalBytes(const uint8_t *a, const uint8_t *b, size_t length) {
+  auto endsMatch = [&]<size_t Width>() {
+    return std::memcmp(a, b, Width) == 0 &&
+           std::memcmp(a + length - Width, b + length - Width, Width) == 0;
+  };
+  if (length > 16 || length < 2)
+    return std::memcmp(a, b, length) == 0;
+  if (length >= 8)
+    return endsMatch.template operator()<8>();
+  return length >= 4 ? endsMatch.template operator()<4>() : endsMatch.template operator()<2>();
+}
+
 // The three ways of comparing keys. Each has its own copy of the search loop.
 struct IdentityKey {
   uint32_t hash(Runtime &) const { return hashBits(value.bits()); }
@@ -28,9 +41,17 @@ struct IdentityKey {
 };
 struct StringKey {
   uint32_t hash(Runtime &rt) const { return value.asString()->flatten(rt)->hash(rt); }
+  /// Both strings are flat, since they have been hashed.
   bool matches(Runtime &rt, Value other) const {
-    return other == value ||
-           (other.isString() && equalStrings(rt, value.asString(), other.asString()));
+    if (other == value)
+      return true;
+    String *a = value.asString();
+    String *b = other.asString();
+    if (!other.isString() || a->length != b->length)
+      return false;
+    if ((a->flags() | b->flags()) & String::kTwoByte) [[unlikely]]
+      return equalStringContents(rt, a, b);
+    return equalBytes(a->latin1Chars(), b->latin1Chars(), a->length);
   }
   Value value;
 };
@@ -99,7 +120,6 @@ void adopt(Runtime &rt, OrderedTable *table, ValueArray *entries, ByteArray *ind
   rt.heap.store(table, table->index, index);
   table->indexMask = index->length / sizeof(uint32_t) - 1;
   table->firstLive = 0;
-  table->hasCursors = false;
 }
 
 /// Drops the holes, and leaves room for as many entries again.

@@ -93,7 +93,7 @@ Result<Set *> setConstructor(Runtime &rt, NewTarget newTarget, Value iterable) {
   Value adder = TRY(getAdder(rt, set, names::add));
   if (!hasEntry(adder, kilnEntry_setAdd))
     TRY(addAll(rt, set, adder, iterable, /*takesPairs=*/false));
-  else if (iterable.is<Set>() && set->size == 0 && hasPristineIteration(rt, iterable))
+  else if (canCopyEntries(rt, set, iterable))
     set->copyFrom(rt, *iterable.as<Set>());
   else
     TRY(iterate(rt, iterable, [&](Value key) {

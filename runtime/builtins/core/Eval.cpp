@@ -19,8 +19,8 @@ Result<Value> createDynamicFunction(Runtime &rt, NewTarget newTarget, CallArgs a
   }
   String *body = args.empty() ? String::empty() : TRY(toString(rt, args.back()));
   Value function = TRY(compileDynamicFunction(rt, keywords, TRY(parameters.finish()), body));
-  function.asObject()->setPrototypeDirect(rt,
-                                          TRY(getPrototypeFromConstructor(rt, newTarget, prototype)));
+  function.asObject()->setPrototypeDirect(
+      rt, TRY(getPrototypeFromConstructor(rt, newTarget, prototype)));
   return function;
 }
 

@@ -1,6 +1,6 @@
 //===- Global.cpp - The global object's values and number parsers ---------===//
 
-#include "runtime/builtins/Builtin.h"
+#include "runtime/builtins/core/Core.h"
 #include "runtime/builtins/text/Text.h"
 
 #include <cmath>

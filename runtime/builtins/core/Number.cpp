@@ -199,7 +199,7 @@ Result<String *> numberToStringInRadix(Runtime &rt, This self, Value radixValue)
   double number = TRY(thisNumber(rt, self, "toString"));
   int64_t radix = radixValue.isUndefined() ? 10 : TRY(toSaturatedInteger(rt, radixValue));
   if (radix < 2 || radix > 36)
-    return throwRangeError(rt, "toString() radix must be between 2 and 36");
+    return throwRangeError(rt, "toString() radix argument must be between 2 and 36");
   if (radix == 10 || !std::isfinite(number))
     return numberToString(rt, number);
   if (!numberIsSafeInteger(Value::fromDouble(number)))

@@ -1,6 +1,6 @@
 //===- Object.cpp - The Object constructor and Object.prototype -----------===//
 
-#include "runtime/builtins/Builtin.h"
+#include "runtime/builtins/core/Core.h"
 #include "runtime/object/PrimitiveWrapper.h"
 #include "runtime/vm/Iteration.h"
 

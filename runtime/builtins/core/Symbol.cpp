@@ -1,6 +1,7 @@
 //===- Symbol.cpp - The Symbol function and its prototype -----------------===//
 
 #include "runtime/builtins/AgentState.h"
+#include "runtime/builtins/core/Core.h"
 #include "runtime/builtins/core/ThisPrimitive.h"
 
 namespace kiln {

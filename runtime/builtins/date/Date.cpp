@@ -2,14 +2,30 @@
 
 #include "runtime/builtins/date/Date.h"
 
+#include "runtime/builtins/AgentState.h"
 #include "runtime/builtins/Builtin.h"
 
 #include <cmath>
+#include <cstdlib>
+#include <ctime>
 
 namespace kiln {
 namespace {
 
 enum class Zone : bool { Local, Utc };
+
+/// As in Node, a program chooses its time zone by setting process.env.TZ.
+void followTimeZoneVariable(Runtime &rt) {
+  if (!rt.agent || !rt.agent->roots.environment)
+    return;
+  AgentState::Roots &roots = rt.agent->roots;
+  Value zone = lookupOwnProperty(rt, roots.environment, keyOf(rt, "TZ")).value;
+  if (zone == roots.timeZone)
+    return;
+  roots.timeZone = zone;
+  zone.isString() ? setenv("TZ", zone.asString()->toUtf8(rt).c_str(), 1) : unsetenv("TZ");
+  tzset();
+}
 
 Result<Date *> thisDate(Runtime &rt, Value self) {
   if (!self.is<Date>())
@@ -47,6 +63,8 @@ Result<double> timeFromValue(Runtime &rt, Value value) {
 
 Result<double> getField(Runtime &rt, Value self, Zone zone, DateField field) {
   double time = TRY(thisDate(rt, self))->time;
+  if (zone == Zone::Local)
+    followTimeZoneVariable(rt);
   return std::isnan(time) ? time : fieldsIn(zone, time)[field];
 }
 
@@ -54,6 +72,7 @@ Result<double> getField(Runtime &rt, Value self, Zone zone, DateField field) {
 Result<double> setFields(Runtime &rt, Value self, Zone zone, DateField first, size_t count,
                          CallArgs args, double (*adjust)(double) = nullptr) {
   Date *date = TRY(thisDate(rt, self));
+  followTimeZoneVariable(rt);
   bool isValid = !std::isnan(date->time);
   DateFields fields = isValid ? fieldsIn(zone, date->time) : splitTime(0);
   for (size_t i = 0; i < std::clamp<size_t>(args.size(), 1, count); ++i)
@@ -75,6 +94,7 @@ std::string formatLocaleDateAndTime(double time) {
 
 Result<String *> formatDate(Runtime &rt, Value self, std::string (*format)(double)) {
   double time = TRY(thisDate(rt, self))->time;
+  followTimeZoneVariable(rt);
   return String::fromLatin1(rt, std::isnan(time) ? "Invalid Date" : format(time));
 }
 
@@ -82,6 +102,7 @@ Result<String *> formatDate(Runtime &rt, Value self, std::string (*format)(doubl
 
 KILN_CONSTRUCTOR("Date", 7, Instance)
 Result<Value> dateConstructor(Runtime &rt, NewTarget newTarget, CallArgs args) {
+  followTimeZoneVariable(rt);
   if (newTarget.isUndefined())
     return String::fromLatin1(rt, formatDateAndTime(currentTime()));
   double time = args.empty()       ? currentTime()
@@ -97,6 +118,7 @@ double dateNow(Runtime &) { return currentTime(); }
 
 KILN_METHOD("Date", "parse", 1, NoneOnPrimitives)
 Result<double> dateParse(Runtime &rt, Value text) {
+  followTimeZoneVariable(rt);
   return parseTime(TRY(toString(rt, text))->toUtf8(rt));
 }
 
@@ -169,6 +191,7 @@ Result<double> dateSetTime(Runtime &rt, This self, Value time) {
 KILN_METHOD("Date.prototype", "getTimezoneOffset", 0, Integer, None)
 Result<double> dateGetTimezoneOffset(Runtime &rt, This self) {
   double time = TRY(thisDate(rt, self))->time;
+  followTimeZoneVariable(rt);
   return std::isnan(time) ? time : (0 - localOffsetAt(time)) / kMsPerMinute;
 }
 

@@ -122,7 +122,7 @@ private:
   Thrown fail(std::string_view problem) { return throwAtPosition(rt, text, position(), problem); }
   char16_t peek() const { return at != end ? *at : 0; }
   bool atDigit() const { return peek() >= '0' && peek() <= '9'; }
-  bool accept(char expected) {
+  bool accept(char16_t expected) {
     bool isThere = peek() == expected;
     at += isThere;
     return isThere;
@@ -131,7 +131,7 @@ private:
     while (at != end && *at <= ' ' && (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r'))
       ++at;
   }
-  bool acceptAfterSpace(char expected) {
+  bool acceptAfterSpace(char16_t expected) {
     if (accept(expected))
       return true;
     skipSpace();

@@ -355,10 +355,10 @@ private:
       between.insert(between.begin(), link);
     std::string lines;
     for (size_t i = 0; i < between.size(); ++i) {
-      if (i == 0 || i + 1 == between.size())
+      if (i < 2 || i + 1 == between.size())
         lines += "\n    |     " + describeKey(between[i]->key) + " -> " +
                  describeConstructor(between[i]->object);
-      else if (i == 1)
+      else if (i == 2)
         lines += "\n    |     ...";
     }
     return throwTypeError(rt,

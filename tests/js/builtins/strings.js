@@ -1,0 +1,16 @@
+// String methods on Latin-1 and two-byte text.
+for (const text of ["  Straße, café, ÿµ  ", "ΟΔΟΣ İ ǅ ﬃ \u{10400} a,b,,c\ud800"]) {
+  console.log([text.toUpperCase(), text.toLowerCase(), text.trim(), text.split(","), text.split("", 3),
+    text.padStart(30, "\u2603-"), text.padEnd(28), text.slice(-6, -1), text.substring(5, 2), text.substr(-4, 2),
+    text.replace(",", "[$&|$`|$$|$1]"), text.replaceAll(",", (match, at) => at), text.toWellFormed(),
+    text.indexOf(",", 9), text.lastIndexOf(","), text.repeat(2).length, escape(text),
+    ["NFC", "NFD", "NFKC", "NFKD"].map((form) => text.normalize(form).length).join()]);
+}
+console.log("abc".replaceAll("", "_"), ("a".repeat(5000) + "b").indexOf("a".repeat(900) + "b"));
+console.log(encodeURI("a b/ü?\u{1F600}"), encodeURIComponent("a/b"), decodeURI("%2F%41%E2%98%83"));
+
+const words = ["b", "A", "a", "B", "é", "e", "f", "Z", "ab", "a b", "a-b", "_x", "10", "9", "è", "E", ""];
+console.log(words.toSorted((a, b) => a.localeCompare(b)).join("|"));
+console.log(["a10", "a9", "a010b"].sort((a, b) => a.localeCompare(b, "en", { numeric: true })),
+  "a".localeCompare("Á", "en", { sensitivity: "base" }));
+console.log(new Uint8Array([1, 254, 255, 4]).toBase64(), Uint8Array.fromBase64("Af7/ BA==").toHex());
