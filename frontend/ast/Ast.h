@@ -186,7 +186,7 @@ struct Function : NodeOf<NodeKind::Function> {
   /// Null while it is anonymous.
   Name *name = nullptr;
   Name *displayName = nullptr;
-  /// The name by which a function expression knows itself.
+  /// The name by which a function expression knows itself, if it may use that.
   Name *ownName = nullptr;
   /// The variable that holds a method's home object.
   Name *holderName = nullptr;

@@ -239,6 +239,7 @@ private:
 
   // Unwinding.cpp
   void withTarget(Exit exit, const Emit &emitContents);
+  std::optional<Label> directTarget(Node *statement) const;
   void emitExit(Exit exit, Reg value = kNoReg);
   void emitReturn(Reg value);
   void tryCatch(const Emit &emitContents, const std::function<void(Reg)> &emitHandler);

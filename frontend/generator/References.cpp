@@ -43,6 +43,13 @@ Generator::Reference Generator::prepareForUpdate(Node *target, uint16_t assigned
   if (givesPrimitive(key) || (variable && !variable->mayHoldObject))
     return reference;
 
+  // Converting the key must not change where `super` looks, so a stand-in becomes the home.
+  if (reference.receiver != kNoReg) {
+    Reg base = newTemporary();
+    code.emit<insn::GetSuperConstructor>(base, reference.object);
+    emitEmptyObject(reference.object = newTemporary());
+    code.emit<insn::SetLiteralPrototype>(reference.object, base);
+  }
   // A nullish object throws before the key is converted.
   Reg converted = newTemporary();
   Label hasObject = code.newLabel();
@@ -130,8 +137,13 @@ void Generator::storePrivate(PrivateName *name, Reg object, Reg value) {
 }
 
 Reg Generator::currentValue(const Reference &reference, uint16_t assignedLater) {
-  if (reference.node->is<Identifier>() && reference.object == kNoReg)
-    return emitValue(reference.node, assignedLater);
+  if (auto *identifier = reference.node->tryAs<Identifier>();
+      identifier && reference.object == kNoReg) {
+    Reg value = emitValue(identifier, assignedLater);
+    // The store that follows need not check again.
+    identifier->isEarly = false;
+    return value;
+  }
   Reg value = newTemporary();
   load(reference, value);
   return value;

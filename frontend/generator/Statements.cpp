@@ -93,6 +93,10 @@ void Generator::emitIf(If *node) {
   Label done = code.newLabel();
   Node *statement = node;
   for (; statement && statement->is<If>(); statement = statement->as<If>()->alternate) {
+    if (std::optional<Label> target = directTarget(statement->as<If>()->consequent)) {
+      emitBranch(statement->as<If>()->test, true, *target);
+      continue;
+    }
     Label otherwise = code.newLabel();
     emitBranch(statement->as<If>()->test, false, otherwise);
     emitStatement(statement->as<If>()->consequent);

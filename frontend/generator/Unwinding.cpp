@@ -21,6 +21,17 @@ void Generator::withTarget(Exit exit, const Emit &emitContents) {
   code.bind(target);
 }
 
+/// Where the statement goes, if it is a `break` or `continue` with nothing to tidy up on its way.
+std::optional<Label> Generator::directTarget(Node *statement) const {
+  if (auto *block = statement->tryAs<Block>(); block && block->body.size() == 1)
+    statement = block->body[0];
+  auto *jump = statement->tryAs<Jump>();
+  for (auto region = regions.rbegin(); jump && region->target; ++region)
+    if (region->exit == Exit{jump->target, jump->isContinue})
+      return region->target;
+  return std::nullopt;
+}
+
 /// `value` is for a return; kNoReg stands for undefined.
 void Generator::emitExit(Exit exit, Reg value) {
   Handler handler = code.handler();

@@ -105,8 +105,12 @@ char32_t Lexer::peekCharacter() {
 }
 
 void Lexer::skipLine() {
-  while (!atEnd() && !unicode::isLineTerminator(peekCharacter()))
-    takeCharacter();
+  for (;; takeCharacter()) {
+    while (static_cast<int8_t>(*cursor) > '\r')
+      ++cursor;
+    if (atEnd() || unicode::isLineTerminator(peekCharacter()))
+      return;
+  }
 }
 
 void Lexer::skipBlockComment() {

@@ -36,7 +36,12 @@ public:
 private:
   uint32_t offset() const { return cursor - begin; }
   bool atEnd() const { return cursor >= end; }
-  bool eat(char c) { return *cursor == c && (++cursor, true); }
+  bool eat(char c) {
+    if (*cursor != c)
+      return false;
+    ++cursor;
+    return true;
+  }
   bool startsWith(std::string_view text) const {
     return std::string_view(cursor, end).starts_with(text);
   }

@@ -2,6 +2,7 @@
 
 #include "frontend/lexer/Names.h"
 
+#include "frontend/bytecode/StringHash.h"
 #include "frontend/source/Unicode.h"
 
 #include <charconv>
@@ -32,10 +33,13 @@ NameTable::NameTable(Arena &arena) : arena(arena), table(kInitialBucketCount, &a
 }
 
 Name *NameTable::intern(std::string_view text) {
+  Name *&cached = recent[hashString(text) % recent.size()];
+  if (cached && cached->text == text)
+    return cached;
   if (auto found = table.find(text); found != table.end())
-    return &found->second;
+    return cached = &found->second;
   text = arena.copy(text);
-  return &table.emplace(text, Name{text}).first->second;
+  return cached = &table.emplace(text, Name{text}).first->second;
 }
 
 Name *NameTable::join(std::string_view prefix, std::string_view suffix) {

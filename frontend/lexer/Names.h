@@ -20,6 +20,8 @@ struct Name {
   Variable *binding = nullptr;
   /// Its string in the image, once it has one.
   uint32_t stringIndex = kNone;
+  /// How often the parser has met it as an identifier.
+  uint32_t mentionCount = 0;
   TokenKind tokenKind = TokenKind::Identifier;
   bool isReservedInStrictCode = false;
 
@@ -40,6 +42,8 @@ public:
 private:
   Arena &arena;
   std::pmr::unordered_map<std::string_view, Name> table;
+  /// Source repeats its names closely, and this finds them without the table's cache misses.
+  std::array<Name *, 1024> recent{};
 
 public:
   Name *const empty = intern("");

@@ -165,6 +165,7 @@ void Parser::parseStaticBlock(ClassState &classState) {
   uint32_t start = token().start;
   FunctionState initializer(*this, initializerOf(classState, true), kInitializerPermissions);
   Function *block = makeFunction(start, FunctionKind::Arrow, {});
+  block->displayName = initializer.function->name;
   FunctionState inner(*this, block, kInitializerPermissions);
   inner.reservesAwait = true;
   inner.allowsReturn = false;

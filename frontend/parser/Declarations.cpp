@@ -11,6 +11,7 @@ Scope *Parser::pushScope(ScopeKind kind) {
 }
 
 void Parser::checkIdentifier(Name *name, uint32_t position) {
+  ++name->mentionCount;
   if (name->isReservedInStrictCode) {
     if (isStrict())
       fail(position, "Unexpected strict mode reserved word");

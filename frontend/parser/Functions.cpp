@@ -31,7 +31,13 @@ Node *Parser::parseFunctionExpression() {
     name = parseIdentifier();
     function->name = function->ownName = name->name;
   }
+  auto countMentions = [&] {
+    return name ? name->name->mentionCount + names.eval->mentionCount : 0;
+  };
+  uint32_t mentionsBefore = countMentions();
   parseParametersAndBody(function, granted, name);
+  if (countMentions() == mentionsBefore)
+    function->ownName = nullptr;
   return function;
 }
 

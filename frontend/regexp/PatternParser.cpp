@@ -237,7 +237,6 @@ Term PatternParser::parseAtom() {
   case '?':
     return fail("Nothing to repeat");
   case '{':
-    return isUnicode ? fail("Nothing to repeat") : makeCharacter(c);
   case '}':
   case ']':
     return isUnicode ? fail("Lone quantifier brackets") : makeCharacter(c);

@@ -25,6 +25,10 @@ void Resolver::prepareTopLevel() {
   top->runsOnce = kind != SourceKind::Eval;
   if (kind == SourceKind::Eval && !top->isStrict)
     leakEvalVariables();
+  // Only in a cycle can other modules get to the exports before this one has run.
+  bool mayBeInCycle = std::ranges::any_of(program.requests, [](const ModuleRequest &request) {
+    return !request.specifier->text.starts_with("node:");
+  });
   for (Variable *variable : top->scope->variables) {
     if (kind == SourceKind::Script) {
       variable->storage = Storage::Global;
@@ -34,11 +38,10 @@ void Resolver::prepareTopLevel() {
       variable->storage = Storage::FreshClosure;
       variable->function->functionKind = FunctionKind::Method;
     } else if (variable->isExported || variable->kind == VariableKind::Import) {
-      // In a cycle, other modules get to these before this one has run.
       variable->isUsed = variable->isCaptured = true;
       variable->isUsedEarly = variable->initializedAt == kNever;
       variable->isReassigned = variable->kind == VariableKind::Import;
-      variable->firstUse = 0;
+      variable->firstUse = mayBeInCycle ? 0 : kNever;
     } else if (variable->kind == VariableKind::LexicalFunction) {
       // The module's initializer makes it.
       variable->isCaptured = true;

@@ -18,16 +18,35 @@ struct Line {
   size_t start;
 };
 
+/// Whether a line terminator ends with the byte `last`. It has no branches, so that counting them
+/// vectorizes: a stack trace counts through the whole source for each frame.
+bool endsLine(uint8_t secondBefore, uint8_t before, uint8_t last, uint8_t after) {
+  int isSeparator = int{secondBefore == 0xE2} & int{before == 0x80} & int{(last | 1) == 0xA9};
+  return (int{last == '\n'} | (int{last == '\r'} & int{after != '\n'}) | isSeparator) != 0;
+}
+
 Line lineAt(std::string_view source, size_t offset) {
-  size_t textStart =
-      source.starts_with(unicode::kByteOrderMark) ? unicode::kByteOrderMark.size() : 0;
-  Line line{1, std::min(textStart, offset)};
-  for (size_t i = line.start; i < offset;) {
-    auto byte = static_cast<uint8_t>(source[i]);
-    char32_t c = byte < 0x80 ? source[i++] : unicode::decode(source, i);
-    if (unicode::isLineTerminator(c) && !(c == '\r' && source.substr(i).starts_with('\n')))
-      line = {line.number + 1, std::min(i, offset)};
+  constexpr size_t kBlockSize = 128;
+  auto endsLineAt = [&](size_t i) {
+    auto byte = [&](size_t index) { return index < source.size() ? source[index] : '\0'; };
+    return endsLine(byte(i - 2), byte(i - 1), byte(i), byte(i + 1));
+  };
+  Line line{1, offset};
+  while (line.start > 0 && !endsLineAt(line.start - 1))
+    --line.start;
+  for (size_t i = 0; i < line.start;) {
+    if (i < 2 || i + kBlockSize >= line.start) {
+      line.number += endsLineAt(i++) ? 1 : 0;
+      continue;
+    }
+    uint8_t count = 0;
+    for (size_t j = i; j < i + kBlockSize; ++j)
+      count += endsLine(source[j - 2], source[j - 1], source[j], source[j + 1]) ? 1 : 0;
+    line.number += count;
+    i += kBlockSize;
   }
+  if (line.start == 0 && source.starts_with(unicode::kByteOrderMark))
+    line.start = std::min(unicode::kByteOrderMark.size(), offset);
   return line;
 }
 
@@ -53,7 +72,10 @@ char32_t printable(char32_t c) {
 LineColumn lineColumnAt(std::string_view source, uint32_t offset) {
   size_t end = std::min<size_t>(offset, source.size());
   Line line = lineAt(source, end);
-  size_t units = unicode::toUtf16(source.substr(line.start, end - line.start)).size();
+  std::string_view before = source.substr(line.start, end - line.start);
+  size_t units = std::ranges::all_of(before, [](uint8_t byte) { return byte < 0x80; })
+                     ? before.size()
+                     : unicode::toUtf16(before).size();
   return {line.number, static_cast<uint32_t>(units + 1)};
 }
 

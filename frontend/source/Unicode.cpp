@@ -16,7 +16,7 @@ char32_t decode(std::string_view text, size_t &offset) {
     return 0xD000 | (bytes[offset - 2] & 0x3F) << 6 | (bytes[offset - 1] & 0x3F);
   }
   UChar32 c = 0;
-  U8_NEXT_OR_FFFD(bytes, offset, text.size(), c);
+  U8_NEXT_OR_FFFD(bytes, offset, text.size(), c); // NOLINT(bugprone-inc-dec-in-conditions)
   return c;
 }
 

@@ -195,7 +195,7 @@ Entry *Matcher<Char>::commitLook(Entry *top, int32_t look, int32_t &position) co
 
 /// Undoes a negative lookaround whose body has matched.
 template <typename Char> Entry *Matcher<Char>::abandonLook(Entry *top, int32_t look) const {
-  while ((--top)->pc != look || top->limit == kIsChoice)
+  for (--top; top->pc != look || top->limit == kIsChoice; --top)
     if (top->pc < 0)
       registers[~top->pc] = top->value;
   return top;
@@ -226,7 +226,8 @@ template <typename Char> Outcome Matcher<Char>::matchAt(int32_t start) {
     const Instruction &instruction = code[pc];
     switch (instruction.op) {
     case Op::Unit:
-      REQUIRE(position < length && chars[position++] == instruction.a);
+      ++position;
+      REQUIRE(position <= length && chars[position - 1] == instruction.a);
     case Op::Text:
       REQUIRE((position = matchText(instruction, position)) != kNoMatch);
     case Op::Set:

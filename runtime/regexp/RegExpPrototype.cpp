@@ -18,20 +18,21 @@ Result<Value> builtinExec(Runtime &rt, RegExp *object, String *subject) {
   return groups ? createMatchResult(rt, object->data, subject, groups) : Value::null();
 }
 
-/// Null for RegExp.prototype itself, whose accessors do not throw.
-Result<RegExpData *> dataOfReceiver(Runtime &rt, Value self, std::string_view property) {
+/// The accessors also accept RegExp.prototype itself.
+Result<void> checkAccessorReceiver(Runtime &rt, Value self, std::string_view property) {
   if (self.is<RegExp>())
-    return self.as<RegExp>()->data;
+    return {};
   if (!self.isObject())
     return throwTypeError(rt, "RegExp.prototype.{} getter called on non-object {}", property, self);
   if (!rt.realm->isIntrinsic(self.asObject(), IntrinsicId::RegExpPrototype))
     return throwTypeError(rt, "RegExp.prototype.{} getter called on non-RegExp object", property);
-  return static_cast<RegExpData *>(nullptr);
+  return {};
 }
 
 Result<Value> flagProperty(Runtime &rt, Value self, regexp::Flags flag) {
-  RegExpData *data = TRY(dataOfReceiver(rt, self, kFlagNames[std::countr_zero(flag)]));
-  return data ? Value::boolean(data->has(flag)) : Value::undefined();
+  TRY(checkAccessorReceiver(rt, self, kFlagNames[std::countr_zero(flag)]));
+  return self.is<RegExp>() ? Value::boolean(self.as<RegExp>()->data->has(flag))
+                           : Value::undefined();
 }
 
 } // namespace
@@ -69,7 +70,8 @@ Result<bool> regExpTest(Runtime &rt, This self, Value value) {
 /// Escapes what would end a literal.
 KILN_GETTER("RegExp.prototype", "source")
 Result<String *> regExpSource(Runtime &rt, This self) {
-  RegExpData *data = TRY(dataOfReceiver(rt, self, "source"));
+  TRY(checkAccessorReceiver(rt, self, "source"));
+  RegExpData *data = self.is<RegExp>() ? self.as<RegExp>()->data : nullptr;
   if (!data || data->source->length == 0)
     return atomize(rt, "(?:)");
   StringBuilder out(rt);
