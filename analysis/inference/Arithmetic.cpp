@@ -36,9 +36,15 @@ Range counted(Range counter, Range step) {
   return sum;
 }
 
+/// Adding it a few million times leaves the exact integers.
+bool isHugeStep(Range step) {
+  return step.magnitude() > kNominalSum || step == kUint32Range ||
+         (step.isSingle() && step.magnitude() > 0x1p30);
+}
+
 Range summed(Range a, Range b) {
   Range sum{a.low + b.low, a.high + b.high};
-  if (a.isSingle() && b.isSingle())
+  if ((a.isSingle() && b.isSingle()) || isHugeStep(a) || isHugeStep(b))
     return sum;
   Range limit = Range{-kNominalSum, kNominalSum} | a | b;
   return {std::clamp(sum.low, limit.low, limit.high), std::clamp(sum.high, limit.low, limit.high)};
@@ -168,8 +174,12 @@ Value binaryArithmetic(Opcode opcode, const Value &lhs, const Value &rhs) {
   switch (opcode) {
   case Opcode::Add:
     return add(lhs, rhs, rhs.range, mayBeNegativeZero(lhs) && mayBeNegativeZero(rhs));
-  case Opcode::Sub:
-    return add(lhs, rhs, negated(rhs.range), mayBeNegativeZero(lhs) && rhs.range.contains(0));
+  case Opcode::Sub: {
+    Value difference =
+        add(lhs, rhs, negated(rhs.range), mayBeNegativeZero(lhs) && rhs.range.contains(0));
+    difference.isInBounds = lhs.isInBounds;
+    return difference;
+  }
   case Opcode::Mul:
     return multiply(lhs, rhs);
   case Opcode::Div:
@@ -209,6 +219,12 @@ Value unaryArithmetic(Opcode opcode, const Value &operand) {
   default:
     return operand;
   }
+}
+
+Value asIndex(Value number) {
+  if (isWhole(number) && number.range.magnitude() > kMaxExactInteger)
+    number.range = Range{0, 0} | (number.range & Range{-kNominalSum, kNominalSum});
+  return number;
 }
 
 Value square(const Value &operand) {
@@ -269,6 +285,8 @@ void assumeOrdered(Value &lesser, Value &greater, bool mayBeEqual) {
   if (lesser.range.high == kNominalSize && greater.range.isSingle() &&
       greater.range.within({kNominalSize, INT32_MAX}))
     below.high = greater.range.high - gap;
+  lesser.isInBounds = true;
+  greater.isInBounds |= lesser.range.isSingle();
   if (!below.empty())
     lesser.range = below;
   if (!above.empty())

@@ -19,6 +19,8 @@ Value binaryArithmetic(Opcode opcode, const Value &lhs, const Value &rhs);
 /// `opcode` is Negate, BitNot, Increment, Decrement or a conversion.
 Value unaryArithmetic(Opcode opcode, const Value &operand);
 Value square(const Value &operand);
+/// An integer that the program uses as an index is exact, whatever its range says.
+Value asIndex(Value number);
 
 enum class Rounding : uint8_t { Down, Other };
 Value rounded(const Value &operand, Rounding rounding);

@@ -40,6 +40,11 @@ bool isOnly(const Value &value, TypeSet type) {
   return value.types == type && (value.missingAt == 0 || type == types::Undefined);
 }
 
+bool isConstant(const Value &value) {
+  bool isInteger = value.types == types::Int32 && value.range.isSingle() && !value.mayBeNaN;
+  return value.missingAt == 0 && (isInteger || value.singleKey() != kNone);
+}
+
 bool areIntegerLiterals(const Value &a, const Value &b) {
   return a.literal == Literal::Integer && b.literal == Literal::Integer;
 }
@@ -164,8 +169,12 @@ Value Evaluator::test(Condition tested) {
     solver.expectMissing(tested.left, !tested.right.is(probes));
     solver.expectMissing(tested.right, !tested.left.is(probes));
   } else if (tested.opcode >= Opcode::Less && tested.opcode <= Opcode::GreaterEqual) {
-    toPrimitive(tested.left);
-    toPrimitive(tested.right);
+    for (const Value *operand : {&tested.left, &tested.right}) {
+      toPrimitive(*operand);
+      // `c >= "0"` is false at the end of the text.
+      if (operand->is(types::String))
+        solver.expectMissing(*operand, true);
+    }
   }
   Value left;
   Value right;
@@ -222,6 +231,36 @@ void Evaluator::refine(Reg reg, const Value &value, uint32_t asOf) {
   }
 }
 
+/// If the test's first operand is `object.key`, keeps the objects that can give the outcome when
+/// it is compared with `tag`. Returns whether there are any.
+bool Evaluator::assumeTag(const Step &test, const Value &tag, bool outcome) {
+  if (test.source == kNone || !isConstant(tag))
+    return true;
+  const auto &load = plan.steps[test.source].instruction.as<insn::GetNamed>();
+  const Site *site = variant.sites[test.source].get();
+  bool isHeld = test.source >= plan.blocks[blockIndex].firstStep ||
+                std::ranges::binary_search(plan.blocks[blockIndex].live, Reg{load.object});
+  if (!site || site->mayLackKey || !isHeld || heap.sets[registers[load.object].objects].empty())
+    return true;
+  Value kept = heap.filtered(registers[load.object], [&](Object &object) {
+    Property *property = heap.findProperty(object, site->key);
+    if (!property || !object.isBuiltInView)
+      return true;
+    const Value &held = heap.read(property->cell);
+    if (!isConstant(held) || object.hasEscaped || property->isAccessor() ||
+        !object.computed.value.isBottom())
+      return true;
+    return outcome == (held.types == tag.types && held.key == tag.key && held.range == tag.range);
+  });
+  refine(load.object, kept, stepIndex);
+  return !kept.types.empty();
+}
+
+void Evaluator::undoRefinements() {
+  for (; !refined.empty(); refined.pop_back())
+    registers[refined.back().first] = refined.back().second;
+}
+
 bool Evaluator::assumeBranch(Instruction instruction, bool isTaken) {
   Reg reg = instruction.as<insn::JumpIfTrue>().value;
   Opcode opcode = instruction.opcode();
@@ -250,7 +289,8 @@ bool Evaluator::assumeBranch(Instruction instruction, bool isTaken) {
   refine(condition.lhs, left, condition.step);
   if (condition.rhs != condition.lhs)
     refine(condition.rhs, right, condition.step);
-  return true;
+  return condition.opcode != Opcode::StrictEqual ||
+         assumeTag(plan.steps[condition.step], right, outcome);
 }
 
 void Evaluator::branch(Instruction instruction) {
@@ -262,8 +302,7 @@ void Evaluator::branch(Instruction instruction) {
   for (bool isTaken : {false, true}) {
     if (assumeBranch(instruction, isTaken))
       flowTo(isTaken ? plan.blockAt(jump.target) : blockIndex + 1);
-    for (; !refined.empty(); refined.pop_back())
-      registers[refined.back().first] = refined.back().second;
+    undoRefinements();
   }
 }
 
@@ -277,9 +316,11 @@ void Evaluator::switchOn(const insn::Switch &instruction) {
     return flowTo(isListed ? plan.blockAt(targets[static_cast<size_t>(index)]) : blockIndex + 1);
   }
   flowTo(blockIndex + 1);
-  for (size_t i = 0; i < targets.size(); ++i)
-    if (i == 0 || targets[i] != targets[i - 1])
+  for (size_t i = 0; i < targets.size(); ++i) {
+    if (assumeTag(step(), Value::constant(instruction.first + static_cast<double>(i)), true))
       flowTo(plan.blockAt(targets[i]));
+    undoRefinements();
+  }
 }
 
 } // namespace kiln::inference

@@ -6,7 +6,7 @@
 namespace kiln::inference {
 namespace {
 
-constexpr uint32_t kMaxNativeDepth = 4;
+constexpr size_t kMaxNativeDepth = 6;
 
 } // namespace
 
@@ -42,14 +42,18 @@ Value Evaluator::callUnknown(const Call &call) {
 
 /// Of `a.f()`, only the receivers that have this `f` go with it.
 Value Evaluator::receiversOf(const Object &callee, const Call &call) {
-  Key key = step().methodKey;
-  if (key == kNone || call.route != Route::Direct)
+  Instruction instruction = step().instruction;
+  bool isMethodCall = instruction.is<insn::CallMethod>() || instruction.is<insn::CallSpread>();
+  if (!isMethodCall || step().source == kNone || call.route != Route::Direct)
     return call.receiver;
+  Key key = keyOf(plan.steps[step().source].instruction.as<insn::GetNamed>().name);
   Value receivers = heap.narrowed(call.receiver, types::Any - types::Nullish);
   if (receivers.objects == 0 || (heap.soleObject(receivers) && receivers.is(types::AnyObject)))
     return receivers;
-  if (callee.kind == ObjectKind::Closure && !receivers.isUnknown)
-    receivers = heap.narrowed(receivers, types::AnyObject);
+  for (TypeSet type : {types::Boolean, types::Number, types::String})
+    if (receivers.maybe(type) && !receivers.isUnknown &&
+        !mayInherit(solver.builtins.prototypeOf(type.first()), key, callee, 1))
+      receivers = heap.narrowed(receivers, types::Any - type);
   Value matching =
       heap.filtered(receivers, [&](Object &object) { return mayInherit(object, key, callee, 0); });
   return matching.types.empty() ? call.receiver : matching;
@@ -110,13 +114,17 @@ Value Evaluator::callObject(Object &callee, const Call &call) {
     return {};
   if (callee.function)
     return callClosure(callee, call);
-  if (nativeDepth == kMaxNativeDepth || (!callee.builtin && callee.kind != ObjectKind::Bound))
+  // `this.f = this.f.bind(this)` seems to bind the function to itself.
+  if (callee.kind == ObjectKind::Bound && std::ranges::count(activeNatives, &callee) != 0)
+    return {};
+  if (activeNatives.size() == kMaxNativeDepth ||
+      (!callee.builtin && callee.kind != ObjectKind::Bound))
     return callUnknown(call);
-  ++nativeDepth;
+  activeNatives.push_back(&callee);
   if (callee.builtin)
     site().targets.push_back({call.route, &callee});
   Value result = callee.builtin ? callBuiltin(*this, callee, call) : callBound(callee, call);
-  --nativeDepth;
+  activeNatives.pop_back();
   return result;
 }
 

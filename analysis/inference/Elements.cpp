@@ -71,6 +71,7 @@ void Evaluator::storeElement(Object &object, uint32_t index, const Value &value)
   Value element = value;
   if (!element.types.empty())
     element.missingAt = 0;
+  element.mayBeNaN = false;
   heap.write(object.elements, element, Subject::Element, "");
 }
 

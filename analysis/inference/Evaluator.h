@@ -127,6 +127,8 @@ private:
   Value assumeInstance(const Value &value, const Value &constructor, bool outcome);
   bool isWrittenBetween(Reg reg, uint32_t first, uint32_t end) const;
   void refine(Reg reg, const Value &value, uint32_t asOf);
+  bool assumeTag(const Step &test, const Value &tag, bool outcome);
+  void undoRefinements();
   bool assumeBranch(Instruction instruction, bool isTaken);
   void branch(Instruction instruction);
   void switchOn(const insn::Switch &instruction);
@@ -176,8 +178,8 @@ private:
   Condition condition;
   /// The registers that a branch has narrowed, with their earlier values.
   std::vector<std::pair<Reg, Value>> refined;
-  /// Bounds builtins and bound functions that call each other.
-  uint32_t nativeDepth = 0;
+  /// The builtins and bound functions that the current instruction is in.
+  std::vector<const Object *> activeNatives;
 };
 
 } // namespace kiln::inference

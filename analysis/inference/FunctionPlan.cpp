@@ -6,6 +6,7 @@
 #include "frontend/bytecode/Walk.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace kiln::inference {
 namespace {
@@ -40,28 +41,63 @@ Product productOf(const std::vector<Step> &steps, Image image) {
   return product;
 }
 
+// These two go by code order and ignore control flow, which is right for temporaries and for
+// variables that are assigned once.
+
+void findSources(std::vector<Step> &steps, size_t registerCount) {
+  std::vector<uint32_t> writer(registerCount, kNone);
+  for (uint32_t index = 0; index < steps.size(); ++index) {
+    Step &step = steps[index];
+    std::optional<Reg> first;
+    step.instruction.forEachUse([&](Reg reg) { first = first.value_or(reg); });
+    uint32_t source = first ? writer[*first] : kNone;
+    if (source != kNone && steps[source].instruction.is<insn::GetNamed>()) {
+      uint32_t objectWriter = writer[steps[source].instruction.as<insn::GetNamed>().object];
+      if (objectWriter == kNone || objectWriter < source || step.instruction.is<insn::CallMethod>())
+        step.source = source;
+    }
+    step.instruction.forEachDef([&](Reg reg) { writer[reg] = index; });
+  }
+}
+
+void findUses(std::vector<Step> &steps, size_t registerCount) {
+  std::vector<Use> uses(registerCount, Use::Other);
+  auto mark = [&](Reg reg, Use use) { uses[reg] = std::max(uses[reg], use); };
+  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+    Instruction instruction = step->instruction;
+    instruction.forEachDef([&](Reg reg) { step->use = std::exchange(uses[reg], Use::Other); });
+    Opcode opcode = instruction.opcode();
+    if (opcode == Opcode::GetKeyed)
+      mark(instruction.as<insn::GetKeyed>().key, Use::Index);
+    else if (opcode == Opcode::SetKeyed)
+      mark(instruction.as<insn::SetKeyed>().key, Use::Index);
+    else if (opcode == Opcode::Return)
+      mark(instruction.as<insn::Return>().value, Use::Result);
+    else if (opcode == Opcode::Move)
+      mark(instruction.as<insn::Move>().src, step->use);
+    else if (opcode >= Opcode::Add && opcode <= Opcode::Shr)
+      instruction.forEachUse([&](Reg reg) {
+        mark(reg, std::max(opcode <= Opcode::Mul ? step->use : Use::Other, Use::Arithmetic));
+      });
+  }
+}
+
 } // namespace
 
-FunctionPlan::FunctionPlan(FunctionRef function, Image image, KeyTable &keys)
+FunctionPlan::FunctionPlan(FunctionRef function, Image image)
     : function(function), image(image), record(image.function(function.index)) {
-  // A callee is read into a temporary, so the last write in code order is the one that counts.
-  std::vector<Key> readFrom(record.registerCount, kNone);
+
   uint32_t loopEnd = 0;
   forEachInstruction(image, record, [&](uint32_t offset, Instruction instruction) {
     if (instruction.is<insn::LoopHeader>())
       loopEnd = std::max(loopEnd, uint32_t{instruction.as<insn::LoopHeader>().end});
-    Step step{instruction, offset, typeCount++, kNone, offset < loopEnd};
+    Step step{instruction, offset, typeCount++, kNone, Use::Other, offset < loopEnd};
     instruction.forEachUse([&](Reg) { ++typeCount; });
-    if (instruction.is<insn::CallMethod>() || instruction.is<insn::CallSpread>())
-      step.methodKey = readFrom[instruction.as<insn::CallMethod>().callee];
-    instruction.forEachDef([&](Reg reg) { readFrom[reg] = kNone; });
-    if (instruction.is<insn::GetNamed>()) {
-      const auto &load = instruction.as<insn::GetNamed>();
-      readFrom[load.dst] = keys.of(function.unit, load.name);
-    }
     usesThis |= instruction.is<insn::LoadThis>();
     steps.push_back(step);
   });
+  findSources(steps, record.registerCount);
+  findUses(steps, record.registerCount);
   product = productOf(steps, image);
 
   ControlFlow flow(image, record);

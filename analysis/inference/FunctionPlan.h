@@ -1,9 +1,12 @@
 //===- FunctionPlan.h - A function's bytecode, prepared for analysis ------===//
 #pragma once
 
-#include "analysis/inference/Keys.h"
+#include "analysis/facts/Facts.h"
 
 namespace kiln::inference {
+
+/// Where the result of an instruction goes, through additions and products.
+enum class Use : uint8_t { Other, Arithmetic, Result, Index };
 
 /// One instruction.
 struct Step {
@@ -11,8 +14,9 @@ struct Step {
   uint32_t offset;
   /// Where its types are in Variant::observed: the result, then the inputs.
   uint32_t firstType;
-  /// For a method call, the key that the callee was read from.
-  Key methodKey = kNone;
+  /// For a method call or an equality test: the step of the GetNamed that gave its first operand.
+  uint32_t source = kNone;
+  Use use = Use::Other;
   bool isInLoop = false;
 };
 
@@ -36,7 +40,7 @@ enum class Product : uint8_t {
 };
 
 struct FunctionPlan {
-  FunctionPlan(FunctionRef function, Image image, KeyTable &keys);
+  FunctionPlan(FunctionRef function, Image image);
 
   bool isBuiltin() const { return function.unit == kBuiltinsUnit; }
   /// The block that starts at `offset`.

@@ -132,6 +132,7 @@ bool Heap::join(Value &into, const Value &other) {
   result.range = into.range | other.range;
   result.isUnknown |= other.isUnknown;
   result.mayBeNaN |= other.mayBeNaN;
+  result.isInBounds &= other.isInBounds;
   if (into.literal != other.literal || into.range != other.range)
     result.literal = Literal::None;
   if (other.missingAt != 0) {
@@ -145,7 +146,7 @@ bool Heap::join(Value &into, const Value &other) {
   bool grew = result.types != into.types || result.objects != into.objects ||
               result.range != into.range || result.key != into.key ||
               result.isUnknown != into.isUnknown || result.mayBeNaN != into.mayBeNaN ||
-              result.literal != into.literal ||
+              result.isInBounds != into.isInBounds || result.literal != into.literal ||
               (result.missingAt != into.missingAt && (into.missingAt == 0 || !isOverBudget()));
   into = result;
   return grew;
@@ -204,7 +205,10 @@ void Heap::write(Cell &cell, Value value) {
 void Heap::write(Cell &cell, const Value &value, Subject subject, std::string_view name) {
   Value before = cell.value;
   Value stored = value;
-  stored.wasStored |= subject != Subject::Parameter && subject != Subject::Result;
+  if (subject != Subject::Parameter && subject != Subject::Result) {
+    stored.wasStored = true;
+    stored.isInBounds = false;
+  }
   write(cell, stored);
   if (before.types == cell.value.types || before.isUnknown)
     return;

@@ -53,6 +53,15 @@ Value parseInteger(const NativeCall &native) {
   return number;
 }
 
+/// Scanners read until a character fails their test, so they read one past the end.
+Value characterCode(const NativeCall &native) {
+  Value code = Value::integer({0, UINT16_MAX});
+  Use use = native.run.site().step.use;
+  code.mayBeNaN = !native.call.arguments.values.empty() && !native.argument(0).isSafeIndex() &&
+                  (use == Use::Other || use == Use::Result);
+  return code;
+}
+
 Value replaceText(const NativeCall &native) {
   // A replacer gets the match, the groups, the position and the subject.
   Value text = Value::of(types::String);
@@ -103,7 +112,7 @@ constexpr BuiltinModel kModels[] = {
     {"globalThis", "parseInt", parseInteger},
     {"Date", "now", integerIn<0, int64_t{1} << 43>},
 
-    {"String.prototype", "charCodeAt", integerIn<0, UINT16_MAX>},
+    {"String.prototype", "charCodeAt", characterCode},
     {"String.prototype", "codePointAt",
      [](auto &native) {
        return native.run.orMissing(Value::integer({0, 0x10FFFF}), Absence::Rare);

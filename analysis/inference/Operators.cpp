@@ -61,6 +61,9 @@ Value Evaluator::binaryOperator(Instruction instruction) {
   Value number = opcode == Opcode::Mul && operands.lhs == operands.rhs
                      ? square(lhs)
                      : binaryArithmetic(opcode, lhs, rhs);
+  Use use = step().use == Use::Result && variant.origin ? variant.origin->step.use : step().use;
+  if (use == Use::Index && opcode == Opcode::Mul)
+    number = asIndex(number);
   if (opcode == Opcode::Mul && !number.maybe(types::Double) &&
       number.predictedTypes().maybe(types::Double))
     heap.note(Instability::Kind::IntegerOverflow, Subject::Operator, instruction.info().name,

@@ -308,7 +308,8 @@ Value Evaluator::getKeyed(const Value &receiver, const Value &key) {
     result = Value::unknown();
   }
   if (receiver.maybe(types::String))
-    heap.join(result, orMissing(Value::of(types::String), Absence::Likely));
+    heap.join(result, orMissing(Value::of(types::String),
+                                key.isSafeIndex() ? Absence::Rare : Absence::Likely));
   if (receiver.maybe(types::Number | types::Boolean))
     heap.join(result, Value::undefined());
 

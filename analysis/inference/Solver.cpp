@@ -52,7 +52,7 @@ void Solver::start() {
 }
 
 FunctionPlan &Solver::planOf(FunctionRef function) {
-  return plans.try_emplace(function, function, images[function.unit], heap.keys).first->second;
+  return plans.try_emplace(function, function, images[function.unit]).first->second;
 }
 
 Cell &Solver::unitVariable(uint32_t unit, uint32_t slot) {

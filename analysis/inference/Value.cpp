@@ -61,6 +61,7 @@ Value Value::primitives(TypeSet mask) const {
   if (part.maybe(types::Number)) {
     part.range = range;
     part.mayBeNaN = mayBeNaN;
+    part.isInBounds = isInBounds;
   }
   if (part.maybe(types::String | types::Symbol))
     part.key = key;

@@ -59,8 +59,10 @@ struct Value {
   bool isUnknown : 1 = false;
   /// It came through a property or a captured variable since the loads of `missingAt`.
   bool wasStored : 1 = false;
-  /// An integer that was parsed from nothing, as in `Number(process.argv[2]) || 10`.
+  /// An integer, or the NaN of `Number(undefined)` or of `charCodeAt` past the end.
   bool mayBeNaN : 1 = false;
+  /// A number that was just compared with a limit, so that it makes a safe index.
+  bool isInBounds : 1 = false;
   Literal literal = Literal::None;
   /// How often `range` has grown, where values accumulate.
   uint8_t growth = 0;
@@ -86,6 +88,8 @@ struct Value {
   Key singleKey() const {
     return is(types::String | types::Symbol) && key != keys::CommandLine ? key : kNone;
   }
+  /// Whether reading a string at this index is likely to find a character.
+  bool isSafeIndex() const { return isInBounds || range.isSingle(); }
   /// The index, if the number part is a single one; else kNone.
   uint32_t singleIndex() const;
   /// The part that has these primitive types.

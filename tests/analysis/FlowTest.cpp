@@ -22,6 +22,39 @@ TEST(Branches, InstanceOfPicksAClass) {
   EXPECT_EQ(program.signature("pick"), "(Object) -> Int32");
 }
 
+TEST(Branches, ATagPicksItsObjects) {
+  Inferred program(R"(
+    function named(x) { switch (x.type) { case "a": return x.a; default: return x.b; } }
+    function numbered(x) { if (x.tag === 1) return x.a; return x.b; }
+    for (const x of [{type: "a", tag: 1, a: 1}, {type: "b", tag: 2, b: 2}]) named(x), numbered(x);)");
+  EXPECT_EQ(program.signature("named"), "(Object) -> Int32");
+  EXPECT_EQ(program.signature("numbered"), "(Object) -> Int32");
+}
+
+TEST(Missing, ScannersReadPastTheEndUnlessTheyCheck) {
+  Inferred program(R"(
+    function scan(s) { let i = 0; while (s.charCodeAt(i) > 47 || s[i] === " ") i++; }
+    function loop(s) { for (let i = 0; i < s.length; i++) if (s.charCodeAt(i) > 47 || s[i] === " "); }
+    scan("12"); loop("12");)");
+  EXPECT_EQ(program.site("scan", Opcode::CallMethod).result.toString(), "Number");
+  EXPECT_EQ(program.site("scan", Opcode::GetKeyed).result.toString(), "Undefined|String");
+  EXPECT_EQ(program.site("loop", Opcode::CallMethod).result.toString(), "Int32");
+  EXPECT_EQ(program.site("loop", Opcode::GetKeyed).result.toString(), "String");
+}
+
+TEST(Calls, AMethodBoundInPlaceDoesNotEscape) {
+  Inferred program(R"(
+    class A { constructor() { this.f = this.f.bind(this); } f(x) { return x; } }
+    new A().f(1);)");
+  EXPECT_EQ(program.signature("f"), "(Int32) -> Int32");
+}
+
+TEST(Containers, AMixinCopiesEachPropertyToItsLike) {
+  EXPECT_EQ(typeOf("extend({}, {a: 1, b: 'b'}).a",
+                   "function extend(to, from) { for (var k in from) to[k] = from[k]; return to; }"),
+            "Int32");
+}
+
 TEST(Branches, TypesRuleOutCode) {
   Inferred program("function never() {} function f(x) { if (x === undefined) never(); } f(1);");
   EXPECT_FALSE(program.runs("never"));
@@ -167,6 +200,7 @@ TEST(Unknown, StoresThroughItReachEscapedObjectsOnly) {
 TEST(Unknown, ItStaysUsable) {
   EXPECT_EQ(typeOf("JSON.parse('1') & 7"), "Int32");
   EXPECT_EQ(typeOf("x", "var x = 1; eval('x = null');"), "Any");
+  EXPECT_EQ(typeOf("x", "var x = 1; function unused() { eval('x = null'); }"), "Int32");
 }
 
 TEST(Instabilities, ATypeChangeIsBlamedOnItsStore) {

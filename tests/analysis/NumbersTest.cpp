@@ -23,6 +23,18 @@ TEST(Numbers, RepeatedProductsMayBeInexact) {
   EXPECT_EQ(program.lines(Instability::Kind::IntegerOverflow), std::vector<uint32_t>{3});
 }
 
+TEST(Numbers, HugeStepsLeaveTheExactIntegers) {
+  EXPECT_EQ(typeOf("state", "let state = 1; while (coin()) state += 0x6d2b79f5;"), "Number");
+}
+
+TEST(Numbers, ProductsThatMakeAnIndexAreExact) {
+  Inferred program(R"(
+    const n = process.argv.length, cells = new Uint8Array(n * n * n);
+    function at(x, y, z) { return (z * n + y) * n + x; }
+    for (let i = 0; i < n; i++) cells[at(i, i, i)] = 1;)");
+  EXPECT_EQ(program.general("at").result.toString(), "Int32|WideInt");
+}
+
 TEST(Numbers, ARemainderBoundsAnyProduct) {
   EXPECT_EQ(typeOf("s", "let s = 1; while (coin()) s = s * 16807 % 2147483647;"), "Int32");
   EXPECT_EQ(typeOf("s", "let s = 1; while (coin()) s = (s * 1103515245 + 1) % 2 ** 31;"), "Int32");
