@@ -40,6 +40,14 @@ bool isOnly(const Value &value, TypeSet type) {
   return value.types == type && (value.missingAt == 0 || type == types::Undefined);
 }
 
+/// `a[i][j] += 1` tests `a[i]` only to throw before it converts `j`.
+bool onlyThrows(const FunctionPlan &plan, uint32_t block) {
+  const BlockPlan &extent = plan.blocks[block];
+  return extent.endStep - extent.firstStep == 2 &&
+         plan.firstInstruction(block).is<insn::GetKeyed>() &&
+         plan.steps[extent.firstStep + 1].instruction.is<insn::Throw>();
+}
+
 bool isConstant(const Value &value) {
   bool isInteger = value.types == types::Int32 && value.range.isSingle() && !value.mayBeNaN;
   return value.missingAt == 0 && (isInteger || value.singleKey() != kNone);
@@ -297,7 +305,7 @@ void Evaluator::branch(Instruction instruction) {
   const auto &jump = instruction.as<insn::JumpIfTrue>();
   if (instruction.is<insn::JumpIfTrue>() || instruction.is<insn::JumpIfFalse>())
     expectFalsy(registers[jump.value]);
-  else
+  else if (!onlyThrows(plan, blockIndex + 1))
     solver.expectMissing(registers[jump.value], false);
   for (bool isTaken : {false, true}) {
     if (assumeBranch(instruction, isTaken))

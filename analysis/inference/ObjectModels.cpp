@@ -117,6 +117,10 @@ Value newSymbol(const NativeCall &native) {
 constexpr BuiltinModel kModels[] = {
     {"globalThis", "Object", constructObject},
     {"globalThis", "Symbol", newSymbol},
+    {"globalThis", "Proxy Function",
+     [](auto &native) {
+       return native.heap.narrowed(native.run.callUnknown(native.call), types::AnyObject);
+     }},
     {"globalThis", "String",
      [](auto &native) {
        native.run.toPrimitive(native.argument(0));

@@ -15,7 +15,7 @@ bool hasUnlistedProperties(const Object &object, bool usesEval) {
     return usesEval;
   if (object.kind == ObjectKind::Builtin)
     return !object.path.ends_with("prototype") && !object.path.ends_with("Prototype%") &&
-           !object.builtin;
+           (!object.builtin || object.path.starts_with("process."));
   return object.kind == ObjectKind::Other;
 }
 

@@ -72,6 +72,11 @@ TEST(Missing, LoadsGiveUndefinedOnlyIfTheProgramExpectsIt) {
   EXPECT_TRUE(program.runs("absent"));
 }
 
+TEST(Missing, ACompoundAssignmentExpectsItsRow) {
+  Inferred program("function f(rows, i) { rows[i][i] += 1; } f([[1], [2]], process.argv.length);");
+  EXPECT_EQ(program.site("f", Opcode::GetKeyed).result.toString(), "Array");
+}
+
 TEST(Missing, APropertyThatIsNowhereIsUndefined) {
   EXPECT_EQ(typeOf("({a: 1}).b"), "Undefined");
   EXPECT_EQ(typeOf("[...new Array(n)][0]"), "Undefined");
@@ -199,6 +204,7 @@ TEST(Unknown, StoresThroughItReachEscapedObjectsOnly) {
 
 TEST(Unknown, ItStaysUsable) {
   EXPECT_EQ(typeOf("JSON.parse('1') & 7"), "Int32");
+  EXPECT_EQ(typeOf("new Function('return 1')() & 7"), "Int32");
   EXPECT_EQ(typeOf("x", "var x = 1; eval('x = null');"), "Any");
   EXPECT_EQ(typeOf("x", "var x = 1; function unused() { eval('x = null'); }"), "Int32");
 }
