@@ -30,6 +30,8 @@ struct AgentState {
     Object *timersByNumber;
     /// From event names to the listeners of process.on.
     Object *processListeners;
+    /// What JSON.parse has learnt about keys.
+    Cell *jsonMemory;
     /// process.env, and its TZ as the C library last saw it.
     Object *environment;
     Value timeZone;
@@ -40,6 +42,8 @@ struct AgentState {
 
   /// The objects that a `join` on the stack is working on.
   std::vector<Object *> joining;
+  /// Of the main realm's promises; 0 until it is needed.
+  uint64_t promiseHeader = 0;
   uint64_t randomState[2]{};
   /// Counts the times that the jobs have run out.
   uint64_t turn = 1;

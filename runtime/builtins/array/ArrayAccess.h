@@ -31,6 +31,9 @@ struct ArrayLike {
   }
   /// Empty if there is no such property.
   Result<Value> getIfPresent(Runtime &rt, int64_t index) const {
+    if (object->is<Array>())
+      if (Value element = object->as<Array>()->elementOrEmpty(index); !element.isEmpty())
+        return element;
     return TRY(object->hasIndex(rt, index)) ? object->getIndex(rt, index) : Value::empty();
   }
 

@@ -4,9 +4,7 @@
 #include "runtime/builtins/array/ArrayAccess.h"
 #include "runtime/builtins/core/Core.h"
 #include "runtime/builtins/text/Text.h"
-#include "runtime/string/StringBuilder.h"
-
-#include <charconv>
+#include "runtime/builtins/text/TextWriter.h"
 
 namespace kiln {
 
@@ -39,35 +37,29 @@ Result<Value> joinStrings(Runtime &rt, Array *array, String *separator) {
   });
 }
 
-Result<void> appendElement(Runtime &rt, StringBuilder &out, Value element) {
-  NumberText digits;
-  if (element.isInt32())
-    out.appendLatin1(
-        {digits.data(), std::to_chars(digits.begin(), digits.end(), element.asInt32()).ptr});
-  else if (element.isDouble())
-    out.appendLatin1(formatNumber(element.asDouble(), digits));
-  else
-    out.append(TRY(toString(rt, element)));
-  return {};
-}
-
 Result<String *> joinOneByOne(Runtime &rt, Object *object, int64_t length, String *separator,
                               bool isLocalized) {
   TRY(rt.checkStack());
   if (static_cast<double>(separator->length) * (length - 1) > String::kMaxLength)
     return throwInvalidStringLength(rt);
-  StringBuilder out(rt);
+  TextWriter out(rt);
+  Array *array = Value(object).tryAs<Array>();
   for (int64_t i = 0; i < length && !out.hasOverflowed(); ++i) {
-    if (i > 0 && separator->length == 1)
-      out.appendCodeUnit(separator->at(0));
-    else if (i > 0)
-      out.append(separator);
-    Value element = TRY(object->getIndex(rt, i));
+    if (i > 0 && separator->length != 0)
+      out.put(separator);
+    Value element = array ? array->elementOrEmpty(i) : Value::empty();
+    if (element.isEmpty())
+      element = TRY(object->getIndex(rt, i));
     if (element.isNullish())
       continue;
     if (isLocalized)
       element = TRY(invoke(rt, element, names::toLocaleString));
-    TRY(appendElement(rt, out, element));
+    if (element.isInt32())
+      out.putInteger(element.asInt32());
+    else if (element.isDouble())
+      out.putNumber(element.asDouble());
+    else
+      out.put(TRY(toString(rt, element)));
   }
   return out.finish();
 }
@@ -81,15 +73,19 @@ struct SortItem {
   size_t position;
 };
 
-/// Units that do not fit a byte end the prefix, as the greatest byte.
+constexpr uint32_t kPrefixLength = 7;
+constexpr uint8_t kIsCutShort = kPrefixLength + 1;
+
+/// A byte for each of the first characters, and then the length or kIsCutShort. A unit that does
+/// not fit a byte cuts the prefix short.
 uint64_t prefixOf(const String *text) {
   uint64_t prefix = 0;
-  for (uint32_t i = 0; i < std::min(text->length, 8U); ++i) {
+  for (uint32_t i = 0; i < std::min(text->length, kPrefixLength); ++i) {
     prefix |= uint64_t{std::min<char16_t>(text->at(i), 0xFF)} << (56 - 8 * i);
     if (text->at(i) >= 0xFF)
-      break;
+      return prefix | kIsCutShort;
   }
-  return prefix;
+  return prefix | std::min<uint32_t>(text->length, kIsCutShort);
 }
 
 } // namespace
@@ -129,7 +125,7 @@ Result<void> sortAsStrings(Runtime &rt, Array *list) {
   std::sort(items.begin(), items.end(), [&](const SortItem &a, const SortItem &b) {
     if (a.prefix != b.prefix)
       return a.prefix < b.prefix;
-    int order = compareStrings(rt, a.text, b.text);
+    int order = (a.prefix & 0xFF) == kIsCutShort ? compareStrings(rt, a.text, b.text) : 0;
     return order != 0 ? order < 0 : a.position < b.position;
   });
   std::ranges::transform(items, list->elements, &SortItem::element);

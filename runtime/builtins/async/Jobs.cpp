@@ -28,6 +28,18 @@ Result<void> runJob(Runtime &rt, JobKind kind, Cell *subject, Value argument) {
 
 } // namespace
 
+void enqueueJob(Runtime &rt, JobKind kind, Cell *subject, Value argument) {
+  Array *&jobs = agentOf(rt).roots.jobs;
+  Value encodedKind = Value::int32(static_cast<int32_t>(kind));
+  if (!jobs || jobs->capacity - jobs->length < kValuesPerJob) [[unlikely]]
+    return appendTo(rt, jobs, {encodedKind, subject, argument});
+  Value *job = jobs->elements + jobs->length;
+  jobs->length += kValuesPerJob;
+  job[0] = encodedKind;
+  rt.heap.store(jobs, job[1], subject);
+  rt.heap.store(jobs, job[2], argument);
+}
+
 Result<void> runJobs(Runtime &rt) {
   AgentState &agent = agentOf(rt);
   for (Array *jobs; (jobs = agent.roots.jobs) && jobs->length != 0;) {

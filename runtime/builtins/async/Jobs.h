@@ -17,10 +17,7 @@ enum class JobKind : uint8_t {
   Call,
 };
 
-inline void enqueueJob(Runtime &rt, JobKind kind, Cell *subject, Value argument) {
-  appendTo(rt, agentOf(rt).roots.jobs,
-           {Value::int32(static_cast<int32_t>(kind)), subject, argument});
-}
+void enqueueJob(Runtime &rt, JobKind kind, Cell *subject, Value argument);
 
 /// Runs jobs until there are none, or one throws.
 Result<void> runJobs(Runtime &rt);

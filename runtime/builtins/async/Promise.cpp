@@ -72,6 +72,12 @@ bool isIntrinsicConstructor(Runtime &rt, Value constructor) {
   return rt.realm->isIntrinsic(constructor.asObject(), IntrinsicId::Promise);
 }
 
+Object *prototypeIn(Runtime &rt, Realm &realm) {
+  Object *prototype = realm.intrinsic(IntrinsicId::PromisePrototype);
+  prototype->becomePrototype(rt);
+  return prototype;
+}
+
 Result<Value> speciesOf(Runtime &rt, Object *promise) {
   return speciesConstructor(rt, promise, rt.intrinsic(IntrinsicId::Promise));
 }
@@ -102,7 +108,16 @@ Result<Value> runFinally(Runtime &rt, Function *callee, CallArgs args) {
 } // namespace
 
 Promise *Promise::create(Runtime &rt) {
-  return createSlotted<Promise>(rt, rt.intrinsic(IntrinsicId::PromisePrototype));
+  uint64_t &header = agentOf(rt).promiseHeader;
+  if (header == 0 || rt.realm != &rt.mainRealm) [[unlikely]] {
+    if (header == 0)
+      header = pinnedHeader(rt, kKind, emptyLayoutOf(kKind), prototypeIn(rt, rt.mainRealm));
+    return createSlotted<Promise>(rt, prototypeIn(rt, *rt.realm));
+  }
+  auto *promise = new (rt.heap.allocate(sizeof(Promise))) Promise{};
+  promise->header = header;
+  promise->slotCount = (sizeof(Promise) - sizeof(SlottedObject)) / sizeof(Value);
+  return promise;
 }
 
 void Promise::resolve(Runtime &rt, Value resolution) {

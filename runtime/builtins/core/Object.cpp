@@ -22,21 +22,28 @@ bool hasOnlyPlainSlots(Runtime &rt, Object *object) {
 /// Calls `visit(key, value)` for each own enumerable property, as it is when its turn comes.
 template <typename Visit>
 Result<void> forEachEnumerable(Runtime &rt, Object *object, bool withSymbols, Visit &&visit) {
+  auto visitIfEnumerable = [&](PropertyKey key) -> Result<void> {
+    PropertyDescriptor descriptor;
+    if (TRY(object->getOwnProperty(rt, key, descriptor)) && descriptor.isEnumerable())
+      TRY(visit(key, TRY(object->get(rt, key))));
+    return {};
+  };
+  if (hasOnlyPlainSlots(rt, object)) {
+    std::span<const Value> names = TRY(enumerableOwnKeys(rt, object))->values();
+    LayoutIndex layout = object->layoutIndex();
+    for (uint32_t i = 0; i < names.size(); ++i) {
+      PropertyKey key = PropertyKey::fromName(names[i]);
+      if (object->layoutIndex() != layout)
+        layout = 0;
+      TRY(layout != 0 ? visit(key, object->slotAt(object->layout(rt), i)) : visitIfEnumerable(key));
+    }
+    return {};
+  }
   KeyList keys(rt);
   TRY(object->ownKeys(rt, keys));
-  LayoutIndex plainLayout = hasOnlyPlainSlots(rt, object) ? object->layoutIndex() : 0;
-  for (uint32_t i = 0; i < keys.size(); ++i) {
-    PropertyKey key = keys[i];
-    if (object->layoutIndex() == plainLayout) {
-      TRY(visit(key, object->slotAt(object->layout(rt), i)));
-      continue;
-    }
-    plainLayout = 0;
-    PropertyDescriptor descriptor;
-    if ((withSymbols || !key.isSymbol()) && TRY(object->getOwnProperty(rt, key, descriptor)) &&
-        descriptor.isEnumerable())
-      TRY(visit(key, TRY(object->get(rt, key))));
-  }
+  for (PropertyKey key : keys)
+    if (withSymbols || !key.isSymbol())
+      TRY(visitIfEnumerable(key));
   return {};
 }
 

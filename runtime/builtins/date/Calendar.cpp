@@ -165,9 +165,14 @@ std::string localZoneNameAt(double time) {
 
 std::string formatIsoTime(double time) {
   Civil at(time);
-  return print(at[kYear] >= 0 && at[kYear] <= 9999 ? "%04d" : "%+07d", at[kYear]) +
-         print("-%02d-%02dT%02d:%02d:%02d.%03dZ", at[kMonth] + 1, at[kDay], at[kHour], at[kMinute],
-               at[kSecond], at[kMillisecond]);
+  std::string text = "0000-00-00T00:00:00.000Z";
+  constexpr int kFieldEnds[] = {4, 7, 10, 13, 16, 19, 23};
+  bool isExtended = at[kYear] < 0 || at[kYear] > 9999;
+  ++at.values[kMonth];
+  for (int field = isExtended ? kMonth : kYear; field <= kMillisecond; ++field)
+    for (int value = at.values[field], end = kFieldEnds[field]; value != 0; value /= 10)
+      text[--end] += value % 10;
+  return isExtended ? print("%+07d", at[kYear]) + text.substr(kFieldEnds[kYear]) : text;
 }
 
 std::string formatUtcTime(double time) {

@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "runtime/builtins/AgentState.h"
 #include "runtime/builtins/json/Json.h"
 #include "runtime/builtins/json/JsonScanning.h"
 #include "runtime/builtins/text/Text.h"
@@ -52,60 +53,75 @@ Thrown throwUnexpected(Runtime &rt, String *text, uint32_t position) {
                           cutsEnd ? "..." : "");
 }
 
-/// Makes objects from (key, value) pairs. It lives on the stack, which keeps what it remembers.
-class ObjectMaker {
-public:
-  explicit ObjectMaker(Runtime &rt) : rt(rt) {}
+/// Kept from one call to the next, since small texts come in many of a kind.
+struct Memory : Record {
+  static constexpr int kModelBits = 6;
+  static constexpr size_t kPredictionCount = 128;
+  static constexpr uint32_t kLongestPrediction = 64;
 
-  Object *create(std::span<const Value> members) {
-    uint32_t count = members.size() / 2;
-    uint64_t hash = count;
-    for (size_t i = 0; i < members.size(); i += 2)
-      hash = (hash + members[i].bits()) * 0x9E3779B97F4A7C15;
-    Object *&model = models[hash >> (64 - kModelBits)];
-    if (model && hasKeysOf(model, members)) {
-      Object *object = Object::createWithHeader(
-          rt, Cell::makeHeader(CellKind::Object, model->layoutIndex(), model->shapeIndex()), count);
-      for (uint32_t i = 0; i < count; ++i)
-        object->inlineSlots()[i] = members[2 * i + 1];
-      return object;
-    }
+  /// By the hash of their keys: objects that no program can reach, kept for their headers.
+  std::array<Object *, 1 << kModelBits> models = {};
+  /// By the hash of the key before: Latin-1 atoms that have been read with no escapes.
+  std::array<String *, kPredictionCount> predictions = {};
+};
 
-    if (count == 0)
-      return Object::create(rt);
-    Object *object = Object::create(rt, rt.intrinsic(IntrinsicId::ObjectPrototype),
-                                    count <= kMaxInlineCapacity ? count : 0);
-    if (count > kMaxInlineCapacity)
-      object->convertToDictionary(rt);
-    for (size_t i = 0; i < members.size(); i += 2)
-      must(object->createDataProperty(rt, PropertyKey::decode(members[i]), members[i + 1]));
-    if (!object->storage && object->layout(rt).count == count)
-      model = object;
+Memory *memoryOf(Runtime &rt) {
+  Cell *&memory = agentOf(rt).roots.jsonMemory;
+  if (!memory)
+    memory = createRecord<Memory>(rt);
+  return static_cast<Memory *>(memory);
+}
+
+Object *createLike(Runtime &rt, const Object *model, uint32_t slotCount) {
+  return Object::createWithHeader(
+      rt, Cell::makeHeader(CellKind::Object, model->layoutIndex(), model->shapeIndex()), slotCount);
+}
+
+bool hasKeysOf(Runtime &rt, const Object *model, std::span<const Value> members) {
+  std::span<const LayoutProperty> properties = model->layout(rt).properties();
+  if (properties.size() * 2 != members.size() ||
+      !rt.realm->isIntrinsic(model->prototype(rt), IntrinsicId::ObjectPrototype))
+    return false;
+  for (size_t i = 0; i < properties.size(); ++i)
+    if (properties[i].key.encoded() != members[2 * i])
+      return false;
+  return true;
+}
+
+/// `members` are keys and values in turn.
+Object *createFromMembers(Runtime &rt, Memory *memory, std::span<const Value> members) {
+  uint32_t count = members.size() / 2;
+  if (count == 0)
+    return Object::create(rt);
+  uint64_t hash = count;
+  for (size_t i = 0; i < members.size(); i += 2)
+    hash = (hash + members[i].bits()) * 0x9E3779B97F4A7C15;
+  Object *&model = memory->models[hash >> (64 - Memory::kModelBits)];
+  if (model && hasKeysOf(rt, model, members)) {
+    Object *object = createLike(rt, model, count);
+    for (uint32_t i = 0; i < count; ++i)
+      object->inlineSlots()[i] = members[2 * i + 1];
     return object;
   }
 
-private:
-  static constexpr int kModelBits = 6;
-
-  bool hasKeysOf(Object *model, std::span<const Value> members) const {
-    std::span<const LayoutProperty> properties = model->layout(rt).properties();
-    if (properties.size() * 2 != members.size())
-      return false;
-    for (size_t i = 0; i < properties.size(); ++i)
-      if (properties[i].key.encoded() != members[2 * i])
-        return false;
-    return true;
-  }
-
-  Runtime &rt;
-  Object *models[1 << kModelBits] = {};
-};
+  Object *object = Object::create(rt, rt.intrinsic(IntrinsicId::ObjectPrototype),
+                                  count <= kMaxInlineCapacity ? count : 0);
+  if (count > kMaxInlineCapacity)
+    object->convertToDictionary(rt);
+  for (size_t i = 0; i < members.size(); i += 2)
+    must(object->createDataProperty(rt, PropertyKey::decode(members[i]), members[i + 1]));
+  if (!object->storage && object->layout(rt).count == count)
+    rt.heap.store(memory, model, createLike(rt, object, count));
+  return object;
+}
 
 template <typename Char> class Parser {
 public:
   Parser(Runtime &rt, String *text, std::span<const Char> chars, RootedVector<JsonNode> *nodes)
       : rt(rt), text(text), begin(chars.data()), at(begin), end(begin + chars.size()), nodes(nodes),
-        members(rt), objects(rt) {}
+        members(rt), memory(memoryOf(rt)) {
+    members.reserve(64);
+  }
 
   Result<Value> parseAll() {
     Value value = TRY(parseValue(PropertyKey::fromIndex(0)));
@@ -116,10 +132,10 @@ public:
   }
 
 private:
-  static constexpr size_t kPredictionCount = 128;
-
   uint32_t position() const { return at - begin; }
-  Thrown fail(std::string_view problem) { return throwAtPosition(rt, text, position(), problem); }
+  [[gnu::noinline]] Thrown fail(std::string_view problem) {
+    return throwAtPosition(rt, text, position(), problem);
+  }
   char16_t peek() const { return at != end ? *at : 0; }
   bool atDigit() const { return peek() >= '0' && peek() <= '9'; }
   bool accept(char16_t expected) {
@@ -266,7 +282,6 @@ private:
     }
   }
 
-  /// `prediction` is null, or a Latin-1 atom that has been read with no escapes.
   Result<PropertyKey> parseKey(String *&prediction) {
     if (prediction && end - at > prediction->length + 1 && at[prediction->length + 1] == '"' &&
         std::equal(at + 1, at + 1 + prediction->length, prediction->latin1Chars())) {
@@ -276,12 +291,13 @@ private:
     const Char *start = at;
     String *name = TRY(parseString());
     PropertyKey key = keyFromString(rt, name);
-    if (key.isString() && !key.asString()->isTwoByte() && at - start == name->length + 2)
-      prediction = key.asString();
+    if (key.isString() && !key.asString()->isTwoByte() && at - start == name->length + 2 &&
+        name->length <= Memory::kLongestPrediction)
+      rt.heap.store(memory, prediction, key.asString());
     return key;
   }
 
-  Result<Value> parseObject(PropertyKey outerKey) {
+  [[gnu::noinline]] Result<Value> parseObject(PropertyKey outerKey) {
     TRY(rt.checkStack());
     ++at;
     size_t base = members.size();
@@ -292,7 +308,7 @@ private:
         if (peek() != '"')
           return fail(members.size() == base ? "Expected property name or '}' in"
                                              : "Expected double-quoted property name in");
-        PropertyKey key = TRY(parseKey(predictions[context % kPredictionCount]));
+        PropertyKey key = TRY(parseKey(memory->predictions[context % Memory::kPredictionCount]));
         context = key.hash();
         members.push_back(key.encoded());
         if (!acceptAfterSpace(':'))
@@ -302,12 +318,12 @@ private:
       if (!accept('}'))
         return fail("Expected ',' or '}' after property value in");
     }
-    Object *object = objects.create(std::span(members).subspan(base));
+    Object *object = createFromMembers(rt, memory, std::span(members).subspan(base));
     members.resize(base);
     return object;
   }
 
-  Result<Value> parseArray(PropertyKey outerKey) {
+  [[gnu::noinline]] Result<Value> parseArray(PropertyKey outerKey) {
     // Every collection reads all of `members`, so a long array goes on in the heap.
     constexpr size_t kMaxStacked = 256;
     TRY(rt.checkStack());
@@ -334,8 +350,7 @@ private:
   const Char *end;
   RootedVector<JsonNode> *nodes;
   RootedVector<Value> members;
-  ObjectMaker objects;
-  String *predictions[kPredictionCount] = {};
+  Memory *memory;
 };
 
 } // namespace

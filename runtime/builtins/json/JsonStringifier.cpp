@@ -9,128 +9,68 @@
 #include "runtime/builtins/json/Json.h"
 #include "runtime/builtins/json/JsonScanning.h"
 #include "runtime/builtins/text/Text.h"
-#include "runtime/string/StringBuilder.h"
+#include "runtime/builtins/text/TextWriter.h"
 
-#include <charconv>
 #include <cmath>
 #include <unordered_set>
 
 namespace kiln {
 namespace {
 
-/// Collects Latin-1 text in a small block, and hands it to a StringBuilder in bulk.
-class TextWriter {
-public:
-  explicit TextWriter(Runtime &rt) : rt(rt), builder(rt) {}
+void putEscape(TextWriter &out, char16_t unit) {
+  constexpr std::u16string_view kNamed = u"\"\\\b\f\n\r\t";
+  out.put('\\');
+  if (size_t index = kNamed.find(unit); index != std::u16string_view::npos)
+    return out.put("\"\\bfnrt"[index]);
+  out.put('u');
+  for (int shift = 12; shift >= 0; shift -= 4)
+    out.put("0123456789abcdef"[unit >> shift & 0xF]);
+}
 
-  void put(char c) {
-    reserve(1);
-    *cursor++ = c;
+/// The first character from `index` on that needs an escape, or the length.
+uint32_t findEscape(const String *string, uint32_t index) {
+  if (const Latin1Char *chars = string->latin1Chars(); !string->isTwoByte())
+    return findJsonSpecial(chars + index, chars + string->length) - chars;
+  for (char32_t c; index < string->length; index += c > 0xFFFF ? 2 : 1) {
+    c = isSurrogate(string->at(index)) ? string->codePointAt(index) : char32_t{string->at(index)};
+    if (isJsonSpecial(c) || isSurrogate(c))
+      break;
   }
-  void put(std::string_view latin1) {
-    if (latin1.size() > sizeof block) {
-      flush();
-      return builder.appendLatin1(latin1);
-    }
-    reserve(latin1.size());
-    cursor = std::ranges::copy(latin1, cursor).out;
-  }
-  void put(String *string) {
-    if (!string->flatten(rt)->isTwoByte())
-      return put(string->latin1());
-    flush();
-    builder.append(string);
-  }
+  return index;
+}
 
-  void putNumber(Value number) {
-    NumberText digits;
-    reserve(digits.size());
-    if (number.isInt32())
-      cursor = std::to_chars(cursor, std::end(block), number.asInt32()).ptr;
-    else
-      put(std::isfinite(number.asDouble()) ? formatNumber(number.asDouble(), digits) : "null");
+[[gnu::noinline]] void putQuotedSlowly(TextWriter &out, String *string) {
+  out.put('"');
+  for (uint32_t start = 0; start < string->length; ++start) {
+    uint32_t end = findEscape(string, start);
+    out.put(string, start, end);
+    if ((start = end) < string->length)
+      putEscape(out, string->at(end));
   }
+  out.put('"');
+}
 
-  void putQuoted(String *string) {
-    constexpr uint32_t kShortLength = 16;
-    if (string->flatten(rt)->length < kShortLength && !string->isTwoByte()) {
-      reserve(kShortLength + 2);
-      char *out = cursor;
-      bool isPlain = true;
-      *out++ = '"';
-      for (Latin1Char c : string->latin1()) {
-        isPlain &= c >= ' ' && c != '"' && c != '\\';
-        *out++ = c;
-      }
-      *out++ = '"';
-      if (isPlain) {
-        cursor = out;
-        return;
-      }
-    }
-    put('"');
-    string->isTwoByte() ? putEscapedUtf16(string) : putEscapedLatin1(string);
-    put('"');
+/// Copies and checks a short string sixteen bytes at a time. That reads past its end, which is
+/// harmless within a page.
+void putQuoted(TextWriter &out, String *string) {
+  constexpr uint32_t kLongest = 64;
+  constexpr uintptr_t kPageSize = 4096;
+  uint32_t length = string->length;
+  if (length == 0 || length >= kLongest || string->isTwoByte() ||
+      reinterpret_cast<uintptr_t>(string->chars) % kPageSize > kPageSize - kLongest)
+    return putQuotedSlowly(out, string);
+  char *quoted = out.reserve(kLongest + 2);
+  uint64_t specials = 0;
+  for (uint32_t i = 0; i < length; i += 16) {
+    __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i *>(string->latin1Chars() + i));
+    _mm_storeu_si128(reinterpret_cast<__m128i *>(quoted + 1 + i), bytes);
+    specials |= uint64_t{jsonSpecialsIn(bytes)} << i;
   }
-
-  bool hasOverflowed() const { return builder.hasOverflowed(); }
-  Result<String *> finish() {
-    if (builder.length() == 0)
-      return String::fromLatin1(rt, {block, cursor});
-    flush();
-    return builder.finish();
-  }
-
-private:
-  void reserve(size_t count) {
-    if (static_cast<size_t>(std::end(block) - cursor) < count) [[unlikely]]
-      flush();
-  }
-  void flush() {
-    builder.appendLatin1({block, cursor});
-    cursor = block;
-  }
-
-  void putEscape(char16_t unit) {
-    constexpr std::u16string_view kNamed = u"\"\\\b\f\n\r\t";
-    put('\\');
-    if (size_t index = kNamed.find(unit); index != std::u16string_view::npos)
-      return put("\"\\bfnrt"[index]);
-    put('u');
-    for (int shift = 12; shift >= 0; shift -= 4)
-      put("0123456789abcdef"[unit >> shift & 0xF]);
-  }
-
-  void putEscapedLatin1(const String *string) {
-    const Latin1Char *end = string->latin1Chars() + string->length;
-    for (const Latin1Char *at = string->latin1Chars(); at != end;) {
-      const Latin1Char *special = findJsonSpecial(at, end);
-      put({reinterpret_cast<const char *>(at), static_cast<size_t>(special - at)});
-      if ((at = special) != end)
-        putEscape(*at++);
-    }
-  }
-
-  void putEscapedUtf16(String *string) {
-    for (uint32_t i = 0; i < string->length;) {
-      uint32_t start = i;
-      for (char32_t c; i < string->length; i += c > 0xFFFF ? 2 : 1) {
-        c = isSurrogate(string->at(i)) ? string->codePointAt(i) : char32_t{string->at(i)};
-        if (c < ' ' || c == '"' || c == '\\' || isSurrogate(c))
-          break;
-      }
-      flush();
-      builder.append(string, start, i);
-      if (i < string->length)
-        putEscape(string->at(i++));
-    }
-  }
-
-  Runtime &rt;
-  StringBuilder builder;
-  char block[4096];
-  char *cursor = block;
-};
+  if (specials << (64 - length) != 0)
+    return putQuotedSlowly(out, string);
+  quoted[0] = quoted[length + 1] = '"';
+  out.commit(quoted + length + 2);
+}
 
 bool isOmitted(Value value) {
   return value.isUndefined() || value.isSymbol() || value.isCallable();
@@ -204,6 +144,8 @@ private:
                       std::min<size_t>(space.asString()->length, kWidest.size()));
     if (gap && gap->length == 0)
       gap = nullptr;
+    else if (gap)
+      gap->flatten(rt);
     return {};
   }
 
@@ -227,7 +169,12 @@ private:
     bool mayConvert = value.isObject() ? !isSureToLackToJson(value.asObject()) : value.isBigInt();
     if (!mayConvert && replacer.isEmpty()) [[likely]]
       return value;
-    if (mayConvert)
+    return convert(holder, key, value, mayConvert);
+  }
+
+  [[gnu::noinline]] Result<Value> convert(Object *holder, PropertyKey key, Value value,
+                                          bool mayHaveToJson) {
+    if (mayHaveToJson)
       if (Value toJson = TRY(getProperty(rt, value, names::toJSON)); toJson.isCallable())
         value = TRY(call(rt, toJson, value, {keyToValue(rt, key)}));
     if (replacer.isObject())
@@ -238,12 +185,14 @@ private:
   }
 
   Result<void> write(PropertyKey key, Value value) {
-    if (value.isNumber())
-      out.putNumber(value);
+    if (value.isInt32())
+      out.putInteger(value.asInt32());
+    else if (value.isDouble())
+      std::isfinite(value.asDouble()) ? out.putNumber(value.asDouble()) : out.put("null");
     else if (value.isString())
-      out.putQuoted(value.asString());
+      putQuoted(out, value.asString()->flatten(rt));
     else if (value.isBoolean())
-      out.put(value.asBoolean() ? "true" : "false");
+      value.asBoolean() ? out.put("true") : out.put("false");
     else if (value.isNull() || isOmitted(value))
       out.put("null");
     else if (value.isBigInt())
@@ -255,7 +204,7 @@ private:
     return {};
   }
 
-  Result<void> writeContainer(PropertyKey key, Object *object) {
+  [[gnu::noinline]] Result<void> writeContainer(PropertyKey key, Object *object) {
     TRY(rt.checkStack());
     if (out.hasOverflowed())
       return throwInvalidStringLength(rt);
@@ -280,8 +229,13 @@ private:
     if (!gap)
       return;
     out.put('\n');
-    for (uint32_t i = 0; i < depth; ++i)
-      out.put(gap);
+    for (uint32_t i = 0; i < depth; ++i) {
+      if (gap->isTwoByte())
+        out.put(gap);
+      else
+        for (char c : gap->latin1())
+          out.put(c);
+    }
   }
 
   Result<Value> getSlowly(Object *object, PropertyKey key) {
@@ -326,7 +280,7 @@ private:
         out.put(',');
       hasItems = true;
       breakLine();
-      out.putQuoted(keys[i].asString());
+      putQuoted(out, keys[i].asString());
       out.put(':');
       if (gap)
         out.put(' ');
@@ -349,7 +303,7 @@ private:
                          : "property '" + key.asString()->toUtf8(rt) + "'";
   }
 
-  Thrown throwCircular(const Ancestor &closing) {
+  [[gnu::cold, gnu::noinline]] Thrown throwCircular(const Ancestor &closing) {
     std::vector<const Ancestor *> between;
     for (const Ancestor *link = closing.parent; link->object != closing.object; link = link->parent)
       between.insert(between.begin(), link);

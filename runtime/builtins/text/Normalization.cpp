@@ -91,6 +91,23 @@ SortKey sortKeyOf(const String *string, bool isNumeric) {
   return key;
 }
 
+/// Most pairs differ first in an ASCII letter or digit, or in length. Gives nothing for the rest.
+std::optional<int> compareAlphanumeric(const String *a, const String *b, bool isNumeric) {
+  for (uint32_t i = 0; i < a->length || i < b->length; ++i) {
+    int first = i < a->length ? digitValue(a->at(i)) : -1;
+    int second = i < b->length ? digitValue(b->at(i)) : -1;
+    if (isNumeric && std::min(first, second) < 10)
+      break;
+    if (std::max(first, second) == kNotADigit) {
+      if (first != second || a->at(i) != b->at(i) || a->at(i) >= 0x80)
+        break;
+    } else if (first != second) {
+      return first < second ? -1 : 1;
+    }
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 KILN_METHOD("String.prototype", "normalize", 0, NoneOnPrimitives)
@@ -128,15 +145,8 @@ Result<int32_t> stringLocaleCompare(Runtime &rt, This self, Value that, Value lo
       sensitivity = TRY(toString(rt, given))->toUtf8(rt);
   }
 
-  // Most pairs differ first in an ASCII letter, which decides the matter.
-  for (uint32_t i = 0; i < string->length && i < other->length; ++i) {
-    int a = digitValue(string->at(i));
-    int b = digitValue(other->at(i));
-    if (a == kNotADigit || b == kNotADigit || (isNumeric && std::min(a, b) < 10))
-      break;
-    if (a != b)
-      return a < b ? -1 : 1;
-  }
+  if (std::optional<int> order = compareAlphanumeric(string, other, isNumeric))
+    return *order;
   SortKey a = sortKeyOf(string, isNumeric);
   SortKey b = sortKeyOf(other, isNumeric);
   int order = a.letters.compare(b.letters);

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <cstring>
+#include <emmintrin.h>
 #include <span>
 #include <vector>
 
@@ -40,6 +42,24 @@ template <typename Text> const Text *findUnit(const Text *first, const Text *las
   }
 }
 
+/// The first place before `last` that has the first character of `pattern`, and may have its last.
+template <typename Text, typename Pattern>
+const Text *findCandidate(const Text *at, const Text *last, std::span<const Pattern> pattern) {
+  if constexpr (sizeof(Text) == 1 && sizeof(Pattern) == 1) {
+    auto matches = [](const Text *bytes, Pattern wanted) {
+      return _mm_cmpeq_epi8(_mm_loadu_si128(reinterpret_cast<const __m128i *>(bytes)),
+                            _mm_set1_epi8(static_cast<char>(wanted)));
+    };
+    // For a single character, the C library's wider scan wins once the first block has missed.
+    const Text *stop = pattern.size() == 1 && last - at > 16 ? at + 16 : last;
+    for (; stop - at >= 16; at += 16)
+      if (unsigned found = _mm_movemask_epi8(_mm_and_si128(
+              matches(at, pattern.front()), matches(at + pattern.size() - 1, pattern.back()))))
+        return at + std::countr_zero(found);
+  }
+  return findUnit(at, last, pattern.front());
+}
+
 } // namespace search
 
 /// The first match at or after `from`. The characters are unsigned.
@@ -51,7 +71,7 @@ int32_t findText(std::span<const Text> text, std::span<const Pattern> pattern, s
     return from;
   const Text *last = text.data() + (text.size() - pattern.size() + 1);
   size_t wasted = 0;
-  for (const Text *at = text.data() + from; (at = search::findUnit(at, last, pattern[0])) != last;
+  for (const Text *at = text.data() + from; (at = search::findCandidate(at, last, pattern)) != last;
        ++at) {
     auto mismatch = std::mismatch(pattern.begin() + 1, pattern.end(), at + 1).first;
     size_t index = at - text.data();

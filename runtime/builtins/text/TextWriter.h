@@ -1,0 +1,71 @@
+//===- TextWriter.h - Builds a long string from many short pieces ---------===//
+//
+// Text collects in a block on the stack, and each full block becomes a leaf of a rope.
+// Unlike a growing buffer, that copies nothing twice and touches no fresh pages.
+//
+//===----------------------------------------------------------------------===//
+#pragma once
+
+#include "runtime/string/String.h"
+
+#include <charconv>
+#include <cstring>
+
+namespace kiln {
+
+/// For locals only.
+class TextWriter {
+public:
+  /// With its header, a full block fills one of the heap's size classes.
+  static constexpr size_t kBlockSize = 4096 - sizeof(String);
+
+  explicit TextWriter(Runtime &rt) : rt(rt) {}
+
+  /// Room for `count` characters, at most kBlockSize. Pass the end of what is written to `commit`.
+  char *reserve(size_t count) {
+    if (static_cast<size_t>(std::end(block) - cursor) < count) [[unlikely]]
+      flush();
+    return cursor;
+  }
+  void commit(char *end) { cursor = end; }
+
+  void put(char c) {
+    *reserve(1) = c;
+    ++cursor;
+  }
+  /// `latin1` is at most kBlockSize long.
+  void put(std::string_view latin1) {
+    std::memcpy(reserve(latin1.size()), latin1.data(), latin1.size());
+    cursor += latin1.size();
+  }
+  void put(String *string) {
+    if (string->length == 1 && string->isFlat() && !string->isTwoByte())
+      put(string->latin1()[0]);
+    else
+      put(string, 0, string->length);
+  }
+  void put(String *string, uint32_t start, uint32_t end);
+  void putInteger(int32_t value) {
+    constexpr size_t kLongest = 11;
+    char *start = reserve(kLongest);
+    commit(std::to_chars(start, start + kLongest, value).ptr);
+  }
+  void putNumber(double value);
+
+  /// Then further text is dropped, and `finish` throws.
+  bool hasOverflowed() const { return overflowed; }
+  Result<String *> finish();
+
+private:
+  void flush();
+  void addLeaf(String *leaf);
+
+  Runtime &rt;
+  /// What came before the block.
+  String *written = String::empty();
+  bool overflowed = false;
+  char *cursor = block;
+  char block[kBlockSize];
+};
+
+} // namespace kiln
