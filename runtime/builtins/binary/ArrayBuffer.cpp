@@ -33,7 +33,7 @@ Result<ArrayBuffer *> attachedBuffer(Runtime &rt, Value self, Sharing sharing,
 Result<ArrayBuffer *> constructBuffer(Runtime &rt, NewTarget newTarget, Sharing sharing,
                                       Value lengthValue, Value options) {
   TRY(requireNew(rt, newTarget, constructorOf(sharing)));
-  uint64_t length = TRY(toIndex(rt, lengthValue, "Array buffer allocation failed"));
+  uint64_t length = TRY(toIndex(rt, lengthValue, "Invalid array buffer length"));
   std::optional<uint64_t> maxLength;
   if (options.isObject()) {
     Value given = TRY(options.asObject()->get(rt, keyOf(rt, "maxByteLength")));
@@ -108,7 +108,7 @@ double maxLengthOf(const ArrayBuffer *buffer) {
 } // namespace
 
 Thrown throwDetached(Runtime &rt, std::string_view method) {
-  return throwTypeError(rt, "Cannot perform {} on a detached ArrayBuffer", method);
+  return throwTypeError(rt, "Cannot perform {} on a detached or out-of-bounds ArrayBuffer", method);
 }
 
 /// What both kinds have. A shared buffer grows, where the other resizes.

@@ -44,14 +44,20 @@ enum class Use : uint8_t { Access, Notify, Wait };
 
 Result<Location> locate(Runtime &rt, Value target, Value index, Use use = Use::Access) {
   CellKind kind = target.is<TypedArray>() ? target.asCell()->kind() : CellKind::Invalid;
+  auto reject = [&](std::string_view wanted) {
+    std::string shown = target.is<TypedArray>()
+                            ? "[object " + std::string(typedArrayName(kind)) + ']'
+                            : describeValue(rt, target);
+    return throwTypeError(rt, "{} is not {} typed array.", shown, wanted);
+  };
   if (use != Use::Access && kind != CellKind::Int32Array && kind != CellKind::BigInt64Array)
-    return throwTypeError(rt, "{} is not an int32 or BigInt64 typed array.", target);
+    return reject("an int32 or BigInt64");
   if (kind == CellKind::Invalid || kind == CellKind::Uint8ClampedArray ||
       isKindBetween(kind, CellKind::Float32Array, CellKind::Float16Array))
-    return throwTypeError(rt, "{} is not an integer typed array.", target);
+    return reject("an integer");
   Location location{TRY(validateTypedArray(rt, target, "an atomic operation")), 0};
   if (use == Use::Wait && !location.isShared())
-    return throwTypeError(rt, "{} is not a shared typed array.", target);
+    return reject("a shared");
   uint64_t length = location.array->length;
   if ((location.index = TRY(toIndex(rt, index, kBadIndex))) >= length)
     return throwRangeError(rt, kBadIndex);

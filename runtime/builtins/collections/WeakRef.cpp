@@ -118,7 +118,7 @@ KILN_CONSTRUCTOR("WeakRef", 1, Instance)
 Result<Object *> weakRefConstructor(Runtime &rt, NewTarget newTarget, Value target) {
   TRY(requireNew(rt, newTarget, IntrinsicId::WeakRef));
   if (!canBeHeldWeakly(target))
-    return throwTypeError(rt, "Invalid WeakRef constructor: invalid target {}", target);
+    return throwTypeError(rt, "WeakRef: invalid target");
   auto *reference =
       createObject<WeakRef>(rt, TRY(prototypeFor(rt, newTarget, IntrinsicId::WeakRef)));
   reference->target = target;

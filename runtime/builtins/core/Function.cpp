@@ -10,7 +10,7 @@ KILN_METHOD("Function.prototype", "apply", 2)
 Result<Value> functionApply(Runtime &rt, This self, Value receiver, Value list) {
   if (!self.isCallable())
     return throwTypeError(
-        rt, "Function.prototype.apply was called on {}, which is {} and not a function",
+        rt, "Function.prototype.apply was called on {}, which is a {} and not a function",
         Value(self), typeNameString(typeOf(self)));
   return list.isNullish() ? call(rt, self, receiver) : callWithArrayLike(rt, self, receiver, list);
 }

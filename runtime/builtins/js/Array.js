@@ -150,7 +150,7 @@ function arrayFindLastIndex(callback, thisArg) {
 function arrayFlatMap(callback, thisArg) {
   const array = $thisObject(this, "Array.prototype.flatMap");
   const length = $toLength(array.length);
-  if (typeof callback !== "function") $throwTypeError("flatMap mapper function is not callable");
+  $requireCallable(callback);
   const result = $arraySpeciesCreate(array, 0);
   let count = 0;
   for (let i = 0; i < length; i++) {

@@ -7,7 +7,8 @@
 
 function requireComparator(compare) {
   if (compare !== undefined && typeof compare !== "function") {
-    $throwTypeError("The comparison function must be either a function or undefined");
+    const shown = $isObject(compare) || typeof compare === "symbol" ? "#<Object>" : compare;
+    $throwTypeError(`The comparison function must be either a function or undefined: ${shown}`);
   }
 }
 
