@@ -1,4 +1,4 @@
-// The programs under tests/js break these rules on purpose, so they are left out.
+// The test fixtures break these rules on purpose, so they are left out.
 const fs = require("node:fs");
 const { configs } = require("@eslint/js");
 
@@ -7,7 +7,7 @@ const intrinsics = fs.readFileSync(`${__dirname}/../../frontend/bytecode/Intrins
 const spellings = [...intrinsics.matchAll(/^KILN_INTRINSIC\(\w+,\s*"(\w+)"/gm)];
 
 module.exports = [
-  { ignores: ["build/", "tests/js/"] },
+  { ignores: ["build/", "tests/js/", "**/golden/"] },
   configs.recommended,
   {
     files: ["**/*.js", "**/*.cjs"],
