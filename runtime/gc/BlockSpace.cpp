@@ -28,7 +28,7 @@ BlockSpace::BlockSpace(size_t maxBytes) : maxUsedBlocks(maxBytes / kBlockSize) {
   // Twice the limit leaves room for holes between large cells. Under `ulimit -v`, take less.
   for (reservedBytes = maxBytes * 2;; reservedBytes /= 2) {
     reservedBytes = (reservedBytes + kHugePageSize - 1) & ~(kHugePageSize - 1);
-    size_t bitBytes = reservedBytes / 64;
+    size_t bitBytes = reservedBytes / 64 + kBlockSize;
     size_t tableBytes = 2 * bitBytes + reservedBytes / kBlockSize * sizeof(Block);
     if (void *memory = reserve(kHugePageSize + reservedBytes + tableBytes)) {
       base = (reinterpret_cast<uintptr_t>(memory) + kHugePageSize - 1) & ~(kHugePageSize - 1);

@@ -48,7 +48,9 @@ public:
 
   bool contains(uintptr_t address) const { return address - base < frontier * kBlockSize; }
   BlockIndex indexOf(uintptr_t address) const { return (address - base) / kBlockSize; }
-  char *start(BlockIndex index) const { return reinterpret_cast<char *>(base + index * kBlockSize); }
+  char *start(BlockIndex index) const {
+    return reinterpret_cast<char *>(base + index * kBlockSize);
+  }
   /// The start of the cell that holds `address`, which is in a block that is in use.
   char *cellStart(uintptr_t address) const {
     BlockIndex index = indexOf(address);
@@ -76,6 +78,7 @@ public:
 
   uintptr_t base;
   size_t reservedBytes;
+  /// It has a spare word at its end.
   uint64_t *marks;
   /// A card is one word: which of 64 slots of a large cell were given a young cell.
   uint64_t *cards;

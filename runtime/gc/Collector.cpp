@@ -16,7 +16,7 @@ constexpr size_t kMegabyte = 1 << 20;
 constexpr size_t kDefaultMaxHeap = 4096 * kMegabyte;
 constexpr size_t kDefaultMinNursery = 1 * kMegabyte;
 constexpr size_t kDefaultMaxNursery = 32 * kMegabyte;
-constexpr size_t kMinOldGrowth = 8 * kMegabyte;
+constexpr size_t kMinHeadroom = 12 * kMegabyte;
 /// Under --stress-gc a run is this short, so that a collection can start almost anywhere.
 constexpr size_t kStressRunCells = 4;
 
@@ -31,6 +31,13 @@ constexpr auto kFinalizeHooks = [] {
 
 size_t megabytesOr(uint32_t megabytes, size_t fallback) {
   return megabytes != 0 ? megabytes * kMegabyte : fallback;
+}
+
+/// How far the heap may outgrow what a full collection kept. Marking costs about live / headroom
+/// for each byte that is promoted, so a small heap gets relatively more.
+size_t headroomFor(size_t liveBytes) {
+  return std::max({kMinHeadroom, std::min(2 * liveBytes, 32 * kMegabyte + liveBytes / 2),
+                   std::min(liveBytes, 256 * kMegabyte), liveBytes / 2});
 }
 
 uint64_t nanosecondsNow() {
@@ -49,8 +56,8 @@ Collector::Collector(Runtime &rt, const RuntimeOptions &options)
       minNurseryBytes(megabytesOr(options.minNurseryMegabytes, kDefaultMinNursery)),
       maxNurseryBytes(
           std::max(minNurseryBytes, megabytesOr(options.maxNurseryMegabytes, kDefaultMaxNursery))),
-      nurseryBytes(isStressed ? 0 : minNurseryBytes),
-      oldLimitBytes(isStressed ? 0 : kMinOldGrowth) {}
+      wantedNurseryBytes(minNurseryBytes), nurseryBytes(isStressed ? 0 : minNurseryBytes),
+      headroomBytes(kMinHeadroom), heapTargetBytes(kMinHeadroom) {}
 
 //===----------------------------------------------------------------------===//
 // Allocation
@@ -138,7 +145,7 @@ void Collector::noteExternalAllocation(size_t bytes) {
 void Collector::collectIfDue(size_t upcomingBytes) {
   if (youngBytes + upcomingBytes < nurseryBytes)
     return;
-  bool isFullDue = oldBytes + externalBytes >= oldLimitBytes;
+  bool isFullDue = roomBytes() < headroomBytes / 3;
   if (isStressed)
     isFullDue |= heap.stats.youngCollections >
                  heap.stats.fullCollections * (8 + 4 * oldBytes / (nurseryBytes + 1024));
@@ -334,25 +341,24 @@ void Collector::poisonDeadCells(BlockIndex index) {
 void Collector::planNextCollection(size_t survivedBytes) {
   if (tracer.isFull) {
     externalBytes = 0;
-    size_t growth = oldBytes < 256 * kMegabyte ? oldBytes : oldBytes / 2;
-    oldLimitBytes = oldBytes + std::max(growth, kMinOldGrowth);
-    space.trim(nurseryBytes + oldLimitBytes - oldBytes);
-  }
-  if (isStressed) {
-    // Frequent at first, to catch short programs; then rare enough for long ones to finish.
-    nurseryBytes = std::min<size_t>(heap.stats.youngCollections * 16, 256 << 10) + rootBytes / 4;
-  } else if (!tracer.isFull) {
-    // A small nursery stays in the cache. A larger one is worth its memory only while the small
-    // one keeps promoting, or rereading a deep stack.
+    headroomBytes = headroomFor(oldBytes);
+    heapTargetBytes = oldBytes + headroomBytes;
+    space.trim(headroomBytes + headroomBytes / 2);
+  } else {
+    // A small nursery stays in the cache. A larger one is better only while the small one keeps
+    // promoting, or rereading a deep stack.
     size_t work = survivedBytes + rootBytes / 2;
-    size_t ceiling = std::clamp(std::max({oldBytes / 2, 8 * rootBytes, 4 * kMegabyte}),
-                                minNurseryBytes, maxNurseryBytes);
-    if (work * 16 > nurseryBytes)
-      nurseryBytes = std::min(nurseryBytes * 2, ceiling);
-    else if (work * 64 < nurseryBytes)
-      nurseryBytes = std::max(nurseryBytes - nurseryBytes / 8, minNurseryBytes);
+    if (work * 16 > youngBytes)
+      wantedNurseryBytes = std::min(wantedNurseryBytes * 2, maxNurseryBytes);
+    else if (work * 64 < youngBytes)
+      wantedNurseryBytes = std::max(wantedNurseryBytes - wantedNurseryBytes / 8, minNurseryBytes);
   }
   youngBytes = 0;
+  // Both generations share the headroom, so a large nursery does not raise the peak.
+  nurseryBytes = std::max(std::min(wantedNurseryBytes, roomBytes()), minNurseryBytes);
+  // Frequent at first, to catch short programs; then rare enough for long ones to finish.
+  if (isStressed)
+    nurseryBytes = std::min<size_t>(heap.stats.youngCollections * 16, 256 << 10) + rootBytes / 4;
 }
 
 } // namespace kiln

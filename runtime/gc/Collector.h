@@ -55,6 +55,9 @@ private:
   void sweepBlock(BlockIndex index);
   void poisonDeadCells(BlockIndex index);
   void planNextCollection(size_t survivedBytes);
+  size_t roomBytes() const {
+    return heapTargetBytes - std::min(heapTargetBytes, oldBytes + externalBytes);
+  }
 
   Runtime &rt;
   Heap &heap;
@@ -69,11 +72,13 @@ private:
   bool isStressed;
   size_t minNurseryBytes;
   size_t maxNurseryBytes;
+  size_t wantedNurseryBytes;
   /// A collection is due when `youngBytes` reaches this.
   size_t nurseryBytes;
   size_t youngBytes = 0;
-  /// It is a full one once `oldBytes` and `externalBytes` together reach this.
-  size_t oldLimitBytes;
+  /// It is a full one once the old generation has taken most of the headroom below the target.
+  size_t headroomBytes;
+  size_t heapTargetBytes;
   size_t oldBytes = 0;
   size_t externalBytes = 0;
   /// How much of the roots the last collection read.

@@ -61,50 +61,78 @@ void Tracer::releaseEphemerons(Cell *key) {
 }
 
 void Tracer::growStack() {
-  size_t depth = stack.size();
-  stack.resize(std::max<size_t>(2 * depth, 1024));
+  size_t depth = top - stack.data();
+  stack.resize(std::max<size_t>(2 * stack.size(), 1024));
   top = stack.data() + depth;
   stackEnd = stack.data() + stack.size();
 }
 
-[[gnu::always_inline]] inline void Tracer::traceCell(Cell *cell) {
-  constexpr uint8_t kSurvivor = gc_state::kOld | gc_state::kWatchStores;
-  // Leaves the cache lines of old cells clean.
-  if ((cell->gcState() & kSurvivor) != kSurvivor)
-    cell->addGcState(kSurvivor);
+void Tracer::traceCell(Cell *cell) {
   if (waiting) [[unlikely]]
     releaseEphemerons(cell);
-
-  CellKind kind = cell->kind();
-  if (isObjectKind(kind)) {
-    auto *object = static_cast<Object *>(cell);
+  if (cell->is<Object>()) {
+    auto *object = cell->as<Object>();
     visitShape(object->shapeIndex());
     visit(object->storage);
-    if (kind == CellKind::Object) {
+    if (cell->kind() == CellKind::Object) {
       visit(std::span(object->inlineSlots(), object->layout(rt).inlineCapacity));
       return;
     }
   }
-  kTraceHooks[static_cast<size_t>(kind)](*this, cell);
+  kTraceHooks[static_cast<size_t>(cell->kind())](*this, cell);
 }
 
 void Tracer::drain() {
+  constexpr uint64_t kSurvivor = uint64_t{gc_state::kOld | gc_state::kWatchStores}
+                                 << Cell::kGcStateShift;
   // Cells pass through a short queue, which gives their prefetches time to land.
   constexpr size_t kQueueSize = 16;
   Cell *queue[kQueueSize];
   size_t head = 0;
   size_t tail = 0;
+
+  // Ordinary objects are most of a heap, so they have a path of their own that works in locals.
+  const uint64_t heapBase = base;
+  const uint64_t heapSize = size;
+  uint64_t *const markWords = marks;
+  markWords[heapSize / BlockSpace::kBytesPerBitWord] = 1;
+  Cell **next = top;
   for (;;) {
-    while (tail - head < kQueueSize && top != stack.data()) {
-      Cell *cell = *--top;
+    while (tail - head < kQueueSize && next != stack.data()) {
+      Cell *cell = *--next;
       __builtin_prefetch(cell);
       __builtin_prefetch(reinterpret_cast<char *>(cell) + 32);
       queue[tail++ % kQueueSize] = cell;
     }
     if (head == tail)
-      return;
-    traceCell(queue[head++ % kQueueSize]);
+      break;
+    Cell *cell = queue[head++ % kQueueSize];
+    // The test leaves the cache lines of old cells clean.
+    if ((cell->header & kSurvivor) != kSurvivor)
+      cell->header |= kSurvivor;
+
+    auto *object = static_cast<Object *>(cell);
+    if (cell->kind() != CellKind::Object || object->storage || waiting ||
+        stackEnd - next <= kMaxInlineCapacity ||
+        (isFull && !rt.shapes.shapes[object->shapeIndex()].isMarked)) {
+      top = next;
+      if (stackEnd - top <= kMaxInlineCapacity)
+        growStack();
+      traceCell(cell);
+      next = top;
+      continue;
+    }
+    // What a slot holds is hard to predict, so this has no branch: a value that is not a heap cell
+    // tests the spare mark past the end, which is set.
+    for (Value value : std::span(object->inlineSlots(), object->layout(rt).inlineCapacity)) {
+      uint64_t word = std::min(value.bits() - heapBase, heapSize) / 8;
+      uint64_t bits = markWords[word / 64];
+      markWords[word / 64] = bits | uint64_t{1} << (word % 64);
+      *next = value.asCell();
+      next += ~bits >> (word % 64) & 1;
+    }
   }
+  top = next;
 }
 
 void Tracer::finish() {

@@ -77,7 +77,8 @@ HANDLER(CallEval) {
 }
 
 HANDLER(CallIntrinsic) {
-  FINISH(CHECK(opCallIntrinsic(rt, static_cast<Intrinsic>(op.intrinsic), regs + op.arguments.first)));
+  FINISH(
+      CHECK(opCallIntrinsic(rt, static_cast<Intrinsic>(op.intrinsic), regs + op.arguments.first)));
 }
 
 HANDLER(IterOpen) {
@@ -194,7 +195,8 @@ HANDLER(Return) { return regs[op.value]; }
 HANDLER(Throw) { THROW(rt.throwValue(regs[op.value])); }
 
 HANDLER(ThrowError) {
-  THROW(throwError(rt, static_cast<ErrorType>(op.type), unitOf(regs).string(op.message).asString()));
+  THROW(
+      throwError(rt, static_cast<ErrorType>(op.type), unitOf(regs).string(op.message).asString()));
 }
 
 HANDLER(Catch) { FINISH(rt.takeException()); }

@@ -13,8 +13,8 @@
 namespace kiln::interpreter {
 
 #define KILN_HANDLER_SIGNATURE(name, Op)                                                           \
-  Result<Value> __attribute__((preserve_none))                                                     \
-  name(const Op &op, Value *regs, Runtime &rt, PropertyCache *caches)
+  Result<Value> __attribute__((preserve_none)) name(const Op &op, Value *regs, Runtime &rt,        \
+                                                    PropertyCache *caches)
 
 /// Defines the handler of an opcode.
 #define HANDLER(Name) KILN_HANDLER_SIGNATURE(execute##Name, insn::Name)
@@ -39,9 +39,9 @@ inline bool isStrict(Value *regs) { return frameOf(regs).code->record->isStrict;
 #define KILN_TAIL_CALL(function, address)                                                          \
   do {                                                                                             \
     using Self = std::remove_cvref_t<decltype(op)>;                                                \
-    [[clang::musttail]] return reinterpret_cast<Handler<Self>>(const_cast<void *>(                 \
-        static_cast<const void *>(function)))(*reinterpret_cast<const Self *>(address), regs, rt,  \
-                                              caches);                                             \
+    [[clang::musttail]] return reinterpret_cast<Handler<Self>>(                                    \
+        const_cast<void *>(static_cast<const void *>(function)))(                                  \
+        *reinterpret_cast<const Self *>(address), regs, rt, caches);                               \
   } while (false)
 
 /// Goes on with the same instruction in `function`, which may view it as another of its format.

@@ -26,7 +26,9 @@ SLOW_PATH(setAnyNamed, insn::SetNamed) {
   NEXT();
 }
 
-SLOW_PATH(getAnyKeyed, insn::GetKeyed) { FINISH(CHECK(getKeyed(rt, regs[op.object], regs[op.key]))); }
+SLOW_PATH(getAnyKeyed, insn::GetKeyed) {
+  FINISH(CHECK(getKeyed(rt, regs[op.object], regs[op.key])));
+}
 
 SLOW_PATH(setAnyKeyed, insn::SetKeyed) {
   CHECK(setKeyed(rt, regs[op.object], regs[op.key], regs[op.value], isStrict(regs)));
@@ -74,8 +76,8 @@ HANDLER(SetNamed) {
   }
   // The slow path has made the key if there is an entry.
   if (const CacheEntry *entry = findEntry(cache, object->shapeIndex());
-      entry &&
-      tryCachedStore(rt, object, PropertyKey::fromName(unitOf(regs).strings[op.name]), value, *entry))
+      entry && tryCachedStore(rt, object, PropertyKey::fromName(unitOf(regs).strings[op.name]),
+                              value, *entry))
     NEXT();
   CONTINUE_IN(setAnyNamed);
 }
@@ -103,12 +105,15 @@ HANDLER(DefineKeyed) {
   NEXT();
 }
 
-HANDLER(DeleteKeyed) { FINISH(CHECK(deleteKeyed(rt, regs[op.object], regs[op.key], isStrict(regs)))); }
+HANDLER(DeleteKeyed) {
+  FINISH(CHECK(deleteKeyed(rt, regs[op.object], regs[op.key], isStrict(regs))));
+}
 
 HANDLER(GetSuper) { FINISH(CHECK(getSuper(rt, regs[op.home], regs[op.key], regs[op.receiver]))); }
 
 HANDLER(SetSuper) {
-  CHECK(setSuper(rt, regs[op.home], regs[op.key], regs[op.receiver], regs[op.value], isStrict(regs)));
+  CHECK(
+      setSuper(rt, regs[op.home], regs[op.key], regs[op.receiver], regs[op.value], isStrict(regs)));
   NEXT();
 }
 
@@ -149,7 +154,8 @@ HANDLER(ArraySpread) {
 
 HANDLER(NewRegExp) {
   Unit &unit = unitOf(regs);
-  FINISH(CHECK(newRegExp(rt, unit.string(op.pattern).asString(), unit.string(op.flags).asString())));
+  FINISH(
+      CHECK(newRegExp(rt, unit.string(op.pattern).asString(), unit.string(op.flags).asString())));
 }
 
 HANDLER(GetTemplate) { FINISH(getTemplate(rt, unitOf(regs), op.strings, caches[op.cache])); }

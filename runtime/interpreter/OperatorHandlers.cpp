@@ -12,7 +12,9 @@ template <auto Operator> SLOW_PATH(binary, insn::Add) {
   FINISH(CHECK(Operator(rt, regs[op.lhs], regs[op.rhs])));
 }
 
-template <auto Operator> SLOW_PATH(unary, insn::Negate) { FINISH(CHECK(Operator(rt, regs[op.src]))); }
+template <auto Operator> SLOW_PATH(unary, insn::Negate) {
+  FINISH(CHECK(Operator(rt, regs[op.src])));
+}
 
 SLOW_PATH(strictEqualCells, insn::StrictEqual) {
   FINISH_TEST(strictEqualsSlow(rt, regs[op.lhs], regs[op.rhs]));
@@ -83,8 +85,8 @@ HANDLER(StrictEqual) {
     if (!areInt32s(lhs, rhs))
       FINISH_TEST(lhs.asNumber() == rhs.asNumber());
   } else if (lhs != rhs && lhs.isCell() && rhs.isCell() && !lhs.isObject()) {
-    bool areAtoms = lhs.isString() && rhs.isString() && lhs.asString()->isAtom() &&
-                    rhs.asString()->isAtom();
+    bool areAtoms =
+        lhs.isString() && rhs.isString() && lhs.asString()->isAtom() && rhs.asString()->isAtom();
     if (!areAtoms)
       CONTINUE_IN(strictEqualCells);
   }

@@ -109,10 +109,9 @@ bool MappedArguments::isMapped(uint32_t index) const {
 
 Object *createArguments(Runtime &rt, Function *callee, const Value *args, uint32_t count) {
   // A sloppy function with parameters gets unmapped arguments only if they are not simple.
-  bool exposesCallee = callee && !callee->code->record->isStrict &&
-                       callee->code->record->hasSimpleParameters;
-  Storage *storage =
-      createStorage(rt, exposesCallee ? callee : throwingAccessor(rt), args, count);
+  bool exposesCallee =
+      callee && !callee->code->record->isStrict && callee->code->record->hasSimpleParameters;
+  Storage *storage = createStorage(rt, exposesCallee ? callee : throwingAccessor(rt), args, count);
   auto *arguments = rt.heap.allocateCell<Object>(exposesCallee ? rt.realm->sloppyArgumentsHeader
                                                                : rt.realm->strictArgumentsHeader);
   arguments->storage = storage;

@@ -20,7 +20,8 @@ bool staysDense(Object *object, Array *elements, uint32_t index) {
   uint32_t gap = index - length;
   if (index >= Array::kMaxDenseLength || gap > (object->is<Array>() ? kMaxArrayGap : kMaxObjectGap))
     return false;
-  if (gap < kSparseRatio || index < kMinCheckedLength)
+  // An object's elements may also have thinned out by deletion.
+  if ((object->is<Array>() && gap < kSparseRatio) || index < kMinCheckedLength)
     return true;
   // The elements are about to be copied anyway, which pays for counting them.
   return (length - std::ranges::count(elements->values(), Value::empty())) * kSparseRatio >= index;

@@ -12,6 +12,16 @@ inline Array *denseElementsOf(Object *object) {
   return object->storage ? object->storage->elements : nullptr;
 }
 
+/// Calls `visit(key, attributes)` for all properties but dense elements, oldest first.
+template <typename Visit> void forEachStoredKey(Runtime &rt, Object *object, Visit &&visit) {
+  if (object->isDictionary())
+    for (const DictionaryEntry &entry : object->storage->entries())
+      if (!entry.isDeleted())
+        visit(entry.key(), entry.attributes());
+  for (const LayoutProperty &property : object->layout(rt).properties())
+    visit(property.key, property.attributes);
+}
+
 /// Moves the elements into the object's dictionary. A frozen array keeps them in place.
 void convertToSparse(Runtime &rt, Object *object);
 /// Adds an absent element to an extensible object, and extends an array's length to cover it.

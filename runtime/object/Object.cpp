@@ -79,8 +79,8 @@ Result<bool> defineArrayLength(Runtime &rt, Array *array, PropertyDescriptor cha
   if (!isCompatibleDescriptor(rt, change,
                               descriptorOf(lookupIgnoringHooks(rt, array, names::length))))
     return false;
-  bool succeeded =
-      change.value.isEmpty() || array->setLength(rt, static_cast<uint32_t>(change.value.asNumber()));
+  bool succeeded = change.value.isEmpty() ||
+                   array->setLength(rt, static_cast<uint32_t>(change.value.asNumber()));
   if (change.has(attribute::kWritable) && !change.isWritable()) {
     convertToSparse(rt, array);
     array->storage->flags |= Storage::kReadOnlyLength;
@@ -203,14 +203,10 @@ bool Object::ordinaryDeleteProperty(Runtime &rt, PropertyKey key) {
 void Object::ordinaryOwnKeys(Runtime &rt, KeyList &keys) {
   materialize(rt);
   auto appendIf = [&](auto isWanted) {
-    if (isDictionary()) {
-      for (const DictionaryEntry &entry : storage->entries())
-        if (isWanted(entry.key()))
-          keys.push_back(entry.key());
-    }
-    for (const LayoutProperty &property : layout(rt).properties())
-      if (isWanted(property.key))
-        keys.push_back(property.key);
+    forEachStoredKey(rt, this, [&](PropertyKey key, Attributes) {
+      if (isWanted(key))
+        keys.push_back(key);
+    });
   };
   if (Array *elements = denseElementsOf(this)) {
     for (uint32_t i = 0; i < elements->length; ++i)

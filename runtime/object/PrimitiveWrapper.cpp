@@ -26,10 +26,11 @@ Result<bool> getOwnOfString(Runtime &rt, Object *object, PropertyKey key,
   String *string = wrappedString(object);
   if (!string)
     return object->ordinaryGetOwnProperty(rt, key, descriptor);
-  descriptor = key.isIndex()
-                   ? PropertyDescriptor::data(substring(rt, string, key.asIndex(), key.asIndex() + 1),
-                                              attribute::kEnumerable)
-                   : PropertyDescriptor::data(Value::integer(string->length), attribute::kNone);
+  descriptor =
+      key.isIndex()
+          ? PropertyDescriptor::data(substring(rt, string, key.asIndex(), key.asIndex() + 1),
+                                     attribute::kEnumerable)
+          : PropertyDescriptor::data(Value::integer(string->length), attribute::kNone);
   return true;
 }
 

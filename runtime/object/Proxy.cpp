@@ -78,7 +78,8 @@ Result<bool> isExtensible(Runtime &rt, Object *proxy) {
     return trap.target->isExtensible(rt);
   bool claimed = TRY(trap.test(rt, {trap.target}));
   if (claimed != TRY(trap.target->isExtensible(rt)))
-    return trap.fail(rt, "trap result does not reflect extensibility of proxy target (which is '{}')",
+    return trap.fail(rt,
+                     "trap result does not reflect extensibility of proxy target (which is '{}')",
                      Value::boolean(!claimed));
   return claimed;
 }
@@ -111,7 +112,8 @@ Result<void> checkMayHide(Runtime &rt, const Trap &trap, PropertyKey key,
                      "non-configurable",
                      claim, key);
   if (!TRY(trap.target->isExtensible(rt)))
-    return trap.fail(rt, "trap returned {} for property '{}' but the proxy target is not extensible",
+    return trap.fail(rt,
+                     "trap returned {} for property '{}' but the proxy target is not extensible",
                      claim, key);
   return {};
 }
@@ -213,11 +215,12 @@ Result<Value> get(Runtime &rt, Object *proxy, PropertyKey key, Value receiver) {
                      "'{}')",
                      key, actual.value, value);
   if (actual.getter.isUndefined() && !value.isUndefined())
-    return trap.fail(rt,
-                     "property '{}' is a non-configurable accessor property on the proxy target and "
-                     "does not have a getter function, but the trap did not return 'undefined' (got "
-                     "'{}')",
-                     key, value);
+    return trap.fail(
+        rt,
+        "property '{}' is a non-configurable accessor property on the proxy target and "
+        "does not have a getter function, but the trap did not return 'undefined' (got "
+        "'{}')",
+        key, value);
   return value;
 }
 
@@ -328,9 +331,11 @@ Result<Proxy *> Proxy::create(Runtime &rt, Value target, Value handler) {
   bool constructs = kiln::isConstructor(target);
   Code *&code = rt.realm->proxyCodes[constructs];
   if (!code)
-    code = &createNativeCode(rt, {.entry = callProxy, .isConstructor = constructs, .captureCount = 2});
-  auto *proxy = createObject<Proxy>(
-      rt, nullptr, target.isCallable() ? CellKind::CallableProxy : CellKind::Proxy, 2 * sizeof(Value));
+    code =
+        &createNativeCode(rt, {.entry = callProxy, .isConstructor = constructs, .captureCount = 2});
+  auto *proxy = createObject<Proxy>(rt, nullptr,
+                                    target.isCallable() ? CellKind::CallableProxy : CellKind::Proxy,
+                                    2 * sizeof(Value));
   proxy->code = code;
   proxy->captures()[0] = target;
   proxy->captures()[1] = handler;

@@ -170,9 +170,9 @@ Result<TypedArray *> TypedArray::create(Runtime &rt, CellKind kind, uint64_t len
     return throwRangeError(rt, "Invalid typed array length: {}", length);
   uint64_t byteLength = length * elementSizeOf(kind);
   ByteArray *bytes = byteLength > kMaxInlineBytes ? TRY(allocateBytes(rt, byteLength)) : nullptr;
-  auto *array =
-      createObject<TypedArray>(rt, prototype ? prototype : rt.intrinsic(typedArrayPrototypeOf(kind)),
-                               kind, bytes ? 0 : byteLength);
+  auto *array = createObject<TypedArray>(
+      rt, prototype ? prototype : rt.intrinsic(typedArrayPrototypeOf(kind)), kind,
+      bytes ? 0 : byteLength);
   array->data = bytes ? bytes->data() : reinterpret_cast<uint8_t *>(array + 1);
   array->length = array->declaredLength = length;
   return array;

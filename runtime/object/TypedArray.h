@@ -85,8 +85,11 @@ template <typename T> void storeUnaligned(uint8_t *address, T value) {
   }
 }
 
-[[gnu::always_inline]] inline void storeNumberElement(CellKind kind, uint8_t *address, Value number) {
-  auto bits = [&] { return number.isInt32() ? number.asInt32() : doubleToInt32(number.asDouble()); };
+[[gnu::always_inline]] inline void storeNumberElement(CellKind kind, uint8_t *address,
+                                                      Value number) {
+  auto bits = [&] {
+    return number.isInt32() ? number.asInt32() : doubleToInt32(number.asDouble());
+  };
   switch (kind) {
   case CellKind::Int8Array:
   case CellKind::Uint8Array:

@@ -5,9 +5,12 @@
 
 #include <array>
 #include <deque>
+#include <unordered_map>
 #include <vector>
 
 namespace kiln {
+
+struct BigInt;
 
 class AtomTable {
 public:
@@ -27,6 +30,10 @@ public:
     String *string;
   };
   std::array<NumberString, 256> numberStrings{};
+  /// The permanent text of small integers, by value. It grows on demand, and has gaps.
+  std::vector<String *> smallIntegerStrings;
+  /// The permanent values of BigInt literals, by the permanent atoms of their digits.
+  std::unordered_map<String *, BigInt *> bigIntLiterals;
 
 private:
   /// The hash is repeated here so that a probe need not touch other atoms.

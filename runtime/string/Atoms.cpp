@@ -223,7 +223,10 @@ PropertyKey keyFromInteger(Runtime &rt, uint64_t index) {
 }
 
 Value keyToValue(Runtime &rt, PropertyKey key) {
-  return key.isIndex() ? numberToString(rt, key.asIndex()) : key.encoded();
+  if (!key.isIndex())
+    return key.encoded();
+  return key.asIndex() <= INT32_MAX ? int32ToString(rt, static_cast<int32_t>(key.asIndex()))
+                                    : numberToString(rt, key.asIndex());
 }
 
 } // namespace kiln

@@ -190,7 +190,9 @@ String *trimWhitespace(Runtime &rt, String *string) {
   return substring(rt, string, start, end);
 }
 
-Thrown throwInvalidStringLength(Runtime &rt) { return throwRangeError(rt, "Invalid string length"); }
+Thrown throwInvalidStringLength(Runtime &rt) {
+  return throwRangeError(rt, "Invalid string length");
+}
 
 void traceString(Tracer &tracer, Cell *cell) {
   if (!(cell->as<String>()->flags() & String::kLinked))

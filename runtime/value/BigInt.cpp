@@ -1,6 +1,6 @@
 //===- BigInt.cpp - Making BigInts, and their arithmetic ------------------===//
 //
-// Operands of up to 120 bits are worked on as native integers; libtommath does the rest.
+// Operands of up to 127 bits are worked on as native integers; libtommath does the rest.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,15 +23,20 @@ BigInt *create(Runtime &rt, std::span<const uint64_t> digits, bool isNegative) {
   return value;
 }
 
-bool isSmall(const BigInt *value) { return value->digits().size() <= 2; }
+bool isSmall(const BigInt *value) {
+  std::span<const uint64_t> digits = value->digits();
+  return digits.size() <= 2 || (digits.size() == 3 && digits[2] >> (127 - 2 * MP_DIGIT_BIT) == 0);
+}
 
-/// The low 120 bits of the magnitude, with the sign.
+/// Modulo 2^128.
 Int128 smallValueOf(const BigInt *value) {
   std::span<const uint64_t> digits = value->digits();
-  Int128 magnitude = digits.empty() ? 0 : digits[0];
+  UInt128 magnitude = digits.empty() ? 0 : digits[0];
   if (digits.size() > 1)
-    magnitude |= Int128{digits[1]} << MP_DIGIT_BIT;
-  return value->isNegative() ? -magnitude : magnitude;
+    magnitude |= UInt128{digits[1]} << MP_DIGIT_BIT;
+  if (digits.size() > 2)
+    magnitude |= UInt128{digits[2]} << (2 * MP_DIGIT_BIT);
+  return static_cast<Int128>(value->isNegative() ? 0 - magnitude : magnitude);
 }
 
 uint64_t bitCountOf(const BigInt *value) {
@@ -48,14 +53,15 @@ Result<Value> finish(Runtime &rt, const Digits &result) {
 }
 
 std::optional<Int128> applyToSmall(Opcode opcode, Int128 a, Int128 b) {
-  Int128 product = 0;
+  Int128 result = 0;
+  auto unless = [&](bool overflows) { return overflows ? std::nullopt : std::optional(result); };
   switch (opcode) {
   case Opcode::Add:
-    return a + b;
+    return unless(__builtin_add_overflow(a, b, &result));
   case Opcode::Sub:
-    return a - b;
+    return unless(__builtin_sub_overflow(a, b, &result));
   case Opcode::Mul:
-    return __builtin_mul_overflow(a, b, &product) ? std::nullopt : std::optional(product);
+    return unless(__builtin_mul_overflow(a, b, &result));
   case Opcode::Div:
     return a / b;
   case Opcode::Mod:
@@ -119,6 +125,9 @@ Result<Value> apply(Runtime &rt, Opcode opcode, BigInt *lhs, BigInt *rhs) {
   if (isSmall(lhs) && isSmall(rhs))
     if (std::optional<Int128> small = applyToSmall(opcode, smallValueOf(lhs), smallValueOf(rhs)))
       return BigInt::fromInteger(rt, *small);
+  // Masking a product that has just outgrown them is common in hashes.
+  if (opcode == Opcode::BitAnd && isSmall(rhs) && !rhs->isNegative())
+    return BigInt::fromInteger(rt, smallValueOf(lhs) & smallValueOf(rhs));
   if (opcode == Opcode::Pow)
     return power(rt, lhs, rhs);
   if (opcode == Opcode::Shl || opcode == Opcode::Sar)
@@ -128,7 +137,8 @@ Result<Value> apply(Runtime &rt, Opcode opcode, BigInt *lhs, BigInt *rhs) {
 
   DigitView a(lhs);
   DigitView b(rhs);
-  Digits result;
+  // Kept between calls, since allocating its digits would cost more than most operations.
+  static Digits &result = *new Digits;
   // One digit takes a single pass, where the general routines take several.
   bool isByDigit = b.used == 1 && b.sign == MP_ZPOS;
   switch (opcode) {
@@ -197,7 +207,8 @@ double BigInt::toDouble() const {
   std::span<const uint64_t> low = digits().first(digits().size() - 2);
   UInt128 top = UInt128{digits().back()} << MP_DIGIT_BIT | digits()[low.size()];
   top |= std::ranges::any_of(low, [](uint64_t digit) { return digit != 0; });
-  double magnitude = std::ldexp(static_cast<double>(top), static_cast<int>(low.size()) * MP_DIGIT_BIT);
+  double magnitude =
+      std::ldexp(static_cast<double>(top), static_cast<int>(low.size()) * MP_DIGIT_BIT);
   return isNegative() ? -magnitude : magnitude;
 }
 
@@ -242,8 +253,8 @@ Result<Value> truncateBigInt(Runtime &rt, BigInt *value, uint64_t bitCount, bool
     return BigInt::fromInteger(rt, 0);
   if (bitCount <= 64) {
     uint64_t high = value->lowBits() << (64 - bitCount);
-    return BigInt::fromInteger(
-        rt, (isSigned ? Int128{static_cast<int64_t>(high)} : Int128{high}) >> (64 - bitCount));
+    return BigInt::fromInteger(rt, (isSigned ? Int128{static_cast<int64_t>(high)} : Int128{high}) >>
+                                       (64 - bitCount));
   }
   BigInt *one = BigInt::fromInteger(rt, 1);
   auto *modulus = TRY(apply(rt, Opcode::Shl, one, BigInt::fromInteger(rt, bitCount))).as<BigInt>();

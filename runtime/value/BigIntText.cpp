@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "runtime/string/AtomTable.h"
 #include "runtime/value/BigIntDigits.h"
 #include "runtime/value/NumberConversion.h"
 #include "runtime/vm/Errors.h"
@@ -95,7 +96,8 @@ String *BigInt::toString(Runtime &rt, int radix) const {
   }
   DigitView view(this);
   Radix converter(radix);
-  size_t level = converter.levelFor(static_cast<size_t>(mp_count_bits(&view) / std::log2(radix)) + 2);
+  size_t level =
+      converter.levelFor(static_cast<size_t>(mp_count_bits(&view) / std::log2(radix)) + 2);
   std::string text(1 + converter.lengthOf(level), '0');
   converter.write(view, level, text.data() + 1);
   size_t start = text.find_first_not_of('0');
@@ -138,9 +140,14 @@ Result<String *> bigIntToString(Runtime &rt, Value bigInt) {
 }
 
 Result<Value> bigIntFromLiteral(Runtime &rt, String *digits) {
-  if (BigInt *value = BigInt::parse(rt, digits))
+  BigInt *&value = rt.atoms->bigIntLiterals[digits];
+  if (value)
     return value;
-  return throwRangeError(rt, "Maximum BigInt size exceeded");
+  value = BigInt::parse(rt, digits);
+  if (!value)
+    return throwRangeError(rt, "Maximum BigInt size exceeded");
+  rt.heap.makePermanent(value);
+  return value;
 }
 
 } // namespace kiln

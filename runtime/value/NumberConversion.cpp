@@ -103,7 +103,23 @@ String *numberToString(Runtime &rt, double value) {
 }
 
 String *int32ToString(Runtime &rt, int32_t value) {
-  return value >= 0 && value <= 9 ? characterString('0' + value) : numberToString(rt, value);
+  constexpr uint32_t kSmallIntegerCount = 2048;
+  NumberText buffer;
+  auto convert = [&] {
+    char *end = std::to_chars(buffer.begin(), buffer.end(), value).ptr;
+    return String::fromLatin1(rt, {buffer.data(), end});
+  };
+  auto index = static_cast<uint32_t>(value);
+  if (index >= kSmallIntegerCount)
+    return convert();
+  std::vector<String *> &known = rt.atoms->smallIntegerStrings;
+  if (index >= known.size())
+    known.resize(index + 1);
+  if (!known[index]) {
+    known[index] = atomize(rt, convert());
+    rt.heap.makePermanent(known[index]);
+  }
+  return known[index];
 }
 
 int bitsPerDigitOfPrefix(std::string_view text) {

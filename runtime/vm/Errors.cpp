@@ -31,9 +31,8 @@ std::string peekText(Runtime &rt, Value object, PropertyKey key) {
 std::string describeObject(Runtime &rt, Object *object) {
   if (object->kind() == CellKind::Function) {
     std::string_view source = object->as<Function>()->sourceText();
-    return source.empty()
-               ? "function " + peekText(rt, object, names::name) + "() { [native code] }"
-               : std::string(source.substr(0, kMaxQuotedLength));
+    return source.empty() ? "function " + peekText(rt, object, names::name) + "() { [native code] }"
+                          : std::string(source.substr(0, kMaxQuotedLength));
   }
   if (object->kind() == CellKind::Error) {
     std::string name = peekText(rt, object, names::name);

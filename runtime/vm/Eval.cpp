@@ -94,10 +94,11 @@ Result<Value> callEval(Runtime &rt, Code &code, Value callee, Value receiver, Va
   Value source = array.as<Array>()->elementOrEmpty(0);
   if (!source.isString())
     return source.isEmpty() ? Value::undefined() : source;
-  Unit *unit = TRY(findOrCompile(
-      rt, {code.unit, environment, sourceTextOf(rt, source.asString())}, [&](std::string_view text) {
-        return compileDirectEval(text, kEvalFileName, code.unit->image, environment, optionsFor(rt));
-      }));
+  Unit *unit = TRY(findOrCompile(rt, {code.unit, environment, sourceTextOf(rt, source.asString())},
+                                 [&](std::string_view text) {
+                                   return compileDirectEval(text, kEvalFileName, code.unit->image,
+                                                            environment, optionsFor(rt));
+                                 }));
   unit->host = code.unit->host;
   assert(unit->code(0).captureCount <= scopeCount);
   return runTopLevel(rt, *unit, scopes);

@@ -1,6 +1,6 @@
 //===- FastAccess.h - The fast paths of property instructions -------------===//
 //
-// Shared by the interpreter's handlers and the functions behind them. None allocates.
+// Shared by the interpreter's handlers and the functions behind them.
 //
 //===----------------------------------------------------------------------===//
 #pragma once
@@ -56,6 +56,9 @@ namespace kiln {
     storeNumberElement(kind, array->data + size_t{index} * elementSizeOf(kind), value);
   return true;
 }
+
+/// [[HasProperty]] through the global cache. `key` is not an index.
+Result<bool> hasNamedProperty(Runtime &rt, Object *object, PropertyKey key);
 
 /// The entry of `key` in a dictionary, if it still is where `hint` says; else null.
 inline DictionaryEntry *entryAtHint(Object *object, PropertyKey key, const CacheEntry &hint) {

@@ -8,6 +8,7 @@
 #include "runtime/vm/Globals.h"
 
 #include "runtime/object/CacheState.h"
+#include "runtime/vm/FastAccess.h"
 #include "runtime/vm/Operations.h"
 
 namespace kiln {
@@ -38,7 +39,8 @@ Value *findCached(Runtime &rt, PropertyKey name, PropertyCache &cache, Attribute
     return nullptr;
   holderOf(rt, holder)->storage->flags |= Storage::kCachedThrough;
   // The entry needs a shape that is never freed; which one does not matter.
-  rt.caches->addToSite(cache, name, {kStringShape, CacheAction::InheritedSlot, holder, {slot.value}});
+  rt.caches->addToSite(cache, name,
+                       {kStringShape, CacheAction::InheritedSlot, holder, {slot.value}});
   return slot.value;
 }
 
@@ -176,7 +178,7 @@ Result<Value> deleteGlobal(Runtime &rt, PropertyKey name) {
 }
 
 Result<Value> withHas(Runtime &rt, Value object, PropertyKey name) {
-  if (!TRY(object.asObject()->hasProperty(rt, name)))
+  if (!TRY(hasNamedProperty(rt, object.asObject(), name)))
     return Value::boolean(false);
   Value unscopables = TRY(getProperty(rt, object, symbols::unscopables));
   return Value::boolean(!unscopables.isObject() ||

@@ -93,9 +93,9 @@ bool hasPristineIteration(Runtime &rt, Value value) {
                   : rt.protectors.typedArrayIteration &&
                         object->as<TypedArray>()->length < kIterationDone &&
                         !object->as<TypedArray>()->isOutOfBounds()) &&
-         rt.realm->isIntrinsic(object->prototype(rt), isArray
-                                                          ? IntrinsicId::ArrayPrototype
-                                                          : typedArrayPrototypeOf(object->kind())) &&
+         rt.realm->isIntrinsic(object->prototype(rt),
+                               isArray ? IntrinsicId::ArrayPrototype
+                                       : typedArrayPrototypeOf(object->kind())) &&
          !object->findSlot(rt, symbols::iterator);
 }
 

@@ -21,14 +21,17 @@ namespace {
                    capacity};
 }
 
-/// `{...source}` at the start of a literal, when the copy can have the source's keys in its slots.
-bool tryCopyLayout(Runtime &rt, Object *target, Object *source) {
+/// Copies from an object that has only plain named properties. At the start of a literal, the copy
+/// may simply take the source's layout.
+bool tryCopyPlain(Runtime &rt, Object *target, Object *source, std::span<const Value> excluded) {
   const Layout &from = source->layout(rt);
   const Layout &to = target->layout(rt);
   if (source->kind() != CellKind::Object || !from.isPlain ||
-      (source->storage && source->storage->elements))
+      (source->storage && source->storage->elements) ||
+      !std::ranges::all_of(excluded,
+                           [](Value key) { return key.isString() && key.asString()->isAtom(); }))
     return false;
-  if (to.count == 0 && !target->isDictionary() && from.isExtensible &&
+  if (excluded.empty() && to.count == 0 && !target->isDictionary() && from.isExtensible &&
       from.inlineCapacity == to.inlineCapacity) {
     if (from.count > from.inlineCapacity)
       target->reserveOutOfLine(rt, from.count - from.inlineCapacity);
@@ -41,8 +44,8 @@ bool tryCopyLayout(Runtime &rt, Object *target, Object *source) {
     return true;
   }
   for (uint32_t i = 0; i < from.count; ++i)
-    must(defineKeyed(rt, target, from.properties()[i].key.encoded(), source->slotAt(from, i),
-                     define_flags::Enumerable));
+    if (Value key = from.properties()[i].key.encoded(); std::ranges::count(excluded, key) == 0)
+      must(defineKeyed(rt, target, key, source->slotAt(from, i), define_flags::Enumerable));
   return true;
 }
 
@@ -96,7 +99,7 @@ Result<void> copyProperties(Runtime &rt, Value target, Value source, const Value
   if (source.isNullish())
     return {};
   Object *from = must(toObject(rt, source));
-  if (excludedCount == 0 && tryCopyLayout(rt, target.asObject(), from))
+  if (tryCopyPlain(rt, target.asObject(), from, {excluded, excludedCount}))
     return {};
   KeyList skipped(rt);
   for (Value key : std::span(excluded, excludedCount))

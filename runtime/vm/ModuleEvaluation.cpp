@@ -126,7 +126,8 @@ Result<void> evaluateInner(Runtime &rt, Module &module, std::vector<Module *> &s
     TRY(execute(rt, module));
   }
   for (; module.ancestorIndex == index && stack.size() > index; stack.pop_back()) {
-    stack.back()->status = stack.back()->asyncOrder != 0 ? Status::EvaluatingAsync : Status::Evaluated;
+    stack.back()->status =
+        stack.back()->asyncOrder != 0 ? Status::EvaluatingAsync : Status::Evaluated;
     stack.back()->cycleRoot = &module;
   }
   return {};
@@ -150,15 +151,15 @@ Promise *evaluate(Runtime &rt, Module &start) {
   return promise;
 }
 
-Result<std::vector<ImportAttribute>> readImportOptions(Runtime &rt, Value options) {
-  std::vector<ImportAttribute> attributes;
+Result<void> readImportOptions(Runtime &rt, Value options,
+                               std::vector<ImportAttribute> &attributes) {
   if (options.isUndefined())
-    return attributes;
+    return {};
   if (!options.isObject())
     return throwTypeError(rt, "The second argument to import() must be an object");
   Value with = TRY(getProperty(rt, options, keyOf(rt, "with")));
   if (with.isUndefined())
-    return attributes;
+    return {};
   if (!with.isObject())
     return throwTypeError(rt, "The 'options.with' must be an object");
   for (Value key : TRY(enumerableOwnKeys(rt, with.asObject()))->values()) {
@@ -167,12 +168,14 @@ Result<std::vector<ImportAttribute>> readImportOptions(Runtime &rt, Value option
       return throwTypeError(rt, "Import attribute value must be a string");
     attributes.emplace_back(key.asString()->toUtf8(rt), value.asString()->toUtf8(rt));
   }
-  return attributes;
+  return {};
 }
 
 Result<Module *> loadImported(Runtime &rt, Unit &referrer, Value specifier, Value options) {
   std::string text = TRY(toString(rt, specifier))->toUtf8(rt);
-  return loadModule(rt, referrer, text, TRY(readImportOptions(rt, options)));
+  std::vector<ImportAttribute> attributes;
+  TRY(readImportOptions(rt, options, attributes));
+  return loadModule(rt, referrer, text, attributes);
 }
 
 Result<Value> giveNamespace(Runtime &rt, Function *callee, CallArgs) {

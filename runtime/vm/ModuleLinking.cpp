@@ -76,8 +76,9 @@ Result<Binding> resolveImport(Runtime &rt, Module &module, uint32_t request, uin
     return found.binding;
   return throwSyntaxError(
       rt,
-      found.isAmbiguous ? "The requested module '{}' contains conflicting star exports for name '{}'"
-                        : "The requested module '{}' does not provide an export named '{}'",
+      found.isAmbiguous
+          ? "The requested module '{}' contains conflicting star exports for name '{}'"
+          : "The requested module '{}' does not provide an export named '{}'",
       unit.string(unit.image.view(recordOf(module).requests)[request].specifier),
       unit.string(importName));
 }

@@ -34,8 +34,8 @@ std::string percentDecoded(std::string_view url) {
   std::string path;
   for (size_t i = 0; i < url.size(); ++i) {
     auto byte = static_cast<uint8_t>(url[i]);
-    if (const char *hex = url.data() + i + 1; byte == '%' && i + 2 < url.size() &&
-                                              std::from_chars(hex, hex + 2, byte, 16).ptr == hex + 2)
+    if (const char *hex = url.data() + i + 1;
+        byte == '%' && i + 2 < url.size() && std::from_chars(hex, hex + 2, byte, 16).ptr == hex + 2)
       i += 2;
     path += static_cast<char>(byte);
   }
@@ -72,7 +72,8 @@ Result<bool> asksForJson(Runtime &rt, std::span<const ImportAttribute> attribute
       return throwSyntaxError(rt, R"(Import attribute "{}" with value "{}" is not supported)", key,
                               value);
     if (value != "json")
-      return throwTypeError(rt, R"(Import attribute "type" with value "{}" is not supported)", value);
+      return throwTypeError(rt, R"(Import attribute "type" with value "{}" is not supported)",
+                            value);
   }
   return !attributes.empty();
 }

@@ -54,8 +54,9 @@ constinit const ObjectHooks kModuleNamespaceHooks{
     .intercepts = [](Runtime &, Object *, PropertyKey key) { return !key.isSymbol(); },
     .getOwnProperty = getOwnExport,
     .defineOwnProperty = defineExport,
-    .deleteProperty = [](Runtime &, Object *object,
-                         PropertyKey key) -> Result<bool> { return !findExport(object, key); },
+    .deleteProperty = [](Runtime &, Object *object, PropertyKey key) -> Result<bool> {
+      return !findExport(object, key);
+    },
     .hasProperty = [](Runtime &, Object *object, PropertyKey key) -> Result<bool> {
       return findExport(object, key) != nullptr;
     },

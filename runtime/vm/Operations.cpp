@@ -28,8 +28,8 @@ Result<Realm *> realmOf(Runtime &rt, Function *function) {
 Attributes restricted(PropertyKey key, Attributes attributes, IntegrityLevel level) {
   if (key.isPrivate())
     return attributes;
-  return attributes & ~(level == IntegrityLevel::Frozen ? attribute::kHidden
-                                                        : attribute::kConfigurable);
+  return attributes &
+         ~(level == IntegrityLevel::Frozen ? attribute::kHidden : attribute::kConfigurable);
 }
 
 /// Takes one transition for all of an object's properties, and leaves a frozen array's elements in
@@ -226,19 +226,23 @@ Result<ValueArray *> enumerableOwnKeys(Runtime &rt, Object *object) {
     return object->layout(rt).enumerableKeys;
 
   RootedVector<Value> names(rt);
-  if (object->isDictionary() && !object->hooks().ownKeys && !elements &&
-      !object->hasFlag(Storage::kSparse)) {
-    object->materialize(rt);
-    for (const DictionaryEntry &entry : object->storage->entries())
-      if (entry.key().isString() && (entry.attributes() & attribute::kEnumerable))
-        names.push_back(entry.encodedKey);
+  if (object->hooks().ownKeys || object->hasFlag(Storage::kSparse)) {
+    KeyList keys(rt);
+    TRY(object->ownKeys(rt, keys));
+    for (PropertyKey key : keys)
+      if (!key.isSymbol() && TRY(isEnumerableOwn(rt, object, key)))
+        names.push_back(keyToValue(rt, key));
     return ValueArray::create(rt, names);
   }
-  KeyList keys(rt);
-  TRY(object->ownKeys(rt, keys));
-  for (PropertyKey key : keys)
-    if (!key.isSymbol() && TRY(isEnumerableOwn(rt, object, key)))
-      names.push_back(keyToValue(rt, key));
+
+  object->materialize(rt);
+  for (uint32_t i = 0; elements && i < elements->length; ++i)
+    if (!elements->elements[i].isEmpty())
+      names.push_back(keyToValue(rt, PropertyKey::fromIndex(i)));
+  forEachStoredKey(rt, object, [&](PropertyKey key, Attributes attributes) {
+    if (key.isString() && (attributes & attribute::kEnumerable))
+      names.push_back(key.encoded());
+  });
   ValueArray *result = ValueArray::create(rt, names);
   if (isAllInLayout)
     rt.shapes.setEnumerableKeys(object->layout(rt), result);
@@ -301,7 +305,8 @@ Thrown throwSetFailed(Runtime &rt, Value receiver, PropertyKey key) {
   if (found.kind == PropertyLookup::Kind::Uncacheable && found.holder->hooks().proxyTarget)
     return throwTypeError(rt, "'set' on proxy: trap returned falsish for property '{}'", key);
   if (found.kind == PropertyLookup::Kind::Accessor)
-    return throwTypeError(rt, "Cannot set property {} of {} which has only a getter", key, receiver);
+    return throwTypeError(rt, "Cannot set property {} of {} which has only a getter", key,
+                          receiver);
   if (found.kind != PropertyLookup::Kind::Missing && !(found.attributes & attribute::kWritable))
     return throwTypeError(rt, "Cannot assign to read only property '{}' of {} '{}'", key,
                           opTypeOf(receiver), receiver);

@@ -3,6 +3,7 @@
 #include "runtime/vm/Operators.h"
 
 #include "runtime/value/BigInt.h"
+#include "runtime/vm/FastAccess.h"
 #include "runtime/vm/NumberOperators.h"
 #include "runtime/vm/Operations.h"
 
@@ -117,9 +118,9 @@ Result<Value> opInstanceOf(Runtime &rt, Value lhs, Value rhs) {
 Result<Value> opHasProperty(Runtime &rt, Value lhs, Value rhs) {
   if (!rhs.isObject())
     return throwTypeError(rt, "Cannot use 'in' operator to search for '{}' in {}", lhs, rhs);
-  if (lhs.isInt32() && lhs.asInt32() >= 0)
-    return Value::boolean(TRY(rhs.asObject()->hasIndex(rt, lhs.asInt32())));
-  return Value::boolean(TRY(rhs.asObject()->hasProperty(rt, TRY(toPropertyKey(rt, lhs)))));
+  PropertyKey key = TRY(toPropertyKey(rt, lhs));
+  return Value::boolean(TRY(key.isIndex() ? rhs.asObject()->hasIndex(rt, key.asIndex())
+                                          : hasNamedProperty(rt, rhs.asObject(), key)));
 }
 
 Result<Value> opNegate(Runtime &rt, Value value) {

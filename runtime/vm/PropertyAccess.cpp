@@ -109,9 +109,11 @@ void recordAtSite(Runtime &rt, PropertyCache *cache, Value receiver, PropertyKey
 PropertySlot findInDictionary(Runtime &rt, Object *object, PropertyKey key, PropertyCache *cache) {
   PropertySlot slot = object->findSlot(rt, key);
   if (slot && cache && slot.position <= UINT16_MAX)
-    recordAtSite(
-        rt, cache, object, key,
-        {object->shapeIndex(), CacheAction::DictionaryEntry, static_cast<uint16_t>(slot.position), {}});
+    recordAtSite(rt, cache, object, key,
+                 {object->shapeIndex(),
+                  CacheAction::DictionaryEntry,
+                  static_cast<uint16_t>(slot.position),
+                  {}});
   return slot;
 }
 
@@ -294,10 +296,10 @@ struct Store {
 
 bool tryOverwrite(Runtime &rt, Object *object, PropertyKey key, Value value,
                   const PropertySlot &slot, Store store, PropertyCache *cache) {
-  bool isAllowed = store.access == Access::Set
-                       ? (slot.attributes & (attribute::kWritable | attribute::kWatched)) ==
-                             attribute::kWritable
-                       : slot.attributes == attribute::kPlain && !key.isPrivate();
+  bool isAllowed =
+      store.access == Access::Set
+          ? (slot.attributes & (attribute::kWritable | attribute::kWatched)) == attribute::kWritable
+          : slot.attributes == attribute::kPlain && !key.isPrivate();
   if (!isAllowed)
     return false;
   if (!object->isDictionary()) {
@@ -355,12 +357,12 @@ bool tryAdd(Runtime &rt, Object *object, PropertyKey key, Value value, Store sto
   }
   if (isSpecialStore(rt, object, key))
     return false;
-  PropertySlot slot = object->isDictionary()
-                          ? findInDictionary(rt, object, key,
-                                             store.access == Access::Set && key != names::prototype
-                                                 ? cache
-                                                 : nullptr)
-                          : object->findSlot(rt, key);
+  PropertySlot slot =
+      object->isDictionary()
+          ? findInDictionary(rt, object, key,
+                             store.access == Access::Set && key != names::prototype ? cache
+                                                                                    : nullptr)
+          : object->findSlot(rt, key);
   return slot ? tryOverwrite(rt, object, key, value, slot, store, cache)
               : tryAdd(rt, object, key, value, store, cache);
 }
@@ -388,8 +390,8 @@ bool tryStoreByIndex(Runtime &rt, Value receiver, uint32_t index, Value value) {
            !object->as<TypedArray>()->setElement(rt, index, value).isException();
   // Far past the end, the object may have to become a dictionary.
   Array *elements = denseElementsOf(object);
-  if (!elements || !elements->isDense() || object->hooks().intercepts ||
-      index > elements->length || index >= Array::kMaxDenseLength ||
+  if (!elements || !elements->isDense() || object->hooks().intercepts || index > elements->length ||
+      index >= Array::kMaxDenseLength ||
       (elements->elementOrEmpty(index).isEmpty() && !rt.protectors.noIndexedPrototypes))
     return false;
   if (index == elements->length)
@@ -424,6 +426,18 @@ Value getNamedPure(Runtime &rt, Value object, PropertyKey key, PropertyCache &ca
 
 Result<Value> getProperty(Runtime &rt, Value object, PropertyKey key) {
   return getByKey<Effects::Any>(rt, object, key);
+}
+
+Result<bool> hasNamedProperty(Runtime &rt, Object *object, PropertyKey key) {
+  if (object->isDictionary())
+    return object->hasProperty(rt, key);
+  if (const CacheEntry *entry = rt.caches->findGlobal(Access::Get, object->shapeIndex(), key))
+    return entry->action != CacheAction::Missing;
+  CacheEntry entry = resolveGet(rt, object, object->shapeIndex(), key);
+  if (entry.action == CacheAction::None)
+    return object->hasProperty(rt, key);
+  rt.caches->addGlobal(Access::Get, key, entry);
+  return entry.action != CacheAction::Missing;
 }
 
 Result<Value> getKeyed(Runtime &rt, Value object, Value key) {
@@ -487,9 +501,9 @@ Result<void> defineKeyed(Runtime &rt, Value target, Value keyValue, Value value,
   PropertyKey key = TRY(toPropertyKey(rt, keyValue));
   Object *object = target.asObject();
   if (flags == define_flags::Enumerable || key.isPrivate()) {
-    if (!key.isIndex() && tryStoreByName(rt, object, key, value,
-                                         {Access::Define, KeyOrigin::Computed, Effects::Any},
-                                         nullptr))
+    if (!key.isIndex() &&
+        tryStoreByName(rt, object, key, value, {Access::Define, KeyOrigin::Computed, Effects::Any},
+                       nullptr))
       return {};
     return defineUncached(rt, object, key, value);
   }

@@ -23,13 +23,14 @@ Result<Value> returnUndefined(Runtime &, Function *, Value, const Value *, uint3
   return Value::undefined();
 }
 
-/// %ThrowTypeError%. As in Node, `caller` and `arguments` of a sloppy function may be read.
+/// %ThrowTypeError%. As in Node, `caller` and `arguments` of a sloppy function may be read; but
+/// compiled frames do not keep what they would tell.
 Result<Value> throwRestricted(Runtime &rt, Function *, Value receiver, const Value *, uint32_t,
                               Value) {
   const FunctionRecord *record =
       receiver.isCallable() ? receiver.as<Function>()->code->record : nullptr;
   if (record && record->kind == FunctionKind::Normal && !record->isStrict && !record->isCoroutine())
-    return Value::null();
+    return Value::undefined();
   return throwTypeError(rt, "'caller', 'callee', and 'arguments' properties may not be accessed on "
                             "strict mode functions or the arguments objects for calls to them");
 }

@@ -58,7 +58,7 @@ size_t openingQuote(std::string_view text) {
 
 std::string spellIndex(std::string_view index) {
   return openingQuote(index) == 0 ? "." + std::string(index.substr(1, index.size() - 2))
-                  : "[" + std::string(index) + "]";
+                                  : "[" + std::string(index) + "]";
 }
 
 /// The member and call chain that `text` ends with.
@@ -78,8 +78,8 @@ std::string spellChain(std::string_view text) {
     }
     if (size_t quote = openingQuote(text); quote != std::string_view::npos)
       return '"' + std::string(text.substr(quote + 1, text.size() - quote - 2)) + '"' + spelling;
-    size_t open = text.ends_with(')') || text.ends_with(']') ? openingBracket(text)
-                                                              : std::string_view::npos;
+    size_t open =
+        text.ends_with(')') || text.ends_with(']') ? openingBracket(text) : std::string_view::npos;
     if (open == std::string_view::npos)
       break;
     std::string_view inner = text.substr(open + 1, text.size() - open - 2);
@@ -143,8 +143,8 @@ std::string spellOperand(SourcePlace place) {
 bool isNestedPattern(SourcePlace place) { return trimEnd(place.before()).ends_with(':'); }
 
 std::string spellFirstKey(SourcePlace place) {
-  return std::string(place.after().starts_with('{') ? leadingName(trimStart(place.after().substr(1)))
-                                                    : "");
+  return std::string(
+      place.after().starts_with('{') ? leadingName(trimStart(place.after().substr(1))) : "");
 }
 
 std::string spellInitializer(SourcePlace place) {

@@ -18,7 +18,9 @@ constexpr size_t kMaxSkippedFrames = 32;
 /// What is kept of the stack until `stack` is read.
 struct StackTrace : Cell {
   KILN_CELL_KIND(StackTrace)
-  std::span<CodePosition> positions() { return {reinterpret_cast<CodePosition *>(this + 1), count}; }
+  std::span<CodePosition> positions() {
+    return {reinterpret_cast<CodePosition *>(this + 1), count};
+  }
 
   Value name;
   Value message;

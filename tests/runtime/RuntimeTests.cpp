@@ -48,7 +48,8 @@ TEST_F(SmallHeapDeathTest, SaysWhenItIsFull) {
 }
 
 TEST_F(SmallHeapDeathTest, RefusesABufferThatCannotFit) {
-  EXPECT_TRUE(evaluate("try { new ArrayBuffer(1e8) } catch (e) { e instanceof RangeError }").isTrue());
+  EXPECT_TRUE(
+      evaluate("try { new ArrayBuffer(1e8) } catch (e) { e instanceof RangeError }").isTrue());
 }
 
 using ProgramDeathTest = RuntimeTest;

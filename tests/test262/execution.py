@@ -66,7 +66,7 @@ def execute(*command: str | Path) -> tuple[int, str]:
     # subprocess would cost more than most tests do.
     reader, writer = os.pipe()
     actions = [(os.POSIX_SPAWN_DUP2, writer, 1), (os.POSIX_SPAWN_DUP2, writer, 2)]
-    child = os.posix_spawn(command[0], list(command), environment(), file_actions=actions)
+    child = os.posix_spawn(command[0], command, environment(), file_actions=actions)
     os.close(writer)
     signal.signal(signal.SIGALRM, lambda *_: os.kill(child, signal.SIGKILL))
     signal.alarm(TIME_LIMIT_SECONDS)

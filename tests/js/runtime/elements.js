@@ -30,6 +30,13 @@ for (let i = 0; i < 20000; i++) {
 while (queue.length > 0) total += queue.shift().i;
 console.log(total);
 
+const recent = {};
+for (let id = 0; id < 40000; id++) {
+  recent[id] = id;
+  delete recent[id - 3];
+}
+console.log(recent);
+
 const frozen = Object.freeze([1, , 3]);
 frozen[0] = frozen[1] = frozen[3] = 9;
 console.log(frozen, Object.isFrozen(frozen), Reflect.set(frozen, "length", 0));

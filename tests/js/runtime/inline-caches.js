@@ -66,3 +66,17 @@ delete plain.a;
 const sparse = [];
 sparse[5000] = 1;
 console.log([plain, sparse, plain, "abc", new Uint8Array(7), sparse].map(lengthOf).join());
+
+const probe = Object.create(grandparent);
+console.log(hot(() => "added" in probe));
+grandparent.added = undefined;
+console.log(hot(() => "added" in probe));
+
+// Converting the key must not change which object `super` reads from.
+const home = {
+  __proto__: { count: 1 },
+  bumpSuper() {
+    return ++super[{ toString: () => (Object.setPrototypeOf(home, { count: -1 }), "count") }];
+  },
+};
+console.log(home.bumpSuper());
