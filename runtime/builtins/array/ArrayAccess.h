@@ -68,6 +68,11 @@ inline Result<void> setLengthOrThrow(Runtime &rt, Object *object, int64_t length
 }
 
 inline Result<void> defineIndex(Runtime &rt, Object *object, int64_t index, Value value) {
+  if (Array *array = pristineArray(rt, object);
+      array && index == array->length && index < Array::kMaxDenseLength) {
+    array->push(rt, value);
+    return {};
+  }
   return object->createDataProperty(rt, keyFromInteger(rt, index), value);
 }
 

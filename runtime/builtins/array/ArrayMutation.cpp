@@ -3,6 +3,7 @@
 #include "runtime/builtins/array/ArrayAccess.h"
 
 #include <cstring>
+#include <utility>
 
 namespace kiln {
 namespace {
@@ -47,6 +48,36 @@ void spliceElements(Runtime &rt, Array *array, SpliceRange range, CallArgs items
   }
   for (size_t i = 0; i < items.size(); ++i)
     array->setElement(rt, range.start + i, items[i]);
+}
+
+/// Marks the unused slots just before an array's elements, which `unshift` can take. No element and
+/// no header word has these bits.
+constexpr Value kSpareSlot = Value::fromBits(Value::kException);
+
+/// Leaves room at both ends, so that a run of `unshift` and `push` takes linear time.
+void makeRoomInFront(Runtime &rt, Array *array) {
+  uint32_t room = array->length / 2;
+  array->reserve(rt, array->length + 2 * room);
+  moveElements(rt, array, 0, room, array->length);
+  std::fill_n(array->elements, room, kSpareSlot);
+  array->length += room;
+  array->dropFront(room);
+}
+
+/// Returns false, having done nothing, if moving the elements up is the better way.
+bool tryPrepend(Runtime &rt, Array *array, Value item) {
+  constexpr uint32_t kShortLength = 32;
+  if (array->elements[-1] != kSpareSlot) {
+    if (array->length < kShortLength || array->length > Array::kMaxDenseLength / 2)
+      return false;
+    makeRoomInFront(rt, array);
+  }
+  item = array->admit(item);
+  --array->elements;
+  ++array->length;
+  ++array->capacity;
+  array->setElement(rt, 0, item);
+  return true;
 }
 
 Result<void> spliceProperties(Runtime &rt, ArrayLike array, SpliceRange range, CallArgs items) {
@@ -117,7 +148,7 @@ Result<Value> arrayPop(Runtime &rt, This self) {
 KILN_METHOD("Array.prototype", "shift", 0)
 Result<Value> arrayShift(Runtime &rt, This self) {
   if (Array *array = pristineArray(rt, self); array && array->length != 0) [[likely]] {
-    Value first = array->elements[0];
+    Value first = std::exchange(array->elements[0], kSpareSlot);
     array->dropFront(1);
     return holeToUndefined(first);
   }
@@ -131,10 +162,10 @@ Result<Value> arrayUnshift(Runtime &rt, This self, CallArgs items) {
   int64_t length = array.length + items.size();
   if (length > kMaxSafeInteger)
     return throwTypeError(rt, "Invalid array length");
-  if (Array *dense = array.dense(rt); hasRoomFor(dense, items.size()))
-    spliceElements(rt, dense, {0, 0}, items);
-  else
+  if (Array *dense = array.dense(rt); !hasRoomFor(dense, items.size()))
     TRY(spliceProperties(rt, array, {0, 0}, items));
+  else if (items.size() != 1 || !tryPrepend(rt, dense, items[0]))
+    spliceElements(rt, dense, {0, 0}, items);
   return Value::integer(length);
 }
 

@@ -51,8 +51,10 @@ Result<TypedArray *> createOverBuffer(Runtime &rt, CellKind kind, Object *protot
 
 /// An object whose elements are what iterating `source` gives, if it is iterable.
 Result<Object *> toElementSource(Runtime &rt, Object *source) {
-  if (source->is<Array>() && hasPristineIteration(rt, source) && source->as<Array>()->isDense() &&
-      source->kind() <= CellKind::ArrayDouble && !isHoleyKind(source->kind()))
+  // Converting numbers cannot change the array, so it need not be copied first.
+  if (isDenseArrayKind(source->kind()) && hasPristineIteration(rt, source) &&
+      std::ranges::all_of(source->as<Array>()->values(),
+                          [](Value item) { return item.isNumber(); }))
     return source;
   Value method = TRY(getMethod(rt, source, symbols::iterator));
   if (method.isUndefined())

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 #include <emmintrin.h>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -15,22 +16,27 @@ constexpr int32_t kNotFound = -1;
 
 namespace search {
 
-/// Knuth, Morris and Pratt's search, which takes linear time whatever the text.
+/// Whether a plain scan has compared so much more than it has advanced that it may be quadratic.
+inline bool isWasteful(size_t compared, size_t advanced, size_t patternLength) {
+  return compared > 4 * (advanced + patternLength) + 256;
+}
+
+/// Knuth, Morris and Pratt's search, which takes linear time whatever the text. Gives the end of
+/// the first match. With reverse iterators, it searches backwards.
 template <typename Text, typename Pattern>
-int32_t findLinearly(std::span<const Text> text, std::span<const Pattern> pattern, size_t from) {
-  std::vector<uint32_t> border(pattern.size());
+std::optional<Text> findLinearly(Text at, Text end, Pattern pattern, size_t patternLength) {
+  std::vector<uint32_t> border(patternLength);
   auto extend = [&](uint32_t matched, char16_t next) {
     while (matched > 0 && pattern[matched] != next)
       matched = border[matched - 1];
     return matched + (pattern[matched] == next);
   };
-  for (size_t i = 1; i < pattern.size(); ++i)
+  for (size_t i = 1; i < patternLength; ++i)
     border[i] = extend(border[i - 1], pattern[i]);
-  uint32_t matched = 0;
-  for (size_t i = from; i < text.size(); ++i)
-    if ((matched = extend(matched, text[i])) == pattern.size())
-      return i + 1 - matched;
-  return kNotFound;
+  for (uint32_t matched = 0; at != end;)
+    if ((matched = extend(matched, *at++)) == patternLength)
+      return at;
+  return std::nullopt;
 }
 
 template <typename Text> const Text *findUnit(const Text *first, const Text *last, char16_t unit) {
@@ -77,10 +83,12 @@ int32_t findText(std::span<const Text> text, std::span<const Pattern> pattern, s
     size_t index = at - text.data();
     if (mismatch == pattern.end())
       return index;
-    // Repetitive text would make this scan quadratic.
     wasted += mismatch - pattern.begin();
-    if (wasted > 4 * (index - from + pattern.size()) + 256)
-      return search::findLinearly(text, pattern, index);
+    if (search::isWasteful(wasted, index - from, pattern.size())) {
+      auto end =
+          search::findLinearly(text.begin() + index, text.end(), pattern.begin(), pattern.size());
+      return end ? *end - text.begin() - pattern.size() : kNotFound;
+    }
   }
   return kNotFound;
 }
@@ -90,9 +98,19 @@ template <typename Text, typename Pattern>
 int32_t findLastText(std::span<const Text> text, std::span<const Pattern> pattern, size_t from) {
   if (pattern.size() > text.size())
     return kNotFound;
-  for (auto i = static_cast<int32_t>(std::min(from, text.size() - pattern.size())); i >= 0; --i)
-    if (std::equal(pattern.begin(), pattern.end(), text.begin() + i))
-      return i;
+  auto first = static_cast<int32_t>(std::min(from, text.size() - pattern.size()));
+  size_t wasted = 0;
+  for (int32_t index = first; index >= 0; --index) {
+    auto mismatch = std::mismatch(pattern.begin(), pattern.end(), text.begin() + index).first;
+    if (mismatch == pattern.end())
+      return index;
+    wasted += mismatch - pattern.begin();
+    if (search::isWasteful(wasted, first - index, pattern.size())) {
+      auto start = search::findLinearly(text.rend() - index - pattern.size(), text.rend(),
+                                        pattern.rbegin(), pattern.size());
+      return start ? text.rend() - *start : kNotFound;
+    }
+  }
   return kNotFound;
 }
 

@@ -41,3 +41,15 @@ for (const Type of [Int8Array, Uint16Array, Int32Array, Float16Array, Float32Arr
     console.log(Type.name, typed.sort().every((value, i) => Object.is(value, expected[i])), typed.indexOf(0));
   }
 }
+
+// A deque, whose ends come and go and whose elements change kind.
+const deque = [];
+let checksum = 0;
+for (let step = 0; step < 60000; step++) {
+  const item = step < 20000 ? step : step < 40000 ? step + 0.5 : { valueOf: () => step };
+  const choice = random(10);
+  if (choice < 4) deque.unshift(item);
+  else if (choice < 6) deque.push(item);
+  else checksum = (checksum * 31 + ((choice < 9 ? deque.shift() : deque.splice(1, 1)[0]) ?? 0)) % 1000003;
+}
+console.log(deque.length, checksum, deque.reduce((sum, item) => (sum * 31 + item) % 1000003));

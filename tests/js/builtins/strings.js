@@ -14,3 +14,9 @@ console.log(words.toSorted((a, b) => a.localeCompare(b)).join("|"));
 console.log(["a10", "a9", "a010b"].sort((a, b) => a.localeCompare(b, "en", { numeric: true })),
   "a".localeCompare("Á", "en", { sensitivity: "base" }));
 console.log(new Uint8Array([1, 254, 255, 4]).toBase64(), Uint8Array.fromBase64("Af7/ BA==").toHex());
+
+// Repetitive text, where the searches change method.
+const needle = "a".repeat(3000) + "b";
+const haystack = "a".repeat(90000) + "b" + "a".repeat(90000);
+console.log(haystack.lastIndexOf(needle), haystack.lastIndexOf(needle + "c"), haystack.lastIndexOf(needle, 86999),
+  haystack.indexOf("a".repeat(3000) + "ba"), haystack.indexOf("a".repeat(3000) + "ca"));
