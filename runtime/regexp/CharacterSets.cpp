@@ -116,9 +116,14 @@ void addOtherCases(UnicodeSet &set, Flags flags) {
     return;
   // Most sets are ASCII, and need no table.
   if (set.getRangeEnd(set.getRangeCount() - 1) < 0x80) {
-    for (UChar32 upper = 'A'; upper <= 'Z'; ++upper)
-      if (set.contains(upper) || set.contains(upper | kCaseBit))
-        set.add(upper).add(upper | kCaseBit);
+    UnicodeSet original = set;
+    for (int32_t i = 0; i < original.getRangeCount(); ++i)
+      for (UChar32 a : {'A', 'a'}) {
+        UChar32 first = std::max(original.getRangeStart(i), a);
+        UChar32 last = std::min(original.getRangeEnd(i), a + ('z' - 'a'));
+        if (first <= last)
+          set.add(first ^ kCaseBit, last ^ kCaseBit);
+      }
     if (isUnicode && set.contains('s'))
       set.add(kLongS);
     if (isUnicode && set.contains('k'))

@@ -3,11 +3,9 @@
 #include "runtime/regexp/Compiler.h"
 
 #include "runtime/regexp/CharacterSets.h"
-#include "runtime/regexp/Program.h"
+#include "runtime/regexp/ProgramBuilder.h"
 
 #include <algorithm>
-#include <cstring>
-#include <map>
 #include <ranges>
 #include <unicode/usetiter.h>
 #include <unicode/utf16.h>
@@ -55,10 +53,6 @@ private:
   void emitRepeat(const Term &term);
   void emitLoop(const Term &term);
 
-  Filter filterAt(int32_t pc) const;
-  void computeFilters();
-  std::vector<uint64_t> layOut() const;
-
   const Pattern &pattern;
   uintptr_t stackLimit;
   const bool isUnicode;
@@ -69,43 +63,22 @@ private:
   /// The instruction that the next code unit may join, if it is the last.
   int32_t openText = -1;
   int32_t registerCount;
-  std::vector<Instruction> code;
-  std::vector<Filter> filters;
-  std::vector<CharacterSet> sets;
-  std::vector<Filter> setFilters;
-  std::map<std::u32string, int32_t> setsByBounds;
-  std::vector<char32_t> bounds;
-  std::vector<char16_t> text;
+  ProgramBuilder builder;
+  std::vector<Instruction> &code = builder.code;
+  std::vector<char16_t> &text = builder.text;
 };
 
 Instruction Compiler::withSet(Op op, const UnicodeSet &set) {
-  std::u32string key;
+  std::u32string ranges;
   for (int32_t i = 0; i < set.getRangeCount(); ++i)
-    key += {static_cast<char32_t>(set.getRangeStart(i)),
-            static_cast<char32_t>(set.getRangeEnd(i) + 1)};
-  auto [entry, isNew] = setsByBounds.emplace(key, sets.size());
-  if (isNew) {
-    CharacterSet &added =
-        sets.emplace_back(CharacterSet{{}, static_cast<uint32_t>(bounds.size()), 0});
-    Filter &filter = setFilters.emplace_back();
-    for (size_t i = 0; i < key.size(); i += 2) {
-      for (char32_t c = key[i]; c < std::min<char32_t>(key[i + 1], Filter::kWide); ++c) {
-        added.latin1[c] = true;
-        filter.add(c);
-      }
-      if (key[i + 1] > Filter::kWide) {
-        bounds.insert(bounds.end(), {key[i], key[i + 1]});
-        filter.add(Filter::kWide);
-      }
-    }
-    added.boundCount = bounds.size() - added.firstBound;
-  }
+    ranges += {static_cast<char32_t>(set.getRangeStart(i)),
+               static_cast<char32_t>(set.getRangeEnd(i) + 1)};
   bool meetsSurrogates =
       set.containsSome(0xD800, 0xDFFF) || set.containsSome(0x10000, UCHAR_MAX_VALUE);
   return {.op = op,
           .isBackward = isBackward,
           .readsCodePoints = isUnicode && meetsSurrogates,
-          .a = entry->second};
+          .a = builder.addSet(ranges)};
 }
 
 bool Compiler::isSingleCharacter(const Term &term) const {
@@ -329,100 +302,14 @@ void Compiler::emitTerm(const Term &term) {
   }
 }
 
-/// From the filters that the instructions after `pc` have so far.
-Filter Compiler::filterAt(int32_t pc) const {
-  const Instruction &instruction = code[pc];
-  Filter own;
-  switch (instruction.op) {
-  case Op::Unit:
-  case Op::Text:
-    own.add(std::min<uint32_t>(instruction.op == Op::Unit ? instruction.a : text[instruction.a],
-                               Filter::kWide));
-    return own;
-  case Op::Set:
-    return instruction.isBackward ? Filter::everything() : setFilters[instruction.a];
-  case Op::GreedyRun:
-  case Op::PossessiveRun:
-  case Op::LazyRun:
-    return instruction.b > 0 ? setFilters[instruction.a]
-                             : setFilters[instruction.a] | filters[pc + 1];
-  case Op::LineEnd:
-    for (uint32_t next : {uint32_t{'\n'}, uint32_t{'\r'}, Filter::kWide})
-      own.add(next);
-    [[fallthrough]];
-  case Op::End:
-    own.add(Filter::kAtEnd);
-    return own & filters[pc + 1];
-  case Op::Jump:
-    return filters[instruction.a];
-  case Op::Split:
-    return filters[instruction.a] | filters[instruction.b];
-  case Op::Look:
-    return instruction.isNegated ? filters[instruction.a]
-                                 : filters[instruction.a] & filters[pc + 1];
-  case Op::Backreference:
-  case Op::EndLook:
-  case Op::Match:
-    return Filter::everything();
-  default:
-    return filters[pc + 1];
-  }
-}
-
-void Compiler::computeFilters() {
-  filters.resize(code.size());
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (int32_t pc = here() - 1; pc >= 0; --pc) {
-      Filter filter = filterAt(pc);
-      changed |= filter != filters[pc];
-      filters[pc] = filter;
-    }
-  }
-}
-
-std::vector<uint64_t> Compiler::layOut() const {
-  constexpr size_t kWord = sizeof(uint64_t);
-  std::vector<uint64_t> words((sizeof(Program) + kWord - 1) / kWord);
-  auto append = [&]<typename T>(const std::vector<T> &items) {
-    size_t start = words.size();
-    words.resize(start + (items.size() * sizeof(T) + kWord - 1) / kWord);
-    std::ranges::copy(items, reinterpret_cast<T *>(words.data() + start));
-    return Program::Table<T>{static_cast<uint32_t>(start * kWord),
-                             static_cast<uint32_t>(items.size())};
-  };
-  uint32_t firstTest = 0;
-  while (code[firstTest].op == Op::SaveForGood)
-    ++firstTest;
-  const Instruction &first = code[firstTest];
-  Program program{.instructions = append(code),
-                  .filters = append(filters),
-                  .sets = append(sets),
-                  .bounds = append(bounds),
-                  .text = append(text),
-                  .groupCount = static_cast<uint32_t>(pattern.groupNames.size()),
-                  .registerCount = static_cast<uint32_t>(registerCount),
-                  .firstTest = firstTest,
-                  .isUnicode = isUnicode,
-                  .skipsFirstRun = first.op >= Op::GreedyRun && first.op <= Op::LazyRun &&
-                                   first.c == kUnbounded};
-  std::memcpy(words.data(), &program, sizeof(program));
-  return words;
-}
-
 std::vector<uint64_t> Compiler::compile() {
   emitTerm(pattern.terms[pattern.root]);
   emit({.op = Op::Match});
   if (hasOverflowed)
     return {};
-  computeFilters();
-  for (int32_t pc = 0; pc < here(); ++pc) {
-    Instruction &run = code[pc];
-    bool hasChoices = run.op == Op::GreedyRun || run.op == Op::LazyRun;
-    if (hasChoices && (setFilters[run.a] & filters[pc + 1]) == Filter())
-      run.op = Op::PossessiveRun;
-  }
-  return layOut();
+  return builder.finish({.groupCount = static_cast<uint32_t>(pattern.groupNames.size()),
+                         .registerCount = static_cast<uint32_t>(registerCount),
+                         .isUnicode = isUnicode});
 }
 
 } // namespace

@@ -3,7 +3,6 @@
 #include "runtime/regexp/Matcher.h"
 
 #include "frontend/source/Unicode.h"
-#include "runtime/builtins/text/StringSearch.h"
 #include "runtime/regexp/Canonicalize.h"
 
 #include <cstdlib>
@@ -64,6 +63,16 @@ private:
     return position >= 0 && position < length && contains(words, chars[position]);
   }
 
+  bool passesBoundary(const Instruction &boundary, int32_t position) const {
+    const CharacterSet &words = sets[boundary.a];
+    return (isWordAt(words, position - 1) != isWordAt(words, position)) != boundary.isNegated;
+  }
+  bool reachesFirstRun(int32_t start) const {
+    return std::all_of(code, code + program.firstRun, [&](const Instruction &instruction) {
+      return instruction.op != Op::WordBoundary || passesBoundary(instruction, start);
+    });
+  }
+
   // These give a position, or kNoMatch.
   int32_t matchText(const Instruction &instruction, int32_t position) const;
   int32_t matchSet(const Instruction &instruction, int32_t position) const;
@@ -73,6 +82,8 @@ private:
   int32_t shrinkRun(const Instruction &run, int32_t position, int32_t limit) const;
   int32_t growRun(const Instruction &run, int32_t position, int32_t limit) const;
   int32_t findCandidate(int32_t from) const;
+
+  uint32_t probeBlock(int32_t from) const;
 
   Entry *commitLook(Entry *top, int32_t look, int32_t &position) const;
   Entry *abandonLook(Entry *top, int32_t look) const;
@@ -145,6 +156,16 @@ Matcher<Char>::skipRun(const Instruction &run, int32_t position, int32_t maxCoun
     return position;
   }
   int32_t end = position + std::min(maxCount, length - position);
+  while (end - position >= ByteSet::kBlockSize) {
+    int32_t count = std::countr_one(set.certain.testBlock(chars + position));
+    position += count;
+    if (count == ByteSet::kBlockSize)
+      continue;
+    if (chars[position] < ByteSet::kLast || !contains(set, chars[position]))
+      return position;
+    while (position < end && chars[position] >= ByteSet::kLast && contains(set, chars[position]))
+      ++position;
+  }
   while (position < end && contains(set, chars[position]))
     ++position;
   return position;
@@ -271,8 +292,7 @@ template <typename Char> Outcome Matcher<Char>::matchAt(int32_t start) {
     case Op::LineEnd:
       REQUIRE(position == length || unicode::isLineTerminator(chars[position]));
     case Op::WordBoundary:
-      REQUIRE((isWordAt(sets[instruction.a], position - 1) !=
-               isWordAt(sets[instruction.a], position)) != instruction.isNegated);
+      REQUIRE(passesBoundary(instruction, position));
     case Op::Jump:
       pc = instruction.a;
       continue;
@@ -366,38 +386,61 @@ template <typename Char> Outcome Matcher<Char>::matchAt(int32_t start) {
 #undef SET_REGISTER
 #undef REQUIRE
 
+/// Bit i tells whether a match may start at `from + i`. There is at least one probe.
+template <typename Char>
+[[gnu::always_inline]] inline uint32_t Matcher<Char>::probeBlock(int32_t from) const {
+  std::span<const Probe> probes = program.view(program.probes);
+  auto test = [&](const Probe &probe) {
+    return probe.characters.testBlock(chars + from + probe.offset);
+  };
+  // One probe alone passes too often for the branch to be predictable.
+  uint32_t passed = test(probes[0]) & test(probes[probes.size() > 1 ? 1 : 0]);
+  for (size_t i = 2; passed != 0 && i < probes.size(); ++i)
+    passed &= test(probes[i]);
+  return passed;
+}
+
 /// The first position from `from` on at which a match may start.
 template <typename Char> int32_t Matcher<Char>::findCandidate(int32_t from) const {
-  const Instruction &first = code[program.firstTest];
-  if (first.op == Op::Text)
-    return findText(std::span(chars, length), program.view(program.text).subspan(first.a, first.b),
-                    from);
-  const Filter &filter = filters[0];
-  if (first.op == Op::Unit)
-    from = kiln::search::findUnit(chars + from, chars + length, first.a) - chars;
-  else
-    while (from < length && !filter.has(std::min<uint32_t>(chars[from], Filter::kWide)))
+  constexpr int32_t kBlockSize = ByteSet::kBlockSize;
+  int32_t last = length - program.minLength;
+  if (from > last)
+    return kNoMatch;
+  if (from == 0 && filters[0].has(nextAt(0)))
+    return 0;
+  from = std::max(from, 1);
+  if (program.probes.count == 0 || last < kBlockSize) {
+    while (from <= last && !filters[0].has(nextAt(from)))
       ++from;
-  return from < length || filter.has(Filter::kAtEnd) ? from : kNoMatch;
+    return from <= last ? from : kNoMatch;
+  }
+  for (; from <= last; from += kBlockSize) {
+    // The last block overlaps the one before, so as not to read past the subject.
+    int32_t block = std::min(from, last + 1 - kBlockSize);
+    if (uint32_t passed = probeBlock(block) >> (from - block); passed != 0)
+      return from + std::countr_zero(passed);
+  }
+  return kNoMatch;
 }
 
 template <typename Char> Outcome Matcher<Char>::search(int32_t start, bool isSticky) {
-  const Instruction &first = code[program.firstTest];
   // A failed attempt restores the registers, but for those that any match sets again.
-  for (uint32_t i = 2; i < program.registerCount; ++i)
+  for (uint32_t i = 2; i < program.registerCount; ++i) {
     registers[i] = -1;
+    asm(""); // Keeps this short loop from becoming a call of memset.
+  }
   if (program.isUnicode && splitsPair(start))
     --start;
-  if (isSticky || first.op == Op::Start)
+  if (isSticky || program.isAnchored)
     return filters[0].has(nextAt(start)) ? matchAt(start) : Outcome::Failed;
 
-  for (; start <= length && (start = findCandidate(start)) != kNoMatch; ++start) {
+  for (; (start = findCandidate(start)) != kNoMatch; ++start) {
     if (program.isUnicode && splitsPair(start))
       continue;
     if (Outcome outcome = matchAt(start); outcome != Outcome::Failed)
       return outcome;
-    if (program.skipsFirstRun)
-      start = skipRun(first, start, INT32_MAX);
+    if (program.firstRun >= 0 && reachesFirstRun(start))
+      start = skipRun(code[program.firstRun], start, INT32_MAX);
   }
   return Outcome::Failed;
 }

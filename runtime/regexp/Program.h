@@ -11,8 +11,9 @@
 //===----------------------------------------------------------------------===//
 #pragma once
 
-#include <array>
-#include <cstdint>
+#include "runtime/regexp/ByteSet.h"
+
+#include <bit>
 #include <span>
 
 namespace kiln::regexp {
@@ -80,10 +81,22 @@ public:
   static Filter everything() {
     Filter filter;
     filter.words.fill(~uint64_t{0});
+    filter.words.back() = 3;
     return filter;
   }
   bool has(uint32_t next) const { return ((words[next / 64] >> (next % 64)) & 1) != 0; }
   void add(uint32_t next) { words[next / 64] |= uint64_t{1} << (next % 64); }
+  uint32_t size() const {
+    uint32_t count = 0;
+    for (uint64_t word : words)
+      count += std::popcount(word);
+    return count;
+  }
+  template <typename Visit> void forEach(Visit &&visit) const {
+    for (uint32_t i = 0; i < words.size(); ++i)
+      for (uint64_t word = words[i]; word != 0; word &= word - 1)
+        visit(i * 64 + std::countr_zero(word));
+  }
   Filter operator|(Filter other) const {
     for (size_t i = 0; i < words.size(); ++i)
       other.words[i] |= words[i];
@@ -95,6 +108,7 @@ public:
     return other;
   }
   bool operator==(const Filter &) const = default;
+  bool overlaps(const Filter &other) const { return (*this & other) != Filter(); }
 
 private:
   std::array<uint64_t, 5> words{};
@@ -102,9 +116,19 @@ private:
 
 struct CharacterSet {
   std::array<bool, 256> latin1;
+  /// Its members below ByteSet::kLast.
+  ByteSet certain;
   /// In Program::bounds: where membership changes, from U+0100 on.
   uint32_t firstBound;
   uint32_t boundCount;
+};
+
+/// Any match has one of these characters at this distance from its start. Only a match at the very
+/// start of the subject is exempt from a negative offset.
+struct Probe {
+
+  ByteSet characters;
+  int32_t offset;
 };
 
 struct Program {
@@ -123,15 +147,19 @@ struct Program {
   Table<CharacterSet> sets;
   Table<char32_t> bounds;
   Table<char16_t> text;
+  Table<Probe> probes;
   /// Counts the whole match.
   uint32_t groupCount;
   uint32_t registerCount;
-  /// The first instruction that is not a SaveForGood.
-  uint32_t firstTest;
+  /// No match is shorter, and every probe has a smaller offset.
+  int32_t minLength;
+  /// The unbounded run that a match starts with, or -1. If the rest fails after that run, it also
+  /// fails for any later start within the run.
+  int32_t firstRun;
   /// A match may not start inside a surrogate pair.
   bool isUnicode;
-  /// `firstTest` is an unbounded run. If a match fails where the run starts, it fails all along it.
-  bool skipsFirstRun;
+  /// It can match only at the start of the subject.
+  bool isAnchored;
 };
 
 } // namespace kiln::regexp

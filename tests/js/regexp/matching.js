@@ -25,6 +25,9 @@ const cases = [
   [/[\p{L}--[a-z]]+/v, "abCDé"],
   [/[\q{abc|ab|}x]c/v, "abc"],
   [/\p{RGI_Emoji}/v, "a👍🏽"],
+  [/"(?:[^"\\]|\\.)*"/, 'say "a long string \\" with an escape ÿ in it" twice'],
+  [/(?:[a-c]|d)+cd/, "abcdabcdabcdabcdabcdabx"],
+  [/\b\w+ing\b/, "nothingness, kingdoms and then singing"],
   [/\8\07\c]{/, "8\x07\\c]{"],
 ];
 for (const [pattern, subject] of cases) {
@@ -41,6 +44,20 @@ for (const [source, flags] of [["("], ["a**"], ["[b-a]"], ["\\p{Nope}", "u"], ["
   } catch (error) {
     console.log(error.name, error.message);
   }
+}
+
+// Searches and runs work in blocks, so try each place relative to the end of a block.
+for (const pattern of [/needle|NAIL/i, /^n\w+$/m, /ÿ[^\n]*e/, /一?ne/]) {
+  const found = [];
+  for (const filler of ["-", "\u0100"]) {
+    for (let before = 0; before < 36; before += 5) {
+      for (const after of [0, 1, 17]) {
+        const match = pattern.exec(`${filler.repeat(before)}ÿ\nneedle${"\n".repeat(after)}`);
+        found.push(match?.index ?? "-");
+      }
+    }
+  }
+  console.log(String(pattern), found.join(""));
 }
 
 // Neither needs time or native stack in proportion to the square of the length.

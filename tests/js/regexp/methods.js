@@ -26,6 +26,8 @@ console.log(JSON.stringify([indices, indices.groups]));
 console.log(RegExp.$1, RegExp.$2 === "", RegExp["$`"], RegExp.rightContext, RegExp.input);
 console.log(RegExp.escape("a.b c-\n"), new RegExp("/\n[/]").source, String(/a/.compile("b", "gi")));
 
+console.log(RegExp.prototype.source, RegExp.prototype.global, RegExp.prototype.flags === "");
+
 const frozen = Object.freeze(/a/g);
 try {
   frozen.test("a");

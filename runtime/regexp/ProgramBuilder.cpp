@@ -1,0 +1,237 @@
+//===- ProgramBuilder.cpp - Analyses a program's instructions, and lays it out -===//
+
+#include "runtime/regexp/ProgramBuilder.h"
+
+#include <cstring>
+
+namespace kiln::regexp {
+namespace {
+
+/// Probes look this far into a match, unless it can take too many paths to get there.
+constexpr int32_t kMaxProbedLength = 8;
+constexpr size_t kMaxThreadCount = 512;
+/// A probe that lets more characters through than this is not worth its time.
+constexpr uint32_t kMaxProbeSize = 224;
+
+Filter filterOf(std::initializer_list<uint32_t> units) {
+  Filter filter;
+  for (uint32_t unit : units)
+    filter.add(std::min(unit, Filter::kWide));
+  return filter;
+}
+
+Filter lineEnds() { return filterOf({'\n', '\r', Filter::kWide}); }
+
+/// Of the members below `end`.
+ByteSet byteSetOf(const Filter &filter, uint32_t end) {
+  ByteSet set;
+  filter.forEach([&](uint32_t c) {
+    if (c < end)
+      set.add(std::min(c, ByteSet::kLast));
+  });
+  return set;
+}
+
+bool isRun(Op op) { return op == Op::GreedyRun || op == Op::PossessiveRun || op == Op::LazyRun; }
+
+} // namespace
+
+int32_t ProgramBuilder::addSet(const std::u32string &ranges) {
+  auto [entry, isNew] = setsByRanges.emplace(ranges, sets.size());
+  if (!isNew)
+    return entry->second;
+  CharacterSet &set = sets.emplace_back();
+  Filter &filter = setFilters.emplace_back();
+  set.firstBound = bounds.size();
+  for (size_t i = 0; i < ranges.size(); i += 2) {
+    for (char32_t c = ranges[i]; c < std::min<char32_t>(ranges[i + 1], Filter::kWide); ++c) {
+      set.latin1[c] = true;
+      filter.add(c);
+    }
+    if (ranges[i + 1] > Filter::kWide) {
+      bounds.insert(bounds.end(), {ranges[i], ranges[i + 1]});
+      filter.add(Filter::kWide);
+    }
+  }
+  set.boundCount = bounds.size() - set.firstBound;
+  set.certain = byteSetOf(filter, ByteSet::kLast);
+  return entry->second;
+}
+
+/// From the filters that the instructions after `pc` have so far.
+Filter ProgramBuilder::filterAt(int32_t pc) const {
+  const Instruction &instruction = code[pc];
+  Filter atEnd;
+  atEnd.add(Filter::kAtEnd);
+  switch (instruction.op) {
+  case Op::Unit:
+    return filterOf({static_cast<uint32_t>(instruction.a)});
+  case Op::Text:
+    return filterOf({text[instruction.a]});
+  case Op::Set:
+    return instruction.isBackward ? Filter::everything() : setFilters[instruction.a];
+  case Op::GreedyRun:
+  case Op::PossessiveRun:
+  case Op::LazyRun:
+    return instruction.b > 0 ? setFilters[instruction.a]
+                             : setFilters[instruction.a] | filters[pc + 1];
+  case Op::LineEnd:
+    return (atEnd | lineEnds()) & filters[pc + 1];
+  case Op::End:
+    return atEnd & filters[pc + 1];
+  case Op::Jump:
+    return filters[instruction.a];
+  case Op::Split:
+    return filters[instruction.a] | filters[instruction.b];
+  case Op::Look:
+    return instruction.isNegated ? filters[instruction.a]
+                                 : filters[instruction.a] & filters[pc + 1];
+  case Op::Backreference:
+  case Op::EndLook:
+  case Op::Match:
+    return Filter::everything();
+  default:
+    return filters[pc + 1];
+  }
+}
+
+void ProgramBuilder::computeFilters() {
+  filters.resize(code.size());
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (auto pc = static_cast<int32_t>(code.size()) - 1; pc >= 0; --pc) {
+      Filter filter = filterAt(pc);
+      changed |= filter != filters[pc];
+      filters[pc] = filter;
+    }
+  }
+}
+
+/// Takes every path one code unit further, ignoring assertions and counters. `next` gets what that
+/// unit may be. Returns false if some path needs no more, or if there is no telling.
+bool ProgramBuilder::advanceThreads(std::vector<Thread> &threads, Filter &next) const {
+  std::vector<Thread> advanced;
+  auto reach = [&](int32_t pc) {
+    if (std::ranges::find(threads, Thread(pc, 0)) == threads.end())
+      threads.emplace_back(pc, 0);
+  };
+  for (size_t i = 0; i < threads.size(); ++i) {
+    auto [pc, done] = threads[i];
+    const Instruction &instruction = code[pc];
+    Op op = instruction.op;
+    if (op == Op::Match || op == Op::Backreference || threads.size() > kMaxThreadCount ||
+        (instruction.readsCodePoints && op != Op::WordBoundary))
+      return false;
+    if (op == Op::Unit || op == Op::Set) {
+      next = next | filters[pc];
+      advanced.emplace_back(pc + 1, 0);
+    } else if (op == Op::Text) {
+      next = next | filterOf({text[instruction.a + done]});
+      advanced.push_back(done + 1 < instruction.b ? Thread(pc, done + 1) : Thread(pc + 1, 0));
+    } else if (isRun(op)) {
+      if (done >= instruction.b)
+        reach(pc + 1);
+      if (done < instruction.c) {
+        next = next | setFilters[instruction.a];
+        advanced.emplace_back(pc, done + 1);
+      }
+    } else {
+      reach(op == Op::Jump || op == Op::Split || op == Op::Look ? instruction.a : pc + 1);
+      if (op == Op::Split)
+        reach(instruction.b);
+    }
+  }
+  threads = std::move(advanced);
+  return true;
+}
+
+Op ProgramBuilder::firstTest() const {
+  auto isSave = [](const Instruction &each) {
+    return each.op == Op::Save || each.op == Op::SaveForGood;
+  };
+  return std::ranges::find_if_not(code, isSave)->op;
+}
+
+/// The most selective come first. Sets Program::minLength, which starts as 0.
+std::vector<Probe> ProgramBuilder::chooseProbes(int32_t &minLength) const {
+  std::vector<std::pair<int32_t, Filter>> candidates;
+  if (firstTest() == Op::LineStart)
+    candidates.emplace_back(-1, lineEnds());
+  std::vector<Thread> threads{{0, 0}};
+  for (Filter next; minLength < kMaxProbedLength && advanceThreads(threads, next); next = {}) {
+    candidates.emplace_back(minLength, minLength == 0 ? next & filters[0] : next);
+    ++minLength;
+  }
+  if (minLength == 0 && !filters[0].has(Filter::kAtEnd))
+    candidates.emplace_back(minLength++, filters[0]);
+
+  std::ranges::sort(candidates, {}, [](const auto &each) { return each.second.size(); });
+  std::vector<Probe> probes;
+  for (const auto &[offset, filter] : candidates)
+    if (filter.size() <= kMaxProbeSize)
+      probes.push_back({byteSetOf(filter, Filter::kAtEnd), offset});
+  return probes;
+}
+
+/// Whether another character of the Set at `start` can only lead straight back to it, as in
+/// `(?:[^"\\]|\\.)*`.
+bool ProgramBuilder::repeatsWithoutChoice(int32_t start) const {
+  constexpr int kMaxSteps = 16;
+  const Filter &set = setFilters[code[start].a];
+  int32_t pc = start + 1;
+  for (int step = 0; step < kMaxSteps && pc != start; ++step) {
+    const Instruction &branch = code[pc];
+    if (branch.op == Op::Jump || (branch.op == Op::Split && !set.overlaps(filters[branch.b])))
+      pc = branch.a;
+    else if (branch.op == Op::Split && !set.overlaps(filters[branch.a]))
+      pc = branch.b;
+    else
+      break;
+  }
+  return pc == start;
+}
+
+int32_t ProgramBuilder::findFirstRun() const {
+  int32_t pc = 0;
+  while (code[pc].op == Op::SaveForGood || code[pc].op == Op::WordBoundary)
+    ++pc;
+  return isRun(code[pc].op) && code[pc].c == INT32_MAX ? pc : -1;
+}
+
+std::vector<uint64_t> ProgramBuilder::finish(Program program) {
+  computeFilters();
+  for (int32_t pc = 0; Instruction &instruction : code) {
+    if (instruction.op == Op::Set && !instruction.isBackward && repeatsWithoutChoice(pc))
+      instruction = {.op = Op::PossessiveRun,
+                     .readsCodePoints = instruction.readsCodePoints,
+                     .a = instruction.a,
+                     .b = 1,
+                     .c = INT32_MAX};
+    if (isRun(instruction.op) && !setFilters[instruction.a].overlaps(filters[pc + 1]))
+      instruction.op = Op::PossessiveRun;
+    ++pc;
+  }
+  program.isAnchored = firstTest() == Op::Start;
+  program.firstRun = findFirstRun();
+
+  constexpr size_t kWord = sizeof(uint64_t);
+  std::vector<uint64_t> words((sizeof(Program) + kWord - 1) / kWord);
+  auto append = [&]<typename T>(const std::vector<T> &items) {
+    size_t start = words.size();
+    words.resize(start + (items.size() * sizeof(T) + kWord - 1) / kWord);
+    std::ranges::copy(items, reinterpret_cast<T *>(words.data() + start));
+    return Program::Table<T>{static_cast<uint32_t>(start * kWord),
+                             static_cast<uint32_t>(items.size())};
+  };
+  program.instructions = append(code);
+  program.filters = append(filters);
+  program.sets = append(sets);
+  program.bounds = append(bounds);
+  program.text = append(text);
+  program.probes =
+      append(program.isAnchored ? std::vector<Probe>() : chooseProbes(program.minLength));
+  std::memcpy(words.data(), &program, sizeof(program));
+  return words;
+}
+
+} // namespace kiln::regexp
