@@ -199,6 +199,19 @@ void performThen(Runtime &rt, Promise *promise, Value onFulfilled, Value onRejec
   promise->subscribe(rt, createRecord<Reaction>(rt, onFulfilled, onRejected, derived));
 }
 
+Result<void> invokeThen(Runtime &rt, Value thenable, Value onFulfilled, Value onRejected) {
+  Value then = TRY(getProperty(rt, thenable, names::then));
+  if (!thenable.is<Promise>() || !hasEntry(then, kilnEntry_promiseThen)) {
+    TRY(call(rt, then, thenable, {onFulfilled, onRejected}));
+    return {};
+  }
+  Value constructor = TRY(speciesOf(rt, thenable.asObject()));
+  performThen(rt, thenable.as<Promise>(), onFulfilled, onRejected,
+              isIntrinsicConstructor(rt, constructor) ? Capability{}
+                                                      : TRY(Capability::create(rt, constructor)));
+  return {};
+}
+
 Result<Value> promiseResolve(Runtime &rt, Value constructor, Value value) {
   if (value.is<Promise>() && TRY(value.asObject()->get(rt, names::constructor)) == constructor)
     return value;

@@ -54,6 +54,9 @@ struct Reaction : Record {
 void performThen(Runtime &rt, Promise *promise, Value onFulfilled, Value onRejected,
                  Capability derived = {});
 
+/// Invokes the `then` of `thenable` with handlers that cannot throw, and drops its result.
+Result<void> invokeThen(Runtime &rt, Value thenable, Value onFulfilled, Value onRejected);
+
 /// PromiseResolve, for any constructor and for the intrinsic one.
 Result<Value> promiseResolve(Runtime &rt, Value constructor, Value value);
 Result<Promise *> toPromise(Runtime &rt, Value value);

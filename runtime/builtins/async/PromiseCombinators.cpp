@@ -64,6 +64,8 @@ Result<void> subscribeToAll(Runtime &rt, Value constructor, Value iterable, Capa
     if (collects == Collects::Reasons || collects == Collects::Both)
       handlers[1] = createClosure<collect<false>>(rt, 1, {collection, index});
     ++collection->remaining;
+    if (rt.realm->isIntrinsic(constructor.asObject(), IntrinsicId::Promise))
+      return invokeThen(rt, promise, handlers[0], handlers[1]);
     TRY(invoke(rt, promise, names::then, handlers));
     return {};
   }));

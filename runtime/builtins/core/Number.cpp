@@ -64,8 +64,10 @@ std::string formatInRadix(double number, int radix) {
 
   // Backwards. Digits beyond the precision of a double are zeros.
   std::string text;
-  for (; whole / radix >= 0x1p53; whole /= radix)
+  while (whole / radix >= 0x1p53) {
+    whole /= radix;
     text += '0';
+  }
   do {
     double digit = std::fmod(whole, radix);
     text += kDigits[static_cast<int>(digit)];

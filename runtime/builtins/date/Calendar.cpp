@@ -44,6 +44,15 @@ tm localFieldsAt(double time) {
   return fields;
 }
 
+/// Asking the C library is slow. No zone changes its offset and changes it back within a week.
+struct WeekOffset {
+  int64_t week;
+  int32_t seconds;
+  bool isValid;
+  bool isSteady;
+};
+std::array<WeekOffset, 1024> weekOffsets;
+
 /// The fields as integers, for printing.
 struct Civil {
   explicit Civil(double time) {
@@ -115,7 +124,21 @@ double currentTime() {
   return milliseconds;
 }
 
-double localOffsetAt(double time) { return localFieldsAt(time).tm_gmtoff * 1000.0; }
+double localOffsetAt(double time) {
+  constexpr auto kWeekLength = static_cast<int64_t>(7 * kMsPerDay);
+  int64_t week = floorDivide(static_cast<int64_t>(time), kWeekLength);
+  WeekOffset &known = weekOffsets[static_cast<uint64_t>(week) % weekOffsets.size()];
+  if (!known.isValid || known.week != week) {
+    int32_t seconds = localFieldsAt(week * kWeekLength).tm_gmtoff;
+    known = {week, seconds, true, localFieldsAt((week + 1) * kWeekLength).tm_gmtoff == seconds};
+  }
+  return (known.isSteady ? known.seconds : localFieldsAt(time).tm_gmtoff) * 1000.0;
+}
+
+void reloadTimeZone() {
+  tzset();
+  weekOffsets = {};
+}
 
 double localToUtc(double local) {
   if (!(std::abs(local) <= kMaxTime + kMsPerDay))

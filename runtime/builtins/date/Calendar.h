@@ -32,6 +32,8 @@ double currentTime();
 
 /// The milliseconds by which local time is ahead at the finite `time`.
 double localOffsetAt(double time);
+/// Call this after changing TZ.
+void reloadTimeZone();
 /// A skipped or repeated local time takes the offset from before the change.
 double localToUtc(double local);
 /// Such as "Pacific Standard Time".

@@ -7,7 +7,6 @@
 
 #include <cmath>
 #include <cstdlib>
-#include <ctime>
 
 namespace kiln {
 namespace {
@@ -24,7 +23,7 @@ void followTimeZoneVariable(Runtime &rt) {
     return;
   roots.timeZone = zone;
   zone.isString() ? setenv("TZ", zone.asString()->toUtf8(rt).c_str(), 1) : unsetenv("TZ");
-  tzset();
+  reloadTimeZone();
 }
 
 Result<Date *> thisDate(Runtime &rt, Value self) {

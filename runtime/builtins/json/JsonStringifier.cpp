@@ -144,8 +144,8 @@ private:
                       std::min<size_t>(space.asString()->length, kWidest.size()));
     if (gap && gap->length == 0)
       gap = nullptr;
-    else if (gap)
-      gap->flatten(rt);
+    else if (gap && !gap->flatten(rt)->isTwoByte())
+      std::ranges::copy(gap->latin1(), narrowGap.begin());
     return {};
   }
 
@@ -165,7 +165,7 @@ private:
   }
 
   /// The value to write, after toJSON and the replacer.
-  Result<Value> prepare(Object *holder, PropertyKey key, Value value) {
+  [[gnu::always_inline]] Result<Value> prepare(Object *holder, PropertyKey key, Value value) {
     bool mayConvert = value.isObject() ? !isSureToLackToJson(value.asObject()) : value.isBigInt();
     if (!mayConvert && replacer.isEmpty()) [[likely]]
       return value;
@@ -184,13 +184,21 @@ private:
     return value;
   }
 
-  Result<void> write(PropertyKey key, Value value) {
-    if (value.isInt32())
-      out.putInteger(value.asInt32());
-    else if (value.isDouble())
-      std::isfinite(value.asDouble()) ? out.putNumber(value.asDouble()) : out.put("null");
-    else if (value.isString())
+  [[gnu::always_inline]] Result<void> write(PropertyKey key, Value value) {
+    if (value.isString())
       putQuoted(out, value.asString()->flatten(rt));
+    else if (value.isInt32())
+      out.putInteger(value.asInt32());
+    else if (value.hasKind(CellKind::Object) || value.is<Array>())
+      return writeContainer(key, value.asObject());
+    else
+      return writeOther(key, value);
+    return {};
+  }
+
+  Result<void> writeOther(PropertyKey key, Value value) {
+    if (value.isDouble())
+      std::isfinite(value.asDouble()) ? out.putNumber(value.asDouble()) : out.put("null");
     else if (value.isBoolean())
       value.asBoolean() ? out.put("true") : out.put("false");
     else if (value.isNull() || isOmitted(value))
@@ -226,15 +234,20 @@ private:
   }
 
   void breakLine() {
-    if (!gap)
-      return;
+    if (gap)
+      startIndentedLine();
+  }
+
+  [[gnu::noinline]] void startIndentedLine() {
     out.put('\n');
     for (uint32_t i = 0; i < depth; ++i) {
-      if (gap->isTwoByte())
+      if (gap->isTwoByte()) {
         out.put(gap);
-      else
-        for (char c : gap->latin1())
-          out.put(c);
+      } else {
+        char *at = out.reserve(narrowGap.size());
+        std::memcpy(at, narrowGap.data(), narrowGap.size());
+        out.commit(at + gap->length);
+      }
     }
   }
 
@@ -328,6 +341,8 @@ private:
   Array *allowedKeys = nullptr;
   /// Null if there is none.
   String *gap = nullptr;
+  /// The same, if it is Latin-1, padded so that one move copies it.
+  std::array<char, 16> narrowGap = {};
   const Ancestor *innermost = nullptr;
   uint32_t depth = 0;
   ShapeIndex shapesWithoutToJson[16] = {};

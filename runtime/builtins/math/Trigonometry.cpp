@@ -92,7 +92,7 @@ Angle reducePositive(double x) {
   if (size > 0x413921fb)
     return reduceHuge(x);
 
-  int quadrant = static_cast<int>(x * 6.36619772367581382433e-01 + 0.5);
+  int quadrant = static_cast<int>(std::floor(x * 6.36619772367581382433e-01 + 0.5));
   double count = quadrant;
   double rest = x - count * kParts[0];
   double error = count * kTails[0];

@@ -24,7 +24,7 @@ inline bool isWasteful(size_t compared, size_t advanced, size_t patternLength) {
 /// Knuth, Morris and Pratt's search, which takes linear time whatever the text. Gives the end of
 /// the first match. With reverse iterators, it searches backwards.
 template <typename Text, typename Pattern>
-std::optional<Text> findLinearly(Text at, Text end, Pattern pattern, size_t patternLength) {
+std::optional<Text> findLinearly(Text at, const Text &end, Pattern pattern, size_t patternLength) {
   std::vector<uint32_t> border(patternLength);
   auto extend = [&](uint32_t matched, char16_t next) {
     while (matched > 0 && pattern[matched] != next)

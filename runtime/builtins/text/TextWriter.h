@@ -30,13 +30,15 @@ public:
   void commit(char *end) { cursor = end; }
 
   void put(char c) {
-    *reserve(1) = c;
-    ++cursor;
+    char *at = reserve(1);
+    cursor = at + 1;
+    *at = c;
   }
   /// `latin1` is at most kBlockSize long.
   void put(std::string_view latin1) {
-    std::memcpy(reserve(latin1.size()), latin1.data(), latin1.size());
-    cursor += latin1.size();
+    char *at = reserve(latin1.size());
+    cursor = at + latin1.size();
+    std::memcpy(at, latin1.data(), latin1.size());
   }
   void put(String *string) {
     if (string->length == 1 && string->isFlat() && !string->isTwoByte())

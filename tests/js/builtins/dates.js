@@ -16,3 +16,7 @@ for (const time of [0, 1710054000000, 1730611800000, 1730615400000, 951782400000
 const date = new Date(2023, 0, 31, 25, -1);
 console.log(date.setMonth(1), date.setDate(0), date.setUTCHours(1, 2, 3, 4), JSON.stringify(date));
 console.log(new Date(-8.64e15), new Date(8.64e15 + 1), Date.UTC(99), new Date(NaN).setFullYear(2000));
+
+// Offsets that were looked up in one zone are not used in the next.
+process.env.TZ = "Asia/Tokyo";
+console.log(String(new Date(0)), new Date(1710054000000).getHours());
