@@ -118,7 +118,7 @@ void addOtherCases(UnicodeSet &set, Flags flags) {
   if (set.getRangeEnd(set.getRangeCount() - 1) < 0x80) {
     UnicodeSet original = set;
     for (int32_t i = 0; i < original.getRangeCount(); ++i)
-      for (UChar32 a : {'A', 'a'}) {
+      for (UChar32 a : {UChar32{'A'}, UChar32{'a'}}) {
         UChar32 first = std::max(original.getRangeStart(i), a);
         UChar32 last = std::min(original.getRangeEnd(i), a + ('z' - 'a'));
         if (first <= last)
