@@ -156,7 +156,7 @@ Value iteratorNext(const NativeCall &native) {
 constexpr std::string_view kArray = "Array.prototype";
 constexpr std::string_view kTyped = "%TypedArray%.prototype";
 
-constexpr BuiltinModel kModels[] = {
+constexpr BuiltinModel kCollectionModels[] = {
     {"globalThis", "Array", constructArray},
     {"Array", "of", [](auto &native) { return native.run.newArray(native.argumentsFrom(0)); }},
     {kArray, "push",
@@ -244,6 +244,6 @@ constexpr BuiltinModel kModels[] = {
 
 } // namespace
 
-std::span<const BuiltinModel> collectionModels() { return kModels; }
+std::span<const BuiltinModel> collectionModels() { return kCollectionModels; }
 
 } // namespace kiln::inference

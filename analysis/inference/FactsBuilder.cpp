@@ -17,7 +17,6 @@ constexpr size_t kMaxTargets = 12;
 constexpr size_t kMaxCases = 24;
 /// How many more groups than variants a function may have.
 constexpr size_t kSpareGroups = 8;
-constexpr uint32_t kMaxChainLength = 16;
 
 using Group = std::vector<const Variant *>;
 using Sites = std::vector<const Site *>;

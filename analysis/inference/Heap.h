@@ -22,6 +22,9 @@ struct Variant;
 using ObjectId = uint32_t;
 using Subject = Instability::Subject;
 
+/// Bounds walks along prototype chains, which can be cyclic among abstract objects.
+inline constexpr uint32_t kMaxChainLength = 16;
+
 /// A block of a variant.
 struct Reader {
   uint32_t variant = kNone;

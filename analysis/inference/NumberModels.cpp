@@ -87,7 +87,7 @@ template <int64_t Low, int64_t High> Value integerIn(const NativeCall &) {
   return Value::integer({static_cast<double>(Low), static_cast<double>(High)});
 }
 
-constexpr BuiltinModel kModels[] = {
+constexpr BuiltinModel kNumberModels[] = {
     {"Math", "floor", [](auto &native) { return rounded(numberAt(native, 0), Rounding::Down); }},
     {"Math", "ceil round trunc",
      [](auto &native) { return rounded(numberAt(native, 0), Rounding::Other); }},
@@ -144,6 +144,6 @@ constexpr BuiltinModel kModels[] = {
 
 } // namespace
 
-std::span<const BuiltinModel> numberModels() { return kModels; }
+std::span<const BuiltinModel> numberModels() { return kNumberModels; }
 
 } // namespace kiln::inference

@@ -114,7 +114,7 @@ Value newSymbol(const NativeCall &native) {
                                              std::to_string(site.step.offset)));
 }
 
-constexpr BuiltinModel kModels[] = {
+constexpr BuiltinModel kObjectModels[] = {
     {"globalThis", "Object", constructObject},
     {"globalThis", "Symbol", newSymbol},
     {"globalThis", "Proxy Function",
@@ -198,6 +198,6 @@ constexpr BuiltinModel kModels[] = {
 
 } // namespace
 
-std::span<const BuiltinModel> objectModels() { return kModels; }
+std::span<const BuiltinModel> objectModels() { return kObjectModels; }
 
 } // namespace kiln::inference

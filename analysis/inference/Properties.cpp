@@ -5,8 +5,6 @@
 namespace kiln::inference {
 namespace {
 
-/// Abstract prototype chains can be cyclic.
-constexpr uint32_t kMaxChainLength = 16;
 constexpr TypeSet kNameTypes = types::Any - types::Number - types::Nullish - types::Boolean;
 
 /// Whether native code gives it properties that the tables do not list.
