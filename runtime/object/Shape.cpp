@@ -120,6 +120,9 @@ void ShapeTable::initialize() {
   state = new State;
   state->layouts.resize(kFirstSeededLayout);
   layouts = state->layouts.data();
+  // The layouts that setting up a realm makes go below the seeds, whose numbers are fixed.
+  for (LayoutIndex index = emptyLayoutOf(CellKind::Count); index < kFirstSeededLayout; ++index)
+    state->freeLayouts.push_back(index);
   ensureLayout(kDictionaryLayout).isPlain = false;
   ensureLayout(kLazyFunctionLayout).isPlain = false;
   state->shapes.assign(kClosureShape + 1, {.layout = kDictionaryLayout, .isPinned = true});
@@ -139,6 +142,7 @@ Layout &ShapeTable::ensureLayout(LayoutIndex index) {
 LayoutIndex ShapeTable::seedLayout(LayoutIndex parent, PropertyKey key) {
   assert(state->layouts.size() == state->firstTransientLayout);
   ++state->firstTransientLayout;
+  state->freeLayouts.clear();
   return addChild(ensureLayout(parent), {key, attribute::kPlain}).index;
 }
 
