@@ -23,9 +23,10 @@ endfunction()
 # start-up files and the C++ library, so that `kiln build` needs no compiler.
 add_executable(kiln-runtime executable/ExecutableMain.cpp)
 set_target_properties(kiln-runtime PROPERTIES SUFFIX .o RUNTIME_OUTPUT_DIRECTORY ${support_directory})
-target_link_options(kiln-runtime PRIVATE -r -Wl,--no-gc-sections -Wl,--strip-debug)
+target_link_options(kiln-runtime PRIVATE -r -Wl,--no-gc-sections -Wl,--strip-debug
+                    -Wl,--script=${CMAKE_CURRENT_SOURCE_DIR}/executable/Runtime.ld)
 target_link_libraries(kiln-runtime PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,kiln_jit>)
-foreach(name crt1.o crti.o crtbegin.o libstdc++.a libgcc.a libgcc_eh.a libc_nonshared.a crtend.o crtn.o)
+foreach(name crt1.o libstdc++.a libgcc.a libgcc_eh.a libc_nonshared.a)
   find_system_file(path ${name})
   target_link_libraries(kiln-runtime PRIVATE ${path})
 endforeach()

@@ -74,6 +74,7 @@ void GraphBuilder::enterGeneric() {
     block = called;
     terminate(make(Op::Return, {emit(makeHelperCall(*this, Helper::ThrowClassCall, {root.callee}))}));
     block = constructed;
+    instructionHadEffect = false;
   }
   for (uint32_t i = 0; i < root.record->parameterCount; ++i) {
     if (!root.flow->blocks()[0].liveIn.contains(i))

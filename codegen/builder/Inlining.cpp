@@ -21,6 +21,15 @@ bool hasMappedArguments(Image image, const FunctionRecord &record) {
   return found;
 }
 
+/// In instructions. A polymorphic call is as large as all the calls that it chooses from.
+size_t sizeOf(const Variant &variant) {
+  constexpr size_t kSizeOfChoice = 10;
+  size_t size = variant.sites.size();
+  for (const auto &[offset, site] : variant.sites)
+    size += site.targets.size() > 1 ? kSizeOfChoice * site.targets.size() : 0;
+  return size;
+}
+
 } // namespace
 
 bool GraphBuilder::shouldInline(const CallOperands &call, FunctionRef function, VariantId variant) const {
@@ -35,9 +44,9 @@ bool GraphBuilder::shouldInline(const CallOperands &call, FunctionRef function, 
     repeats += activation->variant == callee ? 1 : 0;
   }
   const BuildOptions &options = compilation.options;
-  size_t size = callee->sites.size();
+  size_t size = sizeOf(*callee);
   uint32_t used = graph.nodeCount() - peeledNodes;
-  if (depth > kMaxDepth || used > 2 * options.inlineBudget)
+  if (size == 0 || depth > kMaxDepth || used > 2 * options.inlineBudget)
     return false;
   // One level of direct recursion halves the calls. Anything more only copies code.
   if (repeats != 0)

@@ -5,6 +5,9 @@
 #include "driver/cli/Files.h"
 
 #include <lld/Common/Driver.h>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <deque>
@@ -35,17 +38,19 @@ std::string link(std::span<const std::string> objects, std::vector<std::string> 
   std::deque<MemoryFile> inputs;
   for (const std::string &object : objects)
     arguments.push_back(inputs.emplace_back(object).path());
-  std::vector<const char *> argv{"ld.lld", "-o", "-"};
+  llvm::SmallString<0> output;
+  if (std::error_code error = llvm::sys::fs::createTemporaryFile("kiln", "out", output))
+    throw fileError("create", "a temporary file", error);
+  llvm::FileRemover remover(output);
+  std::vector<const char *> argv{"ld.lld", "-o", output.c_str()};
   for (const std::string &argument : arguments)
     argv.push_back(argument.c_str());
 
-  std::string output;
   std::string errors;
-  llvm::raw_string_ostream outputStream(output);
   llvm::raw_string_ostream errorStream(errors);
-  if (lld::lldMain(argv, outputStream, errorStream, {{lld::Gnu, &lld::elf::link}}).retCode != 0)
+  if (lld::lldMain(argv, errorStream, errorStream, {{lld::Gnu, &lld::elf::link}}).retCode != 0)
     throw CommandError{"kiln: linking failed:\n" + errors};
-  return output;
+  return readFile(output.c_str());
 }
 
 } // namespace
