@@ -37,9 +37,10 @@ Handler<Opcode> handlerAt(const uint8_t *pc) {
 }
 
 [[gnu::always_inline]] inline Result<Value> runAndPop(Runtime &rt, Frame &frame,
-                                                      Handler<Opcode> first) {
-  Result<Value> result = first(*reinterpret_cast<const Opcode *>(frame.pc), frame.registers(), rt,
-                               frame.code->ensureCaches());
+                                                      Handler<Opcode> first, const uint8_t *pc,
+                                                      PropertyCache *caches) {
+  Result<Value> result =
+      first(*reinterpret_cast<const Opcode *>(pc), frame.registers(), rt, caches);
   rt.topFrame = frame.parent;
   return result;
 }
@@ -52,10 +53,11 @@ Handler<Opcode> handlerAt(const uint8_t *pc) {
 }
 
 [[gnu::always_inline]] inline Frame &pushFrame(Runtime &rt, void *memory, const Frame &header) {
+  uint32_t registerCount = header.code->record->registerCount;
   Frame &frame = *new (memory) Frame(header);
   rt.topFrame = &frame;
   // Most frames are small, and a call of memset would cost more than the loop.
-  Value *end = frame.registers() + header.code->record->registerCount;
+  Value *end = frame.registers() + registerCount;
 #pragma clang loop unroll(disable) vectorize(disable)
   for (Value *pair = frame.registers(); pair < end; pair += 2)
     pair[0] = pair[1] = Value::undefined();
@@ -83,21 +85,24 @@ Result<Value> interpret(Runtime &rt, Function *callee, Value thisValue, const Va
       [[unlikely]]
     return rt.throwStackOverflow();
 
-  ++code.interpreterEntries;
-  Frame &frame =
-      pushFrame(rt, alloca(frameSize),
-                {rt.topFrame, &code, callee, thisValue, newTarget, args, count, code.bytecode});
+  // All is read before the frame is written, so that no load has to wait for those stores.
+  PropertyCache *caches = code.ensureCaches();
+  const uint8_t *pc = code.bytecode;
+  Handler<Opcode> first = handlerAt(pc);
   uint32_t passed = std::min<uint32_t>(count, code.record->parameterCount);
+  Frame &frame = pushFrame(rt, alloca(frameSize),
+                           {rt.topFrame, &code, callee, thisValue, newTarget, args, count, pc});
 #pragma clang loop unroll(disable) vectorize(disable)
   for (uint32_t i = 0; i < passed; ++i) {
     frame.registers()[i] = args[i];
     asm(""); // Keeps this short loop from becoming a call of memcpy.
   }
-  return runAndPop(rt, frame, handlerAt(frame.pc));
+  ++code.interpreterEntries;
+  return runAndPop(rt, frame, first, pc, caches);
 }
 
 Result<Value> runFrame(Runtime &rt, Frame &frame) {
-  return runAndPop(rt, frame, handlerAt(frame.pc));
+  return runAndPop(rt, frame, handlerAt(frame.pc), frame.pc, frame.code->ensureCaches());
 }
 
 Result<Value> runDetached(Runtime &rt, Code &code, const uint8_t *instructions,
@@ -110,7 +115,7 @@ Result<Value> runDetached(Runtime &rt, Code &code, const uint8_t *instructions,
 }
 
 Result<Value> throwInFrame(Runtime &rt, Frame &frame) {
-  return runAndPop(rt, frame, interpreter::unwind);
+  return runAndPop(rt, frame, interpreter::unwind, frame.pc, frame.code->ensureCaches());
 }
 
 } // namespace kiln

@@ -53,8 +53,7 @@ public:
   bool read(std::string_view text, Digits &result) {
     if (text.size() <= chunkLength) {
       uint64_t chunk = 0;
-      const char *end = text.data() + text.size();
-      bool isValid = std::from_chars(text.data(), end, chunk, radix).ptr == end;
+      bool isValid = std::from_chars(text.begin(), text.end(), chunk, radix).ptr == text.end();
       mp_set(&result, chunk);
       return isValid;
     }

@@ -86,6 +86,10 @@ std::string_view formatNumber(double value, NumberText &buffer) {
     char *end = std::to_chars(buffer.begin(), buffer.end(), static_cast<int64_t>(value)).ptr;
     return {buffer.data(), end};
   }
+  // In this range the text has no exponent, and the standard library finds it faster.
+  if (std::fabs(value) >= 1e-6 && std::fabs(value) <= kMaxSafeInteger)
+    return {buffer.data(),
+            std::to_chars(buffer.begin(), buffer.end(), value, std::chars_format::fixed).ptr};
   double_conversion::StringBuilder builder(buffer.data(), buffer.size());
   double_conversion::DoubleToStringConverter::EcmaScriptConverter().ToShortest(value, &builder);
   return {buffer.data(), static_cast<size_t>(builder.position())};

@@ -4,6 +4,7 @@
 #include "runtime/vm/Iteration.h"
 #include "runtime/vm/Modules.h"
 #include "runtime/vm/Operations.h"
+#include "runtime/vm/StackTrace.h"
 
 namespace kiln {
 namespace {
@@ -26,11 +27,15 @@ Result<Value> constructArray(Runtime &rt, Value constructor, Value length) {
 Result<Value> derivedResult(Runtime &rt, Value returned, Value thisValue) {
   if (returned.isObject())
     return returned;
+  if (returned.isUndefined() && !thisValue.isEmpty())
+    return thisValue;
+  // These errors arise after the constructor has returned, so in its caller's realm.
+  std::vector<CodePosition> calls;
+  collectStack(rt, 2, calls);
+  RealmScope scope(rt, calls.empty() ? *rt.realm : *calls.back().code->realm);
   if (!returned.isUndefined())
     return throwTypeError(rt, "Derived constructors may only return object or undefined");
-  if (thisValue.isEmpty())
-    return throwUninitialized(rt, atomize(rt, "this"));
-  return thisValue;
+  return throwUninitialized(rt, atomize(rt, "this"));
 }
 
 Unit &hostOf(Value callee) { return *callee.as<Function>()->code->unit->host; }

@@ -117,6 +117,12 @@ PropertySlot findInDictionary(Runtime &rt, Object *object, PropertyKey key, Prop
   return slot;
 }
 
+/// Whether a dictionary has no other named properties than its entries.
+bool hasAllInStorage(Object *object) {
+  return (object->kind() == CellKind::Object || object->kind() == CellKind::Function) &&
+         !object->hasFlag(Storage::kUnpopulated);
+}
+
 /// Dictionaries of all kinds share their shapes, so no entry can speak for these.
 bool hasVirtualProperty(Runtime &rt, Object *object, PropertyKey key) {
   return (key == names::length && object->is<Array>()) || object->intercepts(rt, key);
@@ -217,12 +223,18 @@ template <Effects Allowed>
   ShapeIndex shape = cacheShapeOf(rt, receiver);
   const CacheEntry *entry = cache && shape != 0 ? findEntry(*cache, shape) : nullptr;
   if (receiver.isObject() && receiver.asObject()->isDictionary()) {
-    if (DictionaryEntry *found = entry ? entryAtHint(receiver.asObject(), key, *entry) : nullptr;
-        found && !(found->attributes() & (attribute::kAccessor | attribute::kLazy)))
+    Object *object = receiver.asObject();
+    DictionaryEntry *found = entry ? entryAtHint(object, key, *entry) : nullptr;
+    bool needsHint = !found && cache && !cache->isMegamorphic && !entry;
+    if (!found)
+      found = object->storage->find(key);
+    if (found && !needsHint && !(found->attributes() & (attribute::kAccessor | attribute::kLazy)))
       return found->value;
-    return getFromDictionary<Allowed>(rt, receiver.asObject(), key, cache);
-  }
-  if (!entry) {
+    entry = !found && hasAllInStorage(object) ? rt.caches->findGlobal(Access::Get, shape, key)
+                                              : nullptr;
+    if (!entry)
+      return getFromDictionary<Allowed>(rt, object, key, cache);
+  } else if (!entry) {
     entry = rt.caches->findGlobal(Access::Get, shape, key);
     if (!entry || (cache && !cache->isMegamorphic))
       return getAfterMiss<Allowed>(rt, receiver, shape, key, cache);
@@ -373,8 +385,17 @@ bool tryAdd(Runtime &rt, Object *object, PropertyKey key, Value value, Store sto
     return false;
   Object *object = receiver.asObject();
   const CacheEntry *entry = cache ? findEntry(*cache, object->shapeIndex()) : nullptr;
-  if (!entry && (!cache || cache->isMegamorphic))
+  if (!cache && store.access == Access::Set && object->kind() == CellKind::Object &&
+      object->isDictionary()) {
+    // An object that is used as a map.
+    if (DictionaryEntry *found = object->storage->find(key);
+        found && found->attributes() == attribute::kPlain) {
+      rt.heap.store(object->storage, found->value, value);
+      return true;
+    }
+  } else if (!entry && (!cache || cache->isMegamorphic)) {
     entry = rt.caches->findGlobal(store.access, object->shapeIndex(), key);
+  }
   return (entry && tryApplySet(rt, object, key, value, *entry)) ||
          tryStoreAfterMiss(rt, object, key, value, store, cache);
 }
@@ -530,7 +551,11 @@ Result<Value> getSuper(Runtime &rt, Value home, Value keyValue, Value receiver) 
   Object *base = home.asObject()->prototype(rt);
   if (!base)
     return getKeyed(rt, Value::null(), keyValue);
-  return base->get(rt, TRY(toPropertyKey(rt, keyValue)), receiver);
+  PropertyKey key = TRY(toPropertyKey(rt, keyValue));
+  // Only a getter or a hook can tell which object is the receiver.
+  if (Value value = getByKey<Effects::None>(rt, base, key).value(); !value.isEmpty())
+    return value;
+  return base->get(rt, key, receiver);
 }
 
 Result<void> setSuper(Runtime &rt, Value home, Value keyValue, Value receiver, Value value,

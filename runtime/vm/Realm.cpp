@@ -2,6 +2,8 @@
 
 #include "runtime/vm/Realm.h"
 
+#include "runtime/object/Generator.h"
+#include "runtime/vm/Iteration.h"
 #include "runtime/vm/Operations.h"
 #include "runtime/vm/Test262Host.h"
 
@@ -52,7 +54,20 @@ Object *make(Runtime &rt, IntrinsicId id) {
 /// Adds and takes note of what the runtime itself needs from a newly populated intrinsic.
 void adopt(Runtime &rt, IntrinsicId id, Object *object) {
   auto original = [&](PropertyKey key) { return lookupOwnProperty(rt, object, key).value; };
+  auto setStep = [&](IteratorStep step) {
+    original(names::next).as<Function>()->code->step = step;
+  };
   switch (id) {
+  case IntrinsicId::ArrayIteratorPrototype:
+    return setStep(stepArrayIterator);
+  case IntrinsicId::StringIteratorPrototype:
+    return setStep(stepStringIterator);
+  case IntrinsicId::MapIteratorPrototype:
+    return setStep(stepMapIterator);
+  case IntrinsicId::SetIteratorPrototype:
+    return setStep(stepSetIterator);
+  case IntrinsicId::GeneratorPrototype:
+    return setStep(stepGenerator);
   case IntrinsicId::FunctionPrototype:
     rt.realm->value(RealmValue::HasInstance) = original(symbols::hasInstance);
     for (PropertyKey key : {names::arguments, names::caller})

@@ -90,6 +90,14 @@ TEST_F(ShapeTest, ArraysTakeTheNarrowestKind) {
   EXPECT_TRUE(isDenseArrayKind(kindOf("a = []; for (let i = 5000; i--; ) a[i] = i; a")));
 }
 
+using IterationTest = RuntimeTest;
+
+TEST_F(IterationTest, BuiltinIteratorsStepWithoutResultObjects) {
+  for (std::string iterator : {"[].keys()", "''[Symbol.iterator]()", "new Map().keys()",
+                               "new Set().keys()", "(function* () {})()"})
+    EXPECT_NE(evaluate(iterator + ".next").as<Function>()->code->step, nullptr) << iterator;
+}
+
 struct WatchTest : RuntimeTest, Tiering {
   WatchTest() { rt.tiering = this; }
 

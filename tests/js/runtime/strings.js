@@ -26,3 +26,4 @@ console.log(tail + "1", tail + "2", text.endsWith(tail));
 const wide = ("\u03a9" + "a narrow name that is long enough to be a view").slice(1);
 console.log({ "a narrow name that is long enough to be a view": "found" }[wide]);
 console.log(Number(" 0b101\u2028"), Number("0x" + "f".repeat(20)), Number("1e"), Number("-0x1"));
+console.log(1e-6, 9.999999e-7, 0.1 + 0.2, -1234.5678, 2 ** 52 - 0.5, 2 ** 53 + 2, 1e21, String(2047), String(2048));
