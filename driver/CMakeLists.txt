@@ -9,7 +9,7 @@ target_compile_definitions(kiln_driver PRIVATE KILN_VERSION="${PROJECT_VERSION}"
 target_link_libraries(kiln_driver PUBLIC kiln_frontend)
 
 add_executable(kiln KilnMain.cpp)
-target_link_libraries(kiln PRIVATE kiln_driver kiln_runtime)
+target_link_libraries(kiln PRIVATE kiln_driver kiln_jit)
 target_link_options(kiln PRIVATE -static-libstdc++ -static-libgcc)
 
 function(find_system_file variable name)
@@ -25,7 +25,7 @@ add_executable(kiln-runtime executable/ExecutableMain.cpp)
 set_target_properties(kiln-runtime PROPERTIES SUFFIX .o RUNTIME_OUTPUT_DIRECTORY ${support_directory})
 target_link_options(kiln-runtime PRIVATE -r -Wl,--no-gc-sections -Wl,--strip-debug
                     -Wl,--script=${CMAKE_CURRENT_SOURCE_DIR}/executable/Runtime.ld)
-target_link_libraries(kiln-runtime PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,kiln_jit>)
+target_link_libraries(kiln-runtime PRIVATE kiln_jit)
 foreach(name crt1.o libstdc++.a libgcc.a libgcc_eh.a libc_nonshared.a)
   find_system_file(path ${name})
   target_link_libraries(kiln-runtime PRIVATE ${path})

@@ -8,6 +8,7 @@
 #include "driver/cli/CommandLine.h"
 #include "driver/cli/Config.h"
 #include "driver/cli/Files.h"
+#include "jit/tiering/Tiers.h"
 #include "runtime/vm/Program.h"
 #include "runtime/vm/Runtime.h"
 
@@ -30,6 +31,7 @@ int run(const RunCommand &command) {
   Runtime &rt = kilnRuntime;
   rt.initialize(options);
   rt.arguments = arguments;
+  Tiers::install(rt);
   return runProgram(rt, Unit::create(rt, buffer.image()));
 }
 

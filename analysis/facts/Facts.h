@@ -49,6 +49,9 @@ using ClassRef = uint32_t;
 struct PredictedLayout {
   uint32_t inlineCapacity = 0;
   std::vector<KeyRef> keys;
+  /// From live feedback: the index of the layout, which exists. Its keys may then pass the inline
+  /// capacity, and only those that the site uses are named.
+  uint32_t liveIndex = 0;
   auto operator<=>(const PredictedLayout &) const = default;
 };
 
@@ -92,6 +95,8 @@ struct AccessCase {
 struct Allocation {
   FunctionRef newTarget;
   ClassRef objectClass = kNone;
+  /// From live feedback; else Facts::instanceCapacities has it.
+  uint32_t inlineCapacity = kNone;
   auto operator<=>(const Allocation &) const = default;
 };
 

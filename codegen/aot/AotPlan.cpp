@@ -44,18 +44,21 @@ void AotPlan::noteGenericCall(FunctionRef function) { wanted.push_front(function
 void AotPlan::addGenericEntry(FunctionRef function) {
   if (isSpent() || !genericEntries.insert(function).second)
     return;
-  pending.push_back({tables.addFunction(function, EntryKind::Generic), function, generalVariant(function), EntryKind::Generic});
+  pending.push_back({tables.addFunction(function, EntryKind::Generic), function,
+                     generalVariant(function), EntryKind::Generic});
 }
 
 void AotPlan::addLoopEntries(FunctionRef function, VariantId variant) {
   uint32_t loopEnd = 0;
-  forEachInstruction(images[function.unit], record(function), [&](uint32_t offset, Instruction instruction) {
-    if (!instruction.is<insn::LoopHeader>() || offset < loopEnd)
-      return;
-    loopEnd = instruction.as<insn::LoopHeader>().end;
-    if (facts.variants[variant].siteAt(offset) != nullptr)
-      pending.push_back({tables.addFunction(function, EntryKind::Loop, offset), function, variant, EntryKind::Loop, offset});
-  });
+  forEachInstruction(images[function.unit], record(function),
+                     [&](uint32_t offset, Instruction instruction) {
+                       if (!instruction.is<insn::LoopHeader>() || offset < loopEnd)
+                         return;
+                       loopEnd = instruction.as<insn::LoopHeader>().end;
+                       if (facts.variants[variant].siteAt(offset) != nullptr)
+                         pending.push_back({tables.addFunction(function, EntryKind::Loop, offset),
+                                            function, variant, EntryKind::Loop, offset});
+                     });
 }
 
 bool AotPlan::isRecursive(VariantId start) const {
@@ -82,7 +85,8 @@ void AotPlan::visitInterpreted(VariantId start) {
     const Variant &variant = facts.variants[queue[i]];
     uint32_t loopEnd = 0;
     for (const auto &[offset, site] : variant.sites) {
-      Instruction instruction = images[variant.function.unit].instruction(record(variant.function), offset);
+      Instruction instruction =
+          images[variant.function.unit].instruction(record(variant.function), offset);
       if (instruction.is<insn::LoopHeader>())
         loopEnd = std::max<uint32_t>(loopEnd, instruction.as<insn::LoopHeader>().end);
       if (offset < loopEnd)

@@ -43,17 +43,23 @@ Node *GraphBuilder::fromFloat(Node *number) {
 
 Node *GraphBuilder::integerArithmetic(Opcode opcode, IntOperand a, IntOperand b) {
   Node *zero = integer(0);
-  auto exact = [&](Node *sum) { return check(Op::CheckRange, {sum}, ExitReason::Overflow, integer_kinds::Wide); };
-  auto isNegative = [&](IntOperand number) { return either(less(number.value, zero), number.isNegativeZero); };
+  auto exact = [&](Node *sum) {
+    return check(Op::CheckRange, {sum}, ExitReason::Overflow, integer_kinds::Wide);
+  };
+  auto isNegative = [&](IntOperand number) {
+    return either(less(number.value, zero), number.isNegativeZero);
+  };
   switch (opcode) {
   case Opcode::Add:
-    return fromInt({exact(emit(Op::Add, {a.value, b.value}, 1)), both(a.isNegativeZero, b.isNegativeZero)});
+    return fromInt(
+        {exact(emit(Op::Add, {a.value, b.value}, 1)), both(a.isNegativeZero, b.isNegativeZero)});
   case Opcode::Sub:
     return fromInt({exact(emit(Op::Sub, {a.value, b.value}, 1)),
                     both(a.isNegativeZero, both(equal(b.value, zero), invert(b.isNegativeZero)))});
   case Opcode::Mul: {
     Node *product = check(Op::CheckedMul, {a.value, b.value}, ExitReason::Overflow);
-    return fromInt({product, both(equal(product, zero), emit(Op::Xor, {isNegative(a), isNegative(b)}))});
+    return fromInt(
+        {product, both(equal(product, zero), emit(Op::Xor, {isNegative(a), isNegative(b)}))});
   }
   default: {
     guard(invert(equal(b.value, zero)), ExitReason::DivisionByZero);
@@ -80,11 +86,13 @@ Node *GraphBuilder::floatArithmetic(Opcode opcode, Node *a, Node *b) {
   }
 }
 
-Node *GraphBuilder::buildArithmetic(Opcode opcode, Node *a, TypeSet aTypes, Node *b, TypeSet bTypes) {
+Node *GraphBuilder::buildArithmetic(Opcode opcode, Node *a, TypeSet aTypes, Node *b,
+                                    TypeSet bTypes) {
   if (opcode == Opcode::Add && (aTypes.is(types::String) || bTypes.is(types::String))) {
     auto converts = [](TypeSet type) { return type.is(types::String) || type.is(types::Number); };
     if (converts(aTypes) && converts(bTypes))
-      return callHelper(Helper::ConcatTwo, {stringOf(a, aTypes), stringOf(b, bTypes)}, types::String);
+      return callHelper(Helper::ConcatTwo, {stringOf(a, aTypes), stringOf(b, bTypes)},
+                        types::String);
   }
   if (!aTypes.is(types::Number) || !bTypes.is(types::Number))
     return genericOperator(opcode, a, aTypes, b, bTypes);
@@ -135,7 +143,8 @@ Node *GraphBuilder::buildUnary(Opcode opcode, Node *value) {
   switch (opcode) {
   case Opcode::Increment:
   case Opcode::Decrement:
-    return buildArithmetic(Opcode::Add, value, predicted, number(opcode == Opcode::Increment ? 1 : -1), types::Int32);
+    return buildArithmetic(Opcode::Add, value, predicted,
+                           number(opcode == Opcode::Increment ? 1 : -1), types::Int32);
   case Opcode::Negate:
     if (predicted.is(kIntegerLike)) {
       IntOperand operand = toInt(value, predicted);
@@ -151,10 +160,12 @@ Node *GraphBuilder::buildUnary(Opcode opcode, Node *value) {
 /// For a value that is predicted to be a string, or else a number.
 Node *GraphBuilder::stringOf(Node *value, TypeSet predicted) {
   guardType(value, predicted.is(types::String) ? types::String : types::Number);
-  return predicted.is(types::String) ? value : callHelper(Helper::NumberToString, {value}, types::String);
+  return predicted.is(types::String) ? value
+                                     : callHelper(Helper::NumberToString, {value}, types::String);
 }
 
-Node *GraphBuilder::genericOperator(Opcode opcode, Node *a, TypeSet aTypes, Node *b, TypeSet bTypes) {
+Node *GraphBuilder::genericOperator(Opcode opcode, Node *a, TypeSet aTypes, Node *b,
+                                    TypeSet bTypes) {
   Node *node = make(Op::GenericOperator, {a, b}, static_cast<int64_t>(opcode));
   if (opcode >= Opcode::LooseEqual && opcode <= Opcode::GreaterEqual)
     node->types = types::Boolean;

@@ -66,7 +66,8 @@ Node *GraphBuilder::getBuiltinMember(Node *object, uint32_t name, const std::str
 Node *GraphBuilder::getGlobal(const insn::GetGlobal &instruction) {
   if (facts != nullptr && facts->builtinPath == frame->image.utf8(instruction.name))
     return builtinAt(facts->builtinPath);
-  return callHelper(Helper::GetGlobal, {keyOf(instruction.name), integer(instruction.forTypeof), cacheAddress()});
+  return callHelper(Helper::GetGlobal,
+                    {keyOf(instruction.name), integer(instruction.forTypeof), cacheAddress()});
 }
 
 Node *GraphBuilder::cacheAddress() {

@@ -56,7 +56,8 @@ std::optional<std::vector<Node *>> GraphBuilder::merge(std::vector<Edge> edges) 
   std::vector<Node *> merged(edges[0].values.size());
   std::vector<Node *> incoming(edges.size());
   for (size_t i = 0; i < merged.size(); ++i) {
-    std::ranges::transform(edges, incoming.begin(), [&](const Edge &edge) { return edge.values[i]; });
+    std::ranges::transform(edges, incoming.begin(),
+                           [&](const Edge &edge) { return edge.values[i]; });
     merged[i] = mergeValues(graph, joined, incoming);
   }
   return merged;
@@ -79,7 +80,8 @@ uint32_t GraphBuilder::buildLoop(uint32_t header) {
   const BytecodeBlock &first = frame->flow->blocks()[header];
   uint32_t endOffset = current().as<insn::LoopHeader>().end;
   uint32_t end = frame->flow->blockAt(endOffset - 1) + 1;
-  uint32_t loopSite = tables.site({frame->function.unit, frame->function.index, first.start, frame->callSite});
+  uint32_t loopSite =
+      tables.site({frame->function.unit, frame->function.index, first.start, frame->callSite});
   auto buildRound = [&] {
     ++loopDepth;
     buildBlock(header);
@@ -131,7 +133,8 @@ uint32_t GraphBuilder::buildLoop(uint32_t header) {
 void GraphBuilder::buildBlock(uint32_t index) {
   const BytecodeBlock &range = frame->flow->blocks()[index];
   for (frame->offset = range.start; frame->offset < range.end; frame->offset = nextOffset()) {
-    site = tables.site({frame->function.unit, frame->function.index, frame->offset, frame->callSite});
+    site =
+        tables.site({frame->function.unit, frame->function.index, frame->offset, frame->callSite});
     instructionHadEffect = false;
     if (graph.nodeCount() - checkpoint.firstNode > kMaxCheckpointAge)
       checkpoint = {};
@@ -147,7 +150,8 @@ void GraphBuilder::buildBlock(uint32_t index) {
 }
 
 void GraphBuilder::addEdge(Activation &target, uint32_t offset) {
-  bool leavesRegion = target.liveFrame != nullptr && (offset >= target.regionEnd || offset < job.loopOffset);
+  bool leavesRegion =
+      target.liveFrame != nullptr && (offset >= target.regionEnd || offset < job.loopOffset);
   if (leavesRegion) {
     exit(ExitReason::LoopDone, stateAt(target, offset));
     return;
@@ -192,7 +196,8 @@ void GraphBuilder::buildSwitch(const insn::Switch &instruction) {
 
 void GraphBuilder::buildReturn(Node *value) {
   if (frame->caller != nullptr) {
-    Node *edgeState = checkpoint.state != nullptr ? checkpoint.state : stateAt(*frame, frame->offset);
+    Node *edgeState =
+        checkpoint.state != nullptr ? checkpoint.state : stateAt(*frame, frame->offset);
     frame->returns.push_back({std::exchange(block, nullptr), {value}, checkpoint, edgeState});
   } else if (frame->liveFrame != nullptr) {
     exit(ExitReason::LoopDone, stateAt(*frame, frame->offset));
@@ -205,9 +210,11 @@ void GraphBuilder::buildReturn(Node *value) {
 void GraphBuilder::propagateException() {
   checkpoint = {};
   for (Activation *activation = frame; activation != nullptr; activation = activation->caller) {
-    const HandlerRecord *handler = activation->image.handlerAt(*activation->record, activation->offset);
+    const HandlerRecord *handler =
+        activation->image.handlerAt(*activation->record, activation->offset);
     while (handler != nullptr && closesNothing(*activation, *handler))
-      handler = activation->image.handlerAt(*activation->record, handler->target);
+      handler =
+          activation->image.handlerAt(*activation->record, handler->target + sizeof(insn::Catch));
     if (handler == nullptr)
       continue;
     if (handler->kind == HandlerKind::IteratorClose)

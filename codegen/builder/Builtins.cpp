@@ -39,21 +39,24 @@ Node *GraphBuilder::callBuiltin(const CallOperands &call, BuiltinId builtin) {
     result = inlineMethod(call, info);
   if (result != nullptr || block == nullptr)
     return result;
-  return callEntry(entry, call, guardHarmlessOperands(call, info) ? heaps::Collections : heaps::All);
+  return callEntry(entry, call,
+                   guardHarmlessOperands(call, info) ? heaps::Collections : heaps::All);
 }
 
 /// Whether the call is sure to change nothing that compiled code reads, but for collections.
 bool GraphBuilder::guardHarmlessOperands(const CallOperands &call, const BuiltinInfo &info) {
   if (info.effects == BuiltinEffects::Any)
     return false;
-  TypeSet receiver = info.owner == "String.prototype"   ? types::String
-                     : info.owner == "Number.prototype" ? types::Number
-                     : info.owner == "Map.prototype"    ? types::Map
-                     : info.owner == "Set.prototype"    ? types::Set
+  TypeSet receiver = info.owner == "String.prototype"                        ? types::String
+                     : info.owner == "Number.prototype"                      ? types::Number
+                     : info.owner == "Map.prototype"                         ? types::Map
+                     : info.owner == "Set.prototype"                         ? types::Set
                      : info.owner.find("rototype") == std::string_view::npos ? types::Any
                                                                              : types::None;
   bool needsPrimitives = info.effects != BuiltinEffects::None;
-  auto isPrimitive = [&](const Node *value) { return predictedOperand(value).is(types::Primitive); };
+  auto isPrimitive = [&](const Node *value) {
+    return predictedOperand(value).is(types::Primitive);
+  };
   if (!predictedOperand(call.receiver).is(receiver) ||
       (needsPrimitives && !std::ranges::all_of(call.arguments, isPrimitive)))
     return false;
@@ -97,9 +100,13 @@ Node *GraphBuilder::inlineMethod(const CallOperands &call, const BuiltinInfo &in
       return boxInt(charCodeAt(self, index, false));
     }
     Alternatives result(*this);
-    result.addIf(invert(isInside),
-                 [&] { return readsCode ? tagged(Value::nan()) : staticValue(tables.textValue(""), types::String); },
-                 BranchHint::Unlikely);
+    result.addIf(
+        invert(isInside),
+        [&] {
+          return readsCode ? tagged(Value::nan())
+                           : staticValue(tables.textValue(""), types::String);
+        },
+        BranchHint::Unlikely);
     return result.finish([&] {
       Node *code = charCodeAt(self, index, false);
       return readsCode ? boxInt(code) : emit(Op::CharString, {code});
@@ -107,7 +114,8 @@ Node *GraphBuilder::inlineMethod(const CallOperands &call, const BuiltinInfo &in
   }
 
   if (info.owner == "String" && info.name == "fromCharCode" && takesIndex)
-    return emit(Op::CharString, {both(toIndex(first, predictedOperand(first)), integer(UINT16_MAX))});
+    return emit(Op::CharString,
+                {both(toIndex(first, predictedOperand(first)), integer(UINT16_MAX))});
   return nullptr;
 }
 
@@ -116,11 +124,13 @@ Node *GraphBuilder::inlineCollectionMethod(const CallOperands &call, const Built
   bool isMap = type == types::Map;
   bool stores = info.name == (isMap ? "set" : "add");
   bool looksUp = info.name == "has" || info.name == "get";
-  if (!predictedOperand(call.receiver).is(type | types::Nullish) || !(stores || looksUp || info.name == "size"))
+  if (!predictedOperand(call.receiver).is(type | types::Nullish) ||
+      !(stores || looksUp || info.name == "size"))
     return nullptr;
   guardType(call.receiver, type);
   if (info.name == "size")
-    return boxInt(load(Width::Length32, heapId(heaps::Collections), call.receiver, offsetof(OrderedTable, size)));
+    return boxInt(load(Width::Length32, heapId(heaps::Collections), call.receiver,
+                       offsetof(OrderedTable, size)));
 
   std::vector<Node *> inputs{call.receiver};
   inputs.insert(inputs.end(), call.arguments.begin(), call.arguments.end());
@@ -128,7 +138,8 @@ Node *GraphBuilder::inlineCollectionMethod(const CallOperands &call, const Built
   if (info.name == "get")
     return callHelper(Helper::MapGet, inputs);
   if (info.name == "has")
-    return boxBool(invert(equal(callHelper(isMap ? Helper::MapHas : Helper::SetHas, inputs), integer(0))));
+    return boxBool(
+        invert(equal(callHelper(isMap ? Helper::MapHas : Helper::SetHas, inputs), integer(0))));
   callHelper(isMap ? Helper::MapSet : Helper::SetAdd, inputs);
   return call.receiver;
 }
@@ -136,8 +147,10 @@ Node *GraphBuilder::inlineCollectionMethod(const CallOperands &call, const Built
 Node *GraphBuilder::inlineForwardedCall(const CallOperands &call, const BuiltinInfo &info) {
   if (facts == nullptr || facts->forwardedTargets.empty() || call.arguments.empty())
     return nullptr;
-  CallOperands forwarded{call.receiver, call.arguments[0], {call.arguments.begin() + 1, call.arguments.end()}};
-  if (info.name == "apply" && forwarded.arguments.size() == 1 && forwarded.arguments[0]->is(Op::VirtualObject)) {
+  CallOperands forwarded{
+      call.receiver, call.arguments[0], {call.arguments.begin() + 1, call.arguments.end()}};
+  if (info.name == "apply" && forwarded.arguments.size() == 1 &&
+      forwarded.arguments[0]->is(Op::VirtualObject)) {
     const std::vector<Node *> &passed = forwarded.arguments[0]->inputs;
     forwarded.arguments = std::vector(passed.begin() + 1, passed.end());
   } else if (info.name != "call") {

@@ -19,13 +19,15 @@ Node *GraphBuilder::isCodeOf(Node *code, const KnownFunction &function) {
   if (code->is(Op::Address))
     return boolean(false);
   // Another realm has its own Code for each builtin, whose results belong to that realm.
-  return both(equal(load(Width::U16, kAnyHeap, code, offsetof(Code, builtin)), integer(function.builtin)),
-              equal(load(Width::Word, kAnyHeap, code, offsetof(Code, realm)),
-                    runtimeAddress(*this, offsetof(Runtime, mainRealm))));
+  return both(
+      equal(load(Width::U16, kAnyHeap, code, offsetof(Code, builtin)), integer(function.builtin)),
+      equal(load(Width::Word, kAnyHeap, code, offsetof(Code, realm)),
+            runtimeAddress(*this, offsetof(Runtime, mainRealm))));
 }
 
 /// With `isOpen`, the callee may well be none of the targets.
-Node *GraphBuilder::buildCall(const CallOperands &call, std::span<const CallTarget> targets, bool isOpen) {
+Node *GraphBuilder::buildCall(const CallOperands &call, std::span<const CallTarget> targets,
+                              bool isOpen) {
   if (auto known = knownFunctions.find(call.callee); known != knownFunctions.end())
     return callKnown(call, KnownFunction(known->second), targets);
   if (auto found = calleeChoices.find(call.callee); found != calleeChoices.end()) {
@@ -47,7 +49,9 @@ Node *GraphBuilder::buildCall(const CallOperands &call, std::span<const CallTarg
 
   Alternatives result(*this);
   if (isOpen)
-    result.addIf(invert(hasType(call.callee, types::Function)), [&] { return callUnknown(call); }, BranchHint::Unlikely);
+    result.addIf(
+        invert(hasType(call.callee, types::Function)), [&] { return callUnknown(call); },
+        BranchHint::Unlikely);
   else
     guardType(call.callee, types::Function);
   if (block == nullptr)
@@ -79,27 +83,28 @@ Node *GraphBuilder::callKnown(const CallOperands &call, const KnownFunction &kno
   for (const CallTarget &target : targets)
     if (target.variant != kNone && compilation.facts.variants[target.variant].function == function)
       variants.push_back(target.variant);
-  return callScript(call, function, variants.size() == 1 ? variants[0] : compilation.generalVariant(function));
+  return callScript(call, function,
+                    variants.size() == 1 ? variants[0] : compilation.generalVariant(function));
 }
 
 /// Null if the Facts do not say what it is.
 Node *GraphBuilder::allocateReceiver(Node *newTarget) {
   if (facts == nullptr || facts->allocations.empty())
     return nullptr;
-  auto isUsable = [&](const Allocation &allocation) {
-    auto capacity = compilation.facts.instanceCapacities.find(allocation.newTarget);
-    return capacity != compilation.facts.instanceCapacities.end() &&
-           capacity->second <= kMaxInlineCapacity && allocation.objectClass != kNone;
-  };
   std::vector<Allocation> allocations = facts->allocations;
   if (auto known = knownFunctions.find(newTarget); known != knownFunctions.end())
     std::erase_if(allocations, [&](const Allocation &allocation) {
       return allocation.newTarget != FunctionRef{known->second.unit, known->second.index};
     });
-  if (allocations.size() != 1 || !isUsable(allocations[0]))
+  if (allocations.size() != 1 || allocations[0].objectClass == kNone)
+    return nullptr;
+  auto predicted = compilation.facts.instanceCapacities.find(allocations[0].newTarget);
+  uint32_t capacity = predicted != compilation.facts.instanceCapacities.end()
+                          ? predicted->second
+                          : allocations[0].inlineCapacity;
+  if (capacity > kMaxInlineCapacity)
     return nullptr;
 
-  uint32_t capacity = compilation.facts.instanceCapacities.at(allocations[0].newTarget);
   Node *bound = check(Op::CheckConstructor, {newTarget}, ExitReason::WrongShape, 0,
                       tables.binding(allocations[0].objectClass));
   std::vector<Node *> words{boundHeader(bound, emptyObjectLayout(capacity)), integer(0)};
@@ -132,7 +137,8 @@ Node *GraphBuilder::callScript(CallOperands call, FunctionRef function, VariantI
     result = checked(callTyped(call, variant, entry));
   } else {
     compilation.noteGenericCall(function);
-    result = callEntry(load(Width::Word, heapId(heaps::Rare), codeAddress(function), offsetof(Code, entry)), call);
+    result = callEntry(
+        load(Width::Word, heapId(heaps::Rare), codeAddress(function), offsetof(Code, entry)), call);
   }
   if (result == nullptr || constructed == nullptr)
     return result;

@@ -59,10 +59,11 @@ Node *GraphBuilder::buildLooseEqual(Node *a, TypeSet aTypes, Node *b, TypeSet bT
 }
 
 Node *GraphBuilder::buildTypeOfIs(Node *value, TypeName name) {
-  static constexpr TypeSet kTypes[] = {types::Undefined, (types::AnyObject - types::Function) | types::Null,
-                                       types::Boolean,   types::Number,
-                                       types::String,    types::Symbol,
-                                       types::BigInt,    types::Function};
+  static constexpr TypeSet kTypes[] = {
+      types::Undefined, (types::AnyObject - types::Function) | types::Null,
+      types::Boolean,   types::Number,
+      types::String,    types::Symbol,
+      types::BigInt,    types::Function};
   return hasType(value, kTypes[static_cast<size_t>(name)]);
 }
 

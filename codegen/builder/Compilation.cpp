@@ -29,7 +29,8 @@ std::vector<bool> findSingletons(Image image) {
     });
   }
   std::vector<bool> isSingleton(closures.size());
-  std::transform(closures.begin(), closures.end(), isSingleton.begin(), [](uint8_t count) { return count == 1; });
+  std::transform(closures.begin(), closures.end(), isSingleton.begin(),
+                 [](uint8_t count) { return count == 1; });
   return isSingleton;
 }
 
@@ -61,7 +62,8 @@ Signature Compilation::signature(VariantId id) {
   if (variant.receiver.is(types::Object))
     result.receiverTypes = types::AnyObject | types::String | types::Symbol | types::BigInt;
   for (uint32_t i = 0; i < record(variant.function).parameterCount; ++i)
-    result.parameters.push_back(live.contains(i) ? repOfParameter(variant.parameters[i]) : ir::Rep::Void);
+    result.parameters.push_back(live.contains(i) ? repOfParameter(variant.parameters[i])
+                                                 : ir::Rep::Void);
   return result;
 }
 

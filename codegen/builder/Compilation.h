@@ -60,8 +60,8 @@ public:
   VariantId generalVariant(FunctionRef function) const;
   bool canHaveTypedEntry(FunctionRef function) const;
   Signature signature(VariantId variant);
-  /// Whether the program makes at most one closure of the function.
-  bool hasOneClosure(FunctionRef function);
+  /// Whether code may count on meeting only one closure of a method. Another would make it exit.
+  virtual bool hasOneClosure(FunctionRef function);
 
   const ProgramImages &images;
   const Facts &facts;

@@ -19,7 +19,8 @@ void GraphBuilder::loadResumeState(const insn::LoadResumeState &instruction) {
   Node *coroutine = frame->newTarget;
   Join resumeState(*this);
   resumeState.addIf(hasType(coroutine, types::Undefined), integer(0));
-  Node *position = resumeState.finish(load(Width::Length32, heapId(heaps::Rare), coroutine, offsetof(Generator, state)));
+  Node *position = resumeState.finish(
+      load(Width::Length32, heapId(heaps::Rare), coroutine, offsetof(Generator, state)));
   frame->registers[instruction.coroutine] = coroutine;
   frame->registers[instruction.state] = boxInt(position);
 }
@@ -45,8 +46,10 @@ void GraphBuilder::resume(const insn::Resume &instruction) {
   for (uint32_t i = 0; i < frame->registers.size(); ++i)
     if (live.contains(i))
       frame->registers[i] = load(Width::Value, heap, coroutine, savedRegister(i));
-  frame->registers[instruction.value] = load(Width::Value, heap, coroutine, offsetof(Generator, sentValue));
-  frame->registers[instruction.mode] = boxInt(load(Width::I32, heap, coroutine, offsetof(Generator, resumeMode)));
+  frame->registers[instruction.value] =
+      load(Width::Value, heap, coroutine, offsetof(Generator, sentValue));
+  frame->registers[instruction.mode] =
+      boxInt(load(Width::I32, heap, coroutine, offsetof(Generator, resumeMode)));
 }
 
 } // namespace kiln::ir

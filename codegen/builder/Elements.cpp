@@ -23,7 +23,8 @@ void GraphBuilder::guardElements(Node *object, TypeSet type) {
 /// Checks that it has the usual prototype and no named properties.
 void GraphBuilder::guardUsualArray(Node *array) {
   guard(hasType(array, kCellTypes), ExitReason::WrongType);
-  guard(equal(shapeOfHeader(*this, loadHeader(*this, array)), integer(kArrayShape)), ExitReason::WrongShape);
+  guard(equal(shapeOfHeader(*this, loadHeader(*this, array)), integer(kArrayShape)),
+        ExitReason::WrongShape);
 }
 
 Node *GraphBuilder::forEachElementType(Node *object, TypeSet predicted,
@@ -36,8 +37,10 @@ Node *GraphBuilder::forEachElementType(Node *object, TypeSet predicted,
     return accessAs(predicted);
   guard(hasType(object, kCellTypes), ExitReason::WrongType);
   Alternatives result(*this);
-  for (; predicted.count() > 1 && block != nullptr; predicted = predicted - TypeSet(predicted.first()))
-    result.addIf(hasType(object, TypeSet(predicted.first())), [&] { return accessAs(TypeSet(predicted.first())); });
+  for (; predicted.count() > 1 && block != nullptr;
+       predicted = predicted - TypeSet(predicted.first()))
+    result.addIf(hasType(object, TypeSet(predicted.first())),
+                 [&] { return accessAs(TypeSet(predicted.first())); });
   return result.finish([&] { return accessAs(predicted); });
 }
 
@@ -55,7 +58,8 @@ Node *GraphBuilder::getLength(Node *object, TypeSet predicted) {
 void GraphBuilder::guardUsualTypedArray(Node *array, TypeSet type) {
   CellKind kind = kindOfType(type);
   Node *shape = graph.floating(Op::StaticHeader, Rep::Int, tables.typedArrayHeaderCell(kind));
-  guard(equal(shapeOfHeader(*this, loadHeader(*this, array)), shapeOfHeader(*this, shape)), ExitReason::WrongShape);
+  guard(equal(shapeOfHeader(*this, loadHeader(*this, array)), shapeOfHeader(*this, shape)),
+        ExitReason::WrongShape);
 }
 
 /// With `mayMiss`, gives -1 past the end; else the index is within the length.
@@ -71,7 +75,7 @@ Node *GraphBuilder::charCodeAt(Node *string, Node *index, bool mayMiss) {
 Node *GraphBuilder::getElement(Node *object, TypeSet type, Node *index) {
   if (type == types::String)
     return emit(Op::CharString, {charCodeAt(object, index, true)});
-  Node *element = make(Op::GetElement, {object, index}, 0, static_cast<uint32_t>(type.first()));
+  Node *element = make(Op::GetElement, {object, index, loadLength(*this, object, type), loadElementPointer(*this, object, type)}, 0, static_cast<uint32_t>(type.first()));
   element->reason = ExitReason::RunsCode;
   if (type != types::Array)
     element->types = types::Number | types::Undefined;
@@ -81,10 +85,12 @@ Node *GraphBuilder::getElement(Node *object, TypeSet type, Node *index) {
 }
 
 void GraphBuilder::setElement(Node *array, Node *index, Node *value, ElementPosition position) {
-  check(Op::SetElement, {array, index, value}, ExitReason::OutOfBounds, static_cast<int64_t>(position));
+  check(Op::SetElement, {array, index, value}, ExitReason::OutOfBounds,
+        static_cast<int64_t>(position));
 }
 
-void GraphBuilder::setTypedElement(Node *array, TypeSet type, Node *index, Node *value, TypeSet predicted) {
+void GraphBuilder::setTypedElement(Node *array, TypeSet type, Node *index, Node *value,
+                                   TypeSet predicted) {
   Width width = elementWidth(type);
   Node *number = nullptr;
   if (repOf(width) == Rep::Float) {
@@ -98,7 +104,8 @@ void GraphBuilder::setTypedElement(Node *array, TypeSet type, Node *index, Node 
     number = emit(Op::FloatToInt, {floatUnary(FloatOperation::RoundToEven, clamped)});
   }
   emit(Op::SetTypedElement,
-       {loadElementPointer(*this, array, type), index, number, below(index, loadLength(*this, array, type))},
+       {loadElementPointer(*this, array, type), index, number,
+        below(index, loadLength(*this, array, type))},
        0, static_cast<uint32_t>(width));
 }
 
@@ -111,9 +118,11 @@ Node *GraphBuilder::getKeyed(Node *object, Node *key) {
   object = materialized(object);
   TypeSet receiver = predictedInput(0, object) - types::Nullish;
   TypeSet keyTypes = predictedInput(1, key);
-  if (receiver.is(kIndexedTypes) && receiver.count() <= kMaxElementTypes && keyTypes.is(types::Number)) {
+  if (receiver.is(kIndexedTypes) && receiver.count() <= kMaxElementTypes &&
+      keyTypes.is(types::Number)) {
     Node *index = toIndex(key, keyTypes);
-    return forEachElementType(object, receiver, [&](TypeSet type) { return getElement(object, type, index); });
+    return forEachElementType(object, receiver,
+                              [&](TypeSet type) { return getElement(object, type, index); });
   }
   if (facts == nullptr || facts->mayRunCode || !keyTypes.is(types::Primitive))
     return callHelper(Helper::GetKeyed, {object, key});
@@ -126,9 +135,10 @@ void GraphBuilder::setKeyed(Node *object, Node *key, Node *value) {
   TypeSet receiver = predictedInput(0, object) - types::Nullish;
   TypeSet keyTypes = predictedInput(1, key);
   TypeSet valueTypes = predictedInput(2, value);
-  bool converts = !receiver.maybe(types::TypedArray) || valueTypes.is(types::Number) ||
-                  (valueTypes.is(types::Number | types::Boolean) &&
-                   !receiver.maybe(types::Float32Array | types::Float64Array | types::Uint8ClampedArray));
+  bool converts =
+      !receiver.maybe(types::TypedArray) || valueTypes.is(types::Number) ||
+      (valueTypes.is(types::Number | types::Boolean) &&
+       !receiver.maybe(types::Float32Array | types::Float64Array | types::Uint8ClampedArray));
   if (!receiver.is(types::Array | types::TypedArray) || receiver.count() > kMaxElementTypes ||
       !keyTypes.is(types::Number) || !converts) {
     callHelper(Helper::SetKeyed, {object, key, value, integer(frame->record->isStrict ? 1 : 0)});
@@ -149,7 +159,8 @@ void GraphBuilder::setKeyed(Node *object, Node *key, Node *value) {
 Node *GraphBuilder::hasProperty(Node *key, Node *object) {
   TypeSet keyTypes = predictedInput(0, key);
   if (predictedInput(1, object) != types::Array || !keyTypes.is(kIntegerLike))
-    return callHelper(Helper::Operator, {integer(static_cast<int64_t>(Opcode::HasProperty)), key, object},
+    return callHelper(Helper::Operator,
+                      {integer(static_cast<int64_t>(Opcode::HasProperty)), key, object},
                       types::Boolean);
   Node *index = toIndex(key, keyTypes);
   guardUsualArray(object);
@@ -157,8 +168,10 @@ Node *GraphBuilder::hasProperty(Node *key, Node *object) {
   guardProtector(offsetof(Protectors, noIndexedPrototypes));
   guard(lessEqual(integer(0), index), ExitReason::OutOfBounds);
   Join isPresent(*this);
-  isPresent.addIf(invert(below(index, loadLength(*this, object, types::Array))), boolean(false), BranchHint::Unlikely);
-  return boxBool(isPresent.finish(invert(hasType(loadElement(*this, object, types::Array, index), types::Empty))));
+  isPresent.addIf(invert(below(index, loadLength(*this, object, types::Array))), boolean(false),
+                  BranchHint::Unlikely);
+  return boxBool(isPresent.finish(
+      invert(hasType(loadElement(*this, object, types::Array, index), types::Empty))));
 }
 
 } // namespace kiln::ir

@@ -70,9 +70,11 @@ void GraphBuilder::enterGeneric() {
   root.newTarget = addParameter(Rep::Tagged, types::All);
 
   if (root.record->isClassConstructor()) {
-    auto [called, constructed] = branch(hasType(root.newTarget, types::Undefined), BranchHint::Unlikely);
+    auto [called, constructed] =
+        branch(hasType(root.newTarget, types::Undefined), BranchHint::Unlikely);
     block = called;
-    terminate(make(Op::Return, {emit(makeHelperCall(*this, Helper::ThrowClassCall, {root.callee}))}));
+    terminate(
+        make(Op::Return, {emit(makeHelperCall(*this, Helper::ThrowClassCall, {root.callee}))}));
     block = constructed;
     instructionHadEffect = false;
   }

@@ -277,10 +277,10 @@ private:
   Node *callEntry(Node *entry, const CallOperands &call, uint16_t writes = heaps::All);
   Node *callUnknown(const CallOperands &call);
 
-
   // Inlining.cpp
   bool shouldInline(const CallOperands &call, FunctionRef function, VariantId variant) const;
-  Node *inlineCall(const CallOperands &call, FunctionRef function, VariantId variant, Node *constructed);
+  Node *inlineCall(const CallOperands &call, FunctionRef function, VariantId variant,
+                   Node *constructed);
   bool onlyReadsArguments() const;
   bool isIndexedAt(uint32_t offset) const;
   bool isApplyAt(uint32_t offset) const;

@@ -32,14 +32,17 @@ size_t sizeOf(const Variant &variant) {
 
 } // namespace
 
-bool GraphBuilder::shouldInline(const CallOperands &call, FunctionRef function, VariantId variant) const {
+bool GraphBuilder::shouldInline(const CallOperands &call, FunctionRef function,
+                                VariantId variant) const {
   const FunctionRecord &record = compilation.record(function);
-  if (variant == kNone || record.isCoroutine() || hasMappedArguments(compilation.images[function.unit], record))
+  if (variant == kNone || record.isCoroutine() ||
+      hasMappedArguments(compilation.images[function.unit], record))
     return false;
   const Variant *callee = &compilation.facts.variants[variant];
   uint32_t depth = 0;
   uint32_t repeats = 0;
-  for (const Activation *activation = frame; activation != nullptr; activation = activation->caller) {
+  for (const Activation *activation = frame; activation != nullptr;
+       activation = activation->caller) {
     ++depth;
     repeats += activation->variant == callee ? 1 : 0;
   }
@@ -56,8 +59,11 @@ bool GraphBuilder::shouldInline(const CallOperands &call, FunctionRef function, 
   if (used > options.inlineBudget)
     return false;
 
-  auto isFresh = [](const Node *value) { return value->is(Op::Allocate) || value->is(Op::AllocateArray); };
-  bool mayRemoveAllocation = isFresh(call.receiver) || isFresh(call.callee) || std::ranges::any_of(call.arguments, isFresh);
+  auto isFresh = [](const Node *value) {
+    return value->is(Op::Allocate) || value->is(Op::AllocateArray);
+  };
+  bool mayRemoveAllocation = isFresh(call.receiver) || isFresh(call.callee) ||
+                             std::ranges::any_of(call.arguments, isFresh);
   bool isCold = loopDepth == 0 && root.record->loopCount != 0;
   if (function.unit != kBuiltinsUnit && (record.loopCount != 0 || isCold) && !mayRemoveAllocation)
     return size <= kModestSize && !isCold;
@@ -77,7 +83,8 @@ Node *GraphBuilder::inlineCall(const CallOperands &call, FunctionRef function, V
   callee.newTarget = call.newTarget != nullptr ? call.newTarget : undefined();
   for (Node *argument : call.arguments)
     callee.arguments.push_back(materialized(argument));
-  std::copy_n(callee.arguments.begin(), std::min<size_t>(callee.arguments.size(), callee.record->parameterCount),
+  std::copy_n(callee.arguments.begin(),
+              std::min<size_t>(callee.arguments.size(), callee.record->parameterCount),
               callee.registers.begin());
 
   const SiteFacts *callFacts = facts;
@@ -120,7 +127,8 @@ bool GraphBuilder::onlyReadsArguments() const {
       isSafe = false;
     if (pending && frame->flow->liveBefore(offset + instruction.size()).contains(*pending))
       isSafe &= instruction.as<insn::CallMethod>().dst == *pending;
-    instruction.forEachDef([&](Reg defined) { isSafe &= defined != home || offset == frame->offset; });
+    instruction.forEachDef(
+        [&](Reg defined) { isSafe &= defined != home || offset == frame->offset; });
   });
   return isSafe;
 }
@@ -141,7 +149,9 @@ bool GraphBuilder::isApplyAt(uint32_t offset) const {
 
 /// The value, with a real object in place of arguments that are only read.
 Node *GraphBuilder::materialized(Node *value) {
-  return value->is(Op::VirtualObject) ? callHelper(Helper::NewArgumentsOf, value->inputs, types::Arguments) : value;
+  return value->is(Op::VirtualObject)
+             ? callHelper(Helper::NewArgumentsOf, value->inputs, types::Arguments)
+             : value;
 }
 
 } // namespace kiln::ir

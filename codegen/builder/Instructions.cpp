@@ -50,7 +50,8 @@ void GraphBuilder::buildInstruction(Instruction instruction) {
   case Opcode::Return:
     return buildReturn(reg(instruction.as<insn::Return>().value));
   case Opcode::Throw:
-    store(Width::Value, heapId(heaps::Bookkeeping), pendingException, 0, reg(instruction.as<insn::Throw>().value));
+    store(Width::Value, heapId(heaps::Bookkeeping), pendingException, 0,
+          reg(instruction.as<insn::Throw>().value));
     return propagateException();
   case Opcode::ThrowError:
     execute(instruction);
@@ -142,10 +143,12 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
     return newScope(instruction.as<insn::CloneScope>().info, source());
   case Opcode::LoadCapture:
     return load(Width::Value, kAnyHeap, frame->callee,
-                Function::kCapturesOffset + offsets::word(instruction.as<insn::LoadCapture>().index));
+                Function::kCapturesOffset +
+                    offsets::word(instruction.as<insn::LoadCapture>().index));
   case Opcode::GetScoped: {
     const auto &get = instruction.as<insn::GetScoped>();
-    return getVariable(reg(get.scope), Scope::kSlotsOffset + offsets::word(get.slot), get.variable, get.dst);
+    return getVariable(reg(get.scope), Scope::kSlotsOffset + offsets::word(get.slot), get.variable,
+                       get.dst);
   }
   case Opcode::SetScoped: {
     const auto &set = instruction.as<insn::SetScoped>();
@@ -159,7 +162,8 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
   }
   case Opcode::SetUnitVar: {
     const auto &set = instruction.as<insn::SetUnitVar>();
-    store(Width::Value, tables.variableHeap(frame->function.unit, set.variable), unitVariable(set.slot), 0, reg(set.value));
+    store(Width::Value, tables.variableHeap(frame->function.unit, set.variable),
+          unitVariable(set.slot), 0, reg(set.value));
     return nullptr;
   }
   case Opcode::CheckInitialized:
@@ -174,7 +178,8 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
   case Opcode::Div:
   case Opcode::Mod:
   case Opcode::Pow:
-    return buildArithmetic(opcode, lhs(), predictedInput(0, lhs()), rhs(), predictedInput(1, rhs()));
+    return buildArithmetic(opcode, lhs(), predictedInput(0, lhs()), rhs(),
+                           predictedInput(1, rhs()));
   case Opcode::BitAnd:
   case Opcode::BitOr:
   case Opcode::BitXor:
@@ -190,7 +195,8 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
   case Opcode::GreaterEqual:
     return buildComparison(opcode, lhs(), rhs());
   case Opcode::InstanceOf:
-    return callHelper(Helper::Operator, {integer(static_cast<int64_t>(opcode)), lhs(), rhs()}, types::Boolean);
+    return callHelper(Helper::Operator, {integer(static_cast<int64_t>(opcode)), lhs(), rhs()},
+                      types::Boolean);
   case Opcode::HasProperty:
     return hasProperty(lhs(), rhs());
   case Opcode::Negate:
@@ -207,7 +213,8 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
   case Opcode::TypeOf:
     return callHelper(Helper::TypeOf, {source()}, types::String);
   case Opcode::TypeOfIs:
-    return boxBool(buildTypeOfIs(source(), static_cast<TypeName>(instruction.as<insn::TypeOfIs>().type)));
+    return boxBool(
+        buildTypeOfIs(source(), static_cast<TypeName>(instruction.as<insn::TypeOfIs>().type)));
   case Opcode::Concat:
     return callHelper(Helper::Concat, regs(instruction.as<insn::Concat>().parts), types::String);
 
@@ -250,10 +257,12 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
   case Opcode::ConstructForward:
     if (frame->argumentPointer == nullptr)
       return call({lhs(), empty(), frame->arguments, rhs()});
-    return callHelper(Helper::ConstructForward, {lhs(), rhs(), frame->argumentPointer, frame->argumentCount});
+    return callHelper(Helper::ConstructForward,
+                      {lhs(), rhs(), frame->argumentPointer, frame->argumentCount});
   case Opcode::CallIntrinsic: {
     const auto &intrinsic = instruction.as<insn::CallIntrinsic>();
-    Node *result = buildIntrinsic(static_cast<Intrinsic>(intrinsic.intrinsic), regs(intrinsic.arguments));
+    Node *result =
+        buildIntrinsic(static_cast<Intrinsic>(intrinsic.intrinsic), regs(intrinsic.arguments));
     return result != nullptr ? result : execute(instruction);
   }
   default:
@@ -263,7 +272,8 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
 
 Node *GraphBuilder::execute(Instruction instruction) {
   tables.needCode(frame->function);
-  std::vector<Node *> inputs{addressOf(*this, {CodeSymbol::Kind::Module}), codeAddress(frame->function),
+  std::vector<Node *> inputs{addressOf(*this, {CodeSymbol::Kind::Module}),
+                             codeAddress(frame->function),
                              integer(tables.textPosition(detachedCopy(instruction)))};
   instruction.forEachUse([&](Reg index) { inputs.push_back(materialized(reg(index))); });
   return callHelper(Helper::Execute, inputs, types::All);

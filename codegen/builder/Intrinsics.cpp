@@ -35,7 +35,9 @@ Node *GraphBuilder::buildIntrinsic(Intrinsic intrinsic, const std::vector<Node *
   case Intrinsic::IsArray:
     if (predicted(0).maybe(types::OtherObject | types::Function))
       return nullptr;
-    guardType(first, predicted(0) == types::Array ? types::Array : types::Any - types::OtherObject - types::Function);
+    guardType(first, predicted(0) == types::Array
+                         ? types::Array
+                         : types::Any - types::OtherObject - types::Function);
     return boxBool(hasType(first, types::Array));
   case Intrinsic::ToLength:
   case Intrinsic::ToIntegerOrInfinity: {
@@ -58,7 +60,8 @@ Node *GraphBuilder::buildIntrinsic(Intrinsic intrinsic, const std::vector<Node *
   case Intrinsic::ArrayConstruct:
     if (predictedResult() != types::Array || (arguments[1] != undefined() && !isLength(1)))
       return nullptr;
-    guard(equal(first, staticValue(tables.intrinsicValue(IntrinsicId::Array), types::Function)), ExitReason::WrongCallee);
+    guard(equal(first, staticValue(tables.intrinsicValue(IntrinsicId::Array), types::Function)),
+          ExitReason::WrongCallee);
     return newArrayOfLength(arguments[1], predicted(1));
   case Intrinsic::DefineElement: {
     if (predicted(0) != types::Array || !isLength(1))

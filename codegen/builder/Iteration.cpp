@@ -51,7 +51,8 @@ Node *GraphBuilder::stepGenerically(Reg iterator, Reg next) {
   return checked(value);
 }
 
-void GraphBuilder::finishStepIf(Node *isDone, Reg destination, uint32_t target, Reg next, Node *finalNext) {
+void GraphBuilder::finishStepIf(Node *isDone, Reg destination, uint32_t target, Reg next,
+                                Node *finalNext) {
   auto [done, goesOn] = branch(isDone);
   std::vector<Node *> registers = frame->registers;
   block = done;
@@ -67,7 +68,8 @@ void GraphBuilder::stepIterator(const insn::IterStep &instruction) {
   TypeSet type = predictedInput(0, iterator);
   if (!isSelfIterating(type)) {
     Node *value = stepGenerically(instruction.iterator, instruction.next);
-    finishStepIf(hasType(value, types::Empty), instruction.dst, instruction.done, instruction.next, reg(instruction.next));
+    finishStepIf(hasType(value, types::Empty), instruction.dst, instruction.done, instruction.next,
+                 reg(instruction.next));
     frame->registers[instruction.dst] = value;
     return;
   }
@@ -77,7 +79,9 @@ void GraphBuilder::stepIterator(const insn::IterStep &instruction) {
   Node *length = loadLength(*this, iterator, type);
   // A typed array that is detached or out of bounds has no length, and throws here.
   if (type.is(types::TypedArray))
-    guard(either(equal(index, integer(0)), below(sub(length, integer(1)), integer(kIterationDone - 1))), ExitReason::OutOfBounds);
+    guard(either(equal(index, integer(0)),
+                 below(sub(length, integer(1)), integer(kIterationDone - 1))),
+          ExitReason::OutOfBounds);
   finishStepIf(invert(below(index, length)), instruction.dst, instruction.done, instruction.next,
                tagged(Value::int32(kIterationDone)));
   if (type == types::String) {
@@ -116,7 +120,8 @@ void GraphBuilder::takeFromIterator(const insn::IterTake &instruction) {
   guardProtector(offsetof(Protectors, noIndexedPrototypes));
   Node *value = getElement(iterator, types::Array, index);
   Node *isPresent = below(index, loadLength(*this, iterator, types::Array));
-  frame->registers[instruction.next] = boxInt(select(isPresent, add(index, integer(1)), integer(kIterationDone)));
+  frame->registers[instruction.next] =
+      boxInt(select(isPresent, add(index, integer(1)), integer(kIterationDone)));
   frame->registers[instruction.dst] = value;
 }
 
@@ -139,7 +144,8 @@ bool GraphBuilder::closesNothing(const Activation &activation, const HandlerReco
 
 void GraphBuilder::stepForIn(const insn::ForInStep &instruction) {
   Node *key = callHelper(Helper::ForInStep, {reg(instruction.state)}, types::String | types::Empty);
-  finishStepIf(hasType(key, types::Empty), instruction.dst, instruction.done, instruction.dst, undefined());
+  finishStepIf(hasType(key, types::Empty), instruction.dst, instruction.done, instruction.dst,
+               undefined());
   frame->registers[instruction.dst] = key;
 }
 

@@ -21,10 +21,12 @@ Node *GraphBuilder::inlineRounding(std::string_view name, Node *value) {
 
 Node *GraphBuilder::inlineExtreme(bool isMax, std::span<Node *const> values) {
   auto beats = [&](Node *a, Node *b) { return isMax ? less(b, a) : less(a, b); };
-  if (std::ranges::all_of(values, [&](const Node *value) { return predictedOperand(value).is(types::Integer); })) {
+  if (std::ranges::all_of(
+          values, [&](const Node *value) { return predictedOperand(value).is(types::Integer); })) {
     Node *best = nullptr;
     for (Node *value : values) {
-      Node *number = check(Op::UnboxInt, {value}, ExitReason::NotInteger, integerKindsOf(predictedOperand(value)));
+      Node *number = check(Op::UnboxInt, {value}, ExitReason::NotInteger,
+                           integerKindsOf(predictedOperand(value)));
       best = best == nullptr ? number : select(beats(number, best), number, best);
     }
     return boxInt(best);
@@ -36,7 +38,8 @@ Node *GraphBuilder::inlineExtreme(bool isMax, std::span<Node *const> values) {
     // Equal numbers differ at most in the sign of zero, and a sum keeps any NaN.
     Join result(*this);
     result.addIf(invert(either(less(number, best), less(best, number))), BranchHint::Unlikely, [&] {
-      Node *bits = emit(isMax ? Op::And : Op::Or, {emit(Op::FloatBits, {number}), emit(Op::FloatBits, {best})});
+      Node *bits = emit(isMax ? Op::And : Op::Or,
+                        {emit(Op::FloatBits, {number}), emit(Op::FloatBits, {best})});
       return select(equal(number, best), emit(Op::FloatFromBits, {bits}), add(number, best));
     });
     best = result.finish(select(beats(number, best), number, best));
@@ -78,7 +81,9 @@ Node *GraphBuilder::inlineMath(const CallOperands &call, BuiltinId builtin) {
   if (info.effects != BuiltinEffects::NumberFunction)
     return nullptr;
 
-  Node *node = make(Op::CallTyped, {addressOf(*this, {CodeSymbol::Kind::BuiltinTyped, static_cast<uint32_t>(builtin)})});
+  Node *node =
+      make(Op::CallTyped,
+           {addressOf(*this, {CodeSymbol::Kind::BuiltinTyped, static_cast<uint32_t>(builtin)})});
   for (size_t i = 0; i < arguments.size(); ++i)
     node->inputs.push_back(floatAt(i));
   node->rep = Rep::Float;

@@ -15,10 +15,17 @@ struct GraphBuilder::AccessPlan {
   LayoutIndex layout = 0;
   LayoutIndex newLayout = 0;
   ClassRef objectClass = kNone;
-  /// Of a field in the object.
+  /// Of a field, in the object or else in its Storage.
   int64_t offset = 0;
+  bool isOutOfLine = false;
   KnownFunction function;
   CallTarget target;
+
+  Node *holderOfField(Emitter &emitter, Node *object) const {
+    return isOutOfLine
+               ? emitter.load(Width::Word, heapId(heaps::Rare), object, offsetof(Object, storage))
+               : object;
+  }
 };
 
 namespace {
@@ -26,19 +33,23 @@ namespace {
 using enum AccessCase::Kind;
 
 /// Builtin objects have no class in the Facts, so each type stands for one.
-ClassRef classOfBuiltinType(TypeSet type) { return kNone - 1 - static_cast<uint32_t>(type.first()); }
+ClassRef classOfBuiltinType(TypeSet type) {
+  return kNone - 1 - static_cast<uint32_t>(type.first());
+}
 
 } // namespace
 
 /// The Facts are not trusted: a case that contradicts its own layout gives nothing.
 std::optional<GraphBuilder::AccessPlan> GraphBuilder::planCase(const AccessCase &access, KeyRef key,
                                                                Opcode opcode) {
-  AccessPlan plan{.kind = access.kind, .function = functionOf(access.target), .target = access.target};
+  AccessPlan plan{
+      .kind = access.kind, .function = functionOf(access.target), .target = access.target};
   if (access.function && !access.target.builtin)
     plan.function = {access.function->unit, access.function->index};
   bool isPrivate = frame->image.string(key.string).isPrivateName;
   bool isAllowed = access.kind == Field ? !(isPrivate && opcode == Opcode::DefineNamed)
-                   : access.kind == AddField ? opcode == Opcode::DefineNamed || (opcode == Opcode::SetNamed && !isPrivate)
+                   : access.kind == AddField
+                       ? opcode == Opcode::DefineNamed || (opcode == Opcode::SetNamed && !isPrivate)
                    : access.kind == Accessor ? opcode != Opcode::DefineNamed && !isPrivate
                                              : opcode == Opcode::GetNamed && !isPrivate;
   bool callsOrNames = access.kind == Inherited || access.kind == Accessor;
@@ -58,24 +69,30 @@ std::optional<GraphBuilder::AccessPlan> GraphBuilder::planCase(const AccessCase 
   if (access.layout == kNone || (access.kind != Field && access.objectClass == kNone))
     return std::nullopt;
   PredictedLayout layout = compilation.facts.layouts[access.layout];
-  auto found = std::ranges::find(layout.keys, tables.canonicalKey(key),
-                                 [&](KeyRef other) { return tables.canonicalKey(other); });
+  auto found = std::ranges::find(layout.keys, tables.canonicalKey(key), [&](KeyRef other) {
+    return other == KeyRef{} ? other : tables.canonicalKey(other);
+  });
   size_t position = found - layout.keys.begin();
-  bool hasSlot = access.kind == Field || access.kind == AddField;
+  bool isLive = layout.liveIndex != 0;
+  plan.isOutOfLine = position >= layout.inlineCapacity;
+  bool needsInlineSlot = access.kind == AddField || (access.kind == Field && !isLive);
   if ((found != layout.keys.end()) != (access.kind == Field) ||
-      layout.inlineCapacity > kMaxInlineCapacity || (hasSlot && position >= layout.inlineCapacity))
+      layout.inlineCapacity > kMaxInlineCapacity || (needsInlineSlot && plan.isOutOfLine))
     return std::nullopt;
   plan.layout = tables.layoutIndex(layout);
   plan.objectClass = access.objectClass;
-  plan.offset = Object::kInlineSlotsOffset + offsets::word(position);
+  plan.offset = plan.isOutOfLine ? sizeof(Storage) + offsets::word(position - layout.inlineCapacity)
+                                 : Object::kInlineSlotsOffset + offsets::word(position);
   if (access.kind == AddField) {
     layout.keys.push_back(key);
-    plan.newLayout = tables.layoutIndex(layout);
+    plan.newLayout =
+        tables.layoutIndex(isLive ? compilation.facts.layouts[access.newLayout] : layout);
   }
   return plan;
 }
 
-std::optional<std::vector<GraphBuilder::AccessPlan>> GraphBuilder::planAccess(KeyRef key, Opcode opcode) {
+std::optional<std::vector<GraphBuilder::AccessPlan>> GraphBuilder::planAccess(KeyRef key,
+                                                                              Opcode opcode) {
   if (facts == nullptr || facts->cases.empty())
     return std::nullopt;
   std::vector<AccessPlan> plans;
@@ -84,7 +101,8 @@ std::optional<std::vector<GraphBuilder::AccessPlan>> GraphBuilder::planAccess(Ke
     if (!plan)
       return std::nullopt;
     auto isSame = [&](const AccessPlan &other) {
-      return other.layout == plan->layout && (plan->kind == Field || other.objectClass == plan->objectClass);
+      return other.layout == plan->layout &&
+             (plan->kind == Field || other.objectClass == plan->objectClass);
     };
     if (std::ranges::none_of(plans, isSame))
       plans.push_back(*plan);
@@ -92,7 +110,8 @@ std::optional<std::vector<GraphBuilder::AccessPlan>> GraphBuilder::planAccess(Ke
   return plans;
 }
 
-Node *GraphBuilder::selectCase(Node *object, const std::vector<AccessPlan> &plans, const Perform &perform) {
+Node *GraphBuilder::selectCase(Node *object, const std::vector<AccessPlan> &plans,
+                               const Perform &perform) {
   guard(hasType(object, kCellTypes), ExitReason::WrongType);
   return selectByLayout(loadHeader(*this, object), plans, perform);
 }
@@ -100,11 +119,11 @@ Node *GraphBuilder::selectCase(Node *object, const std::vector<AccessPlan> &plan
 /// Takes the own fields first, those at one offset together.
 Node *GraphBuilder::selectByLayout(Node *header, const std::vector<AccessPlan> &plans,
                                    const Perform &perform) {
-  std::map<int64_t, std::vector<const AccessPlan *>> fields;
+  std::map<std::pair<bool, int64_t>, std::vector<const AccessPlan *>> fields;
   std::vector<AccessPlan> others;
   for (const AccessPlan &plan : plans) {
     if (plan.kind == Field)
-      fields[plan.offset].push_back(&plan);
+      fields[{plan.isOutOfLine, plan.offset}].push_back(&plan);
     else
       others.push_back(plan);
   }
@@ -112,7 +131,7 @@ Node *GraphBuilder::selectByLayout(Node *header, const std::vector<AccessPlan> &
     return selectByShape(header, others, perform);
 
   Alternatives result(*this);
-  for (const auto &[offset, group] : fields) {
+  for (const auto &[place, group] : fields) {
     if (block == nullptr)
       break;
     Node *matches = boolean(false);
@@ -120,7 +139,7 @@ Node *GraphBuilder::selectByLayout(Node *header, const std::vector<AccessPlan> &
       matches = either(matches, equal(emit(Op::HeaderLayout, {header}),
                                       word32(Cell::makeHeader(CellKind::Object, plan->layout))));
     auto access = [&] { return perform(*group[0], nullptr); };
-    if (others.empty() && offset == fields.rbegin()->first) {
+    if (others.empty() && place == fields.rbegin()->first) {
       guard(matches, ExitReason::WrongLayout);
       return result.finish(access);
     }
@@ -133,7 +152,8 @@ Node *GraphBuilder::selectByShape(Node *header, const std::vector<AccessPlan> &p
                                   const Perform &perform) {
   auto bind = [&](Op op, const AccessPlan &plan) {
     uint32_t binding = tables.binding(plan.objectClass);
-    return check(op, {header}, ExitReason::WrongShape, boundShape(binding, plan.cellKind, plan.layout).encode(), binding);
+    return check(op, {header}, ExitReason::WrongShape,
+                 boundShape(binding, plan.cellKind, plan.layout).encode(), binding);
   };
   if (plans.size() == 1)
     return perform(plans[0], bind(Op::CheckBinding, plans[0]));
@@ -144,14 +164,16 @@ Node *GraphBuilder::selectByShape(Node *header, const std::vector<AccessPlan> &p
     shapes.emplace_back(binding, tables.boundShape(binding, plan.layout));
   }
   Alternatives result(*this);
-  Node *position = check(Op::Dispatch, {header}, ExitReason::WrongShape, 0, tables.dispatchList(shapes));
+  Node *position =
+      check(Op::Dispatch, {header}, ExitReason::WrongShape, 0, tables.dispatchList(shapes));
   std::vector<Block *> cases = switchOn(position, plans.size() - 1);
   for (size_t i = 0; i < plans.size(); ++i)
     result.addFrom(cases[i], [&] { return perform(plans[i], bind(Op::AssumeBinding, plans[i])); });
   return result.finish();
 }
 
-Node *GraphBuilder::claimInherited(const AccessPlan &plan, KeyRef key, ClaimRecord::Kind kind, Node *check) {
+Node *GraphBuilder::claimInherited(const AccessPlan &plan, KeyRef key, ClaimRecord::Kind kind,
+                                   Node *check) {
   bool hasResult = plan.kind == Inherited || plan.kind == Accessor;
   const KnownFunction &function = plan.function;
   bool isConstant = hasResult && (function.builtin != kNone ||
@@ -162,7 +184,8 @@ Node *GraphBuilder::claimInherited(const AccessPlan &plan, KeyRef key, ClaimReco
                                             .isConstant = isConstant ? 1U : 0U});
   if (!hasResult)
     return undefined();
-  Node *value = isConstant ? staticValue(slot, types::Function) : emit(Op::BoundValue, {check}, slot);
+  Node *value =
+      isConstant ? staticValue(slot, types::Function) : emit(Op::BoundValue, {check}, slot);
   value->types = value->predicted = types::Function;
   knownFunctions[value] = function;
   return value;
@@ -171,7 +194,8 @@ Node *GraphBuilder::claimInherited(const AccessPlan &plan, KeyRef key, ClaimReco
 Node *GraphBuilder::getByPlan(Node *object, KeyRef key, const AccessPlan &plan, Node *check) {
   switch (plan.kind) {
   case Field: {
-    Node *value = load(Width::Value, tables.propertyHeap(key), object, plan.offset);
+    Node *value = load(Width::Value, tables.propertyHeap(key), plan.holderOfField(*this, object),
+                       plan.offset);
     value->types = types::Any;
     value->predicted = predictedResult();
     return value;
@@ -186,7 +210,8 @@ Node *GraphBuilder::getByPlan(Node *object, KeyRef key, const AccessPlan &plan, 
   }
 }
 
-Node *GraphBuilder::setByPlan(Node *object, KeyRef key, Node *value, const AccessPlan &plan, Node *check) {
+Node *GraphBuilder::setByPlan(Node *object, KeyRef key, Node *value, const AccessPlan &plan,
+                              Node *check) {
   if (plan.kind == Accessor) {
     callKnown({claimInherited(plan, key, ClaimRecord::Kind::Setter, check), object, {value}},
               plan.function, {&plan.target, 1});
@@ -197,7 +222,7 @@ Node *GraphBuilder::setByPlan(Node *object, KeyRef key, Node *value, const Acces
       claimInherited(plan, key, ClaimRecord::Kind::Assignable, check);
     emit(Op::StoreHeader, {object, boundHeader(check, plan.newLayout)});
   }
-  storeField(object, plan.offset, tables.propertyHeap(key), value);
+  storeField(plan.holderOfField(*this, object), plan.offset, tables.propertyHeap(key), value);
   return undefined();
 }
 
@@ -276,7 +301,8 @@ Node *GraphBuilder::getNamed(const insn::GetNamed &instruction) {
     return builtin;
   TypeSet receiver = predictedInput(0, object) - types::Nullish;
   if (isLength && receiver.maybe(kIndexedTypes))
-    return receiver.is(kIndexedTypes) ? getLength(object, receiver) : getThroughCache(object, instruction.name);
+    return receiver.is(kIndexedTypes) ? getLength(object, receiver)
+                                      : getThroughCache(object, instruction.name);
   if (Node *method = getPrimitiveMethod(object, key))
     return method;
   std::optional<std::vector<AccessPlan>> plans = planAccess(key, Opcode::GetNamed);

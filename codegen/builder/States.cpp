@@ -82,7 +82,8 @@ Node *GraphBuilder::frameState(Activation &activation, uint32_t offset, const Re
     add({Constructed}, constructed);
 
   for (uint32_t i = 0; i < activation.registers.size(); ++i) {
-    Node *alreadyThere = activation.liveFrame != nullptr ? activation.entryRegisters[i] : undefined();
+    Node *alreadyThere =
+        activation.liveFrame != nullptr ? activation.entryRegisters[i] : undefined();
     bool isStale = activation.liveFrame != nullptr && alreadyThere == undefined();
     if (live.contains(i) && (activation.registers[i] != alreadyThere || isStale))
       add({Register, static_cast<Reg>(i)}, activation.registers[i]);

@@ -26,7 +26,8 @@ Node *GraphBuilder::getVariable(Node *base, int64_t offset, uint32_t variable, R
   // A constant is checked at once or is known to be set, so whatever is read is final. Only
   // `this`, and a copy that is kept for later, may be read while still Empty.
   Instruction next = frame->image.instruction(*frame->record, nextOffset());
-  bool isChecked = next.is<insn::CheckInitialized>() && next.as<insn::CheckInitialized>().value == destination;
+  bool isChecked =
+      next.is<insn::CheckInitialized>() && next.as<insn::CheckInitialized>().value == destination;
   if (isChecked || (facts != nullptr && !facts->result.maybe(types::Empty)))
     value->reads = heaps::None;
   value = emit(value);
@@ -64,8 +65,8 @@ Node *GraphBuilder::newScope(uint32_t info, Node *original) {
   for (uint32_t i = 0; i < scope.slotCount; ++i) {
     uint32_t variable = scope.firstVariable + i;
     if (original != nullptr)
-      words.push_back(load(Width::Value, tables.variableHeap(frame->function.unit, variable), original,
-                           Scope::kSlotsOffset + offsets::word(i)));
+      words.push_back(load(Width::Value, tables.variableHeap(frame->function.unit, variable),
+                           original, Scope::kSlotsOffset + offsets::word(i)));
     else
       words.push_back(frame->image.variable(variable).startsEmpty ? empty() : undefined());
   }
@@ -77,7 +78,8 @@ Node *GraphBuilder::newClosure(const insn::NewClosure &instruction) {
   if (compilation.record(function).isCoroutine() || instruction.scopes.count > kMaxInlineWords)
     return execute(current());
   tables.needCode(function);
-  constexpr uint64_t kHeader = Cell::makeHeader(CellKind::Function, kLazyFunctionLayout, kClosureShape);
+  constexpr uint64_t kHeader =
+      Cell::makeHeader(CellKind::Function, kLazyFunctionLayout, kClosureShape);
   std::vector<Node *> words{integer(kHeader), integer(0), codeAddress(function), integer(0)};
   for (Node *scope : regs(instruction.scopes))
     words.push_back(scope);
@@ -89,7 +91,8 @@ Node *GraphBuilder::newClosure(const insn::NewClosure &instruction) {
 Node *GraphBuilder::newObject(const insn::NewObject &instruction) {
   if (facts == nullptr || facts->layout == kNone)
     return execute(current());
-  PredictedLayout layout{compilation.facts.layouts[facts->layout].inlineCapacity};
+  PredictedLayout layout = compilation.facts.layouts[facts->layout];
+  layout.keys.clear();
   for (uint32_t key : frame->image.list(instruction.keys))
     layout.keys.push_back({frame->function.unit, key});
   if (layout.inlineCapacity > kMaxInlineCapacity || layout.keys.size() > layout.inlineCapacity)
@@ -98,7 +101,8 @@ Node *GraphBuilder::newObject(const insn::NewObject &instruction) {
   LayoutIndex index = tables.layoutIndex(layout);
   auto layoutWord = static_cast<uint32_t>(Cell::makeHeader(CellKind::Object, index));
   std::vector<Node *> words{
-      graph.floating(Op::StaticHeader, Rep::Int, tables.literalHeaderCell(index), layoutWord), integer(0)};
+      graph.floating(Op::StaticHeader, Rep::Int, tables.literalHeaderCell(index), layoutWord),
+      integer(0)};
   for (Node *value : regs(instruction.values))
     words.push_back(value);
   words.resize(2 + layout.inlineCapacity, empty());
@@ -117,11 +121,13 @@ Node *GraphBuilder::newArray(const std::vector<Node *> &values) {
 
 Node *GraphBuilder::newArguments() {
   if (frame->argumentPointer != nullptr)
-    return callHelper(Helper::NewArguments, {frame->callee, frame->argumentPointer, frame->argumentCount},
+    return callHelper(Helper::NewArguments,
+                      {frame->callee, frame->argumentPointer, frame->argumentCount},
                       types::Arguments);
   std::vector<Node *> inputs{frame->callee};
   inputs.insert(inputs.end(), frame->arguments.begin(), frame->arguments.end());
-  Node *object = graph.newNode(Op::VirtualObject, inputs, 0, static_cast<uint32_t>(VirtualKind::Arguments));
+  Node *object =
+      graph.newNode(Op::VirtualObject, inputs, 0, static_cast<uint32_t>(VirtualKind::Arguments));
   object->imm = object->id;
   object->types = object->predicted = types::Arguments;
   return onlyReadsArguments() ? object : materialized(object);
@@ -130,7 +136,8 @@ Node *GraphBuilder::newArguments() {
 Node *GraphBuilder::newRestArray(uint32_t firstArgument) {
   if (frame->argumentPointer != nullptr)
     return callHelper(Helper::NewRestArray,
-                      {frame->argumentPointer, frame->argumentCount, integer(firstArgument)}, types::Array);
+                      {frame->argumentPointer, frame->argumentCount, integer(firstArgument)},
+                      types::Array);
   std::span<Node *const> all = frame->arguments;
   std::span<Node *const> rest = all.subspan(std::min<size_t>(firstArgument, all.size()));
   return newArray({rest.begin(), rest.end()});

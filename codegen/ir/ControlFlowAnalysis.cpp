@@ -18,7 +18,8 @@ void orderBlocks(Graph &graph) {
     block->id = kUnreached;
 
   std::vector<Block *> postorder;
-  std::vector<std::pair<Block *, size_t>> stack{{graph.blocks[0], graph.blocks[0]->successors.size()}};
+  std::vector<std::pair<Block *, size_t>> stack{
+      {graph.blocks[0], graph.blocks[0]->successors.size()}};
   graph.blocks[0]->id = 0;
   while (!stack.empty()) {
     auto &[block, remaining] = stack.back();

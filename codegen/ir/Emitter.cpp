@@ -5,7 +5,6 @@
 #include <cmath>
 
 namespace kiln::ir {
-namespace {
 
 TypeSet typeOfConstant(Value value) {
   if (value.isNumber()) {
@@ -24,6 +23,8 @@ TypeSet typeOfConstant(Value value) {
     return types::Undefined;
   return value.isEmpty() ? types::Empty : types::All;
 }
+
+namespace {
 
 /// The types that follow from the op alone.
 void setTypes(Node *node) {
@@ -105,7 +106,8 @@ Node *Emitter::select(Node *condition, Node *ifTrue, Node *ifFalse) {
 
 Node *Emitter::speculateNumber(Node *value, TypeSet predicted) {
   if (predicted.maybe(types::Double))
-    return emit(Op::BoxFloat, {check(Op::UnboxFloat, {value}, ExitReason::NotNumber, predicted.bits())});
+    return emit(Op::BoxFloat,
+                {check(Op::UnboxFloat, {value}, ExitReason::NotNumber, predicted.bits())});
   Node *number = check(Op::UnboxInt, {value}, ExitReason::NotInteger, integerKindsOf(predicted));
   bool isSigned = predicted.maybe(types::NegativeZero);
   return emit(Op::BoxInt, {number, isSigned ? isNegativeZero(value) : boolean(false)});
@@ -132,7 +134,8 @@ Node *Emitter::loadAnew(Width width, Node *address) {
   return emit(node);
 }
 
-void Emitter::store(Width width, HeapId heap, Node *base, int64_t offset, Node *value, Node *index) {
+void Emitter::store(Width width, HeapId heap, Node *base, int64_t offset, Node *value,
+                    Node *index) {
   Node *node = make(Op::Store, {base}, offset, static_cast<uint32_t>(width));
   if (index != nullptr)
     node->inputs.push_back(index);

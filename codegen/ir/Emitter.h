@@ -18,6 +18,9 @@ namespace kiln::ir {
 inline constexpr TypeSet kCellTypes =
     types::String | types::Symbol | types::BigInt | types::AnyObject | types::Internal;
 
+/// For a value that is not a cell.
+TypeSet typeOfConstant(Value value);
+
 class Emitter {
 public:
   explicit Emitter(Graph &graph) : graph(graph) {}

@@ -54,6 +54,8 @@ Node *foldUnboxFloat(Emitter &emitter, Node *value) {
 }
 
 Node *foldTruncateValue(Emitter &emitter, Node *value) {
+  if (value->is(Op::NumberIf))
+    value = value->input(1);
   if (value->is(Op::BoxInt))
     return emitter.emit(Op::ToWord32, {value->input(0)});
   if (value->is(Op::BoxBool))
@@ -119,8 +121,7 @@ Node *foldSameBits(Emitter &emitter, Node *a, Node *b) {
 }
 
 Node *foldStrictEqual(Emitter &emitter, Node *a, Node *b) {
-  constexpr TypeSet kByIdentity =
-      types::All - types::Number - types::String - types::BigInt;
+  constexpr TypeSet kByIdentity = types::All - types::Number - types::String - types::BigInt;
   if (a->types.is(kByIdentity) || b->types.is(kByIdentity))
     return emitter.equal(a, b);
   if (a->is(Op::CharString) && b->is(Op::CharString))
@@ -130,8 +131,8 @@ Node *foldStrictEqual(Emitter &emitter, Node *a, Node *b) {
     Node *right = foldUnboxFloat(emitter, b);
     return left != nullptr && right != nullptr ? emitter.equal(left, right) : nullptr;
   }
-  bool mayMatch = a->types.maybe(b->types) ||
-                  (a->types.maybe(types::Number) && b->types.maybe(types::Number));
+  bool mayMatch =
+      a->types.maybe(b->types) || (a->types.maybe(types::Number) && b->types.maybe(types::Number));
   return mayMatch ? nullptr : emitter.boolean(false);
 }
 
@@ -162,6 +163,10 @@ Node *foldLoad(Node *node, Node *base) {
 
 Node *fold(Emitter &emitter, Node *node) {
   Node *value = node->inputs.empty() ? nullptr : node->inputs[0];
+  if ((node->is(Op::UnboxInt) || node->is(Op::UnboxFloat)) && value->is(Op::NumberIf)) {
+    emitter.guard(value->input(0), ExitReason::OutOfBounds);
+    value = node->inputs[0] = value->input(1);
+  }
   switch (node->op) {
   case Op::Guard:
     return value->isConstant(1) ? emitter.nothing() : nullptr;
@@ -171,6 +176,8 @@ Node *fold(Emitter &emitter, Node *node) {
     if (value->isConstant())
       return emitter.tagged(Value::number(value->floatValue()));
     break;
+  case Op::NumberIf:
+    return value->isConstant(1) ? node->inputs[1] : nullptr;
   case Op::BoxBool:
     return value->isConstant() ? emitter.tagged(Value::boolean(value->imm != 0)) : nullptr;
   case Op::UnboxInt:

@@ -171,7 +171,8 @@ Node *foldToWord32(Emitter &emitter, Node *value) {
   // `(a + b) | 0` stays in 32 bits when an operand comes from there.
   if (!value->is(Op::Add) && !value->is(Op::Sub))
     return nullptr;
-  if (std::ranges::none_of(value->inputs, [](Node *in) { return in->resolved()->is(Op::SignExtend); }))
+  if (std::ranges::none_of(value->inputs,
+                           [](Node *in) { return in->resolved()->is(Op::SignExtend); }))
     return nullptr;
   return emitter.emit(value->op, {emitter.emit(Op::ToWord32, {value->input(0)}),
                                   emitter.emit(Op::ToWord32, {value->input(1)})});

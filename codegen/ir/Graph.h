@@ -93,7 +93,14 @@ const OpInfo &opInfo(Op op);
 
 /// What a Load or Store moves. Integers are extended to an Int, and floats to a Float.
 enum class Width : uint8_t {
-  I8, U8, I16, U16, I32, U32, F32, F64,
+  I8,
+  U8,
+  I16,
+  U16,
+  I32,
+  U32,
+  F32,
+  F64,
   /// 32 bits that are below 2^31 - 1.
   Length32,
   /// 64 bits that are below 2^40.
@@ -104,7 +111,16 @@ enum class Width : uint8_t {
 uint32_t byteSize(Width width);
 Rep repOf(Width width);
 
-enum class FloatOperation : uint8_t { Negate, Abs, Sqrt, Floor, Ceil, Trunc, RoundToEven, ToSingle };
+enum class FloatOperation : uint8_t {
+  Negate,
+  Abs,
+  Sqrt,
+  Floor,
+  Ceil,
+  Trunc,
+  RoundToEven,
+  ToSingle
+};
 enum class BranchHint : uint8_t { None, Likely, Unlikely };
 
 enum class CallStyle : uint8_t {

@@ -75,7 +75,8 @@ private:
     case Op::Constant:
       return constantText(node);
     case Op::Address:
-      return "&" + (tables != nullptr ? tables->symbolName(CodeSymbol::decode(node->aux)) : "symbol") +
+      return "&" +
+             (tables != nullptr ? tables->symbolName(CodeSymbol::decode(node->aux)) : "symbol") +
              (node->imm != 0 ? "+" + std::to_string(node->imm) : "");
     case Op::StaticValue:
       return "value" + std::to_string(node->imm);

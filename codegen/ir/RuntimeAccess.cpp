@@ -38,7 +38,8 @@ TypeSet typeOfKind(CellKind kind) {
   if (isCallableKind(kind))
     return types::Function;
   if (isKindBetween(kind, CellKind::Int8Array, CellKind::Float64Array))
-    return TypeSet(static_cast<ValueType>(static_cast<int>(kind) - kFirstTypedKind + kFirstTypedType));
+    return TypeSet(
+        static_cast<ValueType>(static_cast<int>(kind) - kFirstTypedKind + kFirstTypedType));
   switch (kind) {
   case CellKind::String:
     return types::String;
@@ -89,10 +90,12 @@ Width elementWidth(TypeSet type) {
 
 Node *loadElement(Emitter &emitter, Node *array, TypeSet type, Node *index) {
   HeapId heap = heapId(type == types::Array ? heaps::Elements : heaps::TypedElements);
-  Node *element = emitter.load(elementWidth(type), heap, loadElementPointer(emitter, array, type), 0, index);
+  Node *element =
+      emitter.load(elementWidth(type), heap, loadElementPointer(emitter, array, type), 0, index);
   if (element->rep == Rep::Tagged)
     return element;
-  return element->rep == Rep::Float ? emitter.emit(Op::BoxFloat, {element}) : emitter.boxInt(element);
+  return element->rep == Rep::Float ? emitter.emit(Op::BoxFloat, {element})
+                                    : emitter.boxInt(element);
 }
 
 } // namespace kiln::ir

@@ -40,7 +40,8 @@ std::vector<std::vector<uint32_t>> splitIntoModules(Graphs graphs) {
   return modules;
 }
 
-OperandLocation locationOf(const StackMaps &maps, const StackMaps::LocationAccessor &location, ProgramTables &tables) {
+OperandLocation locationOf(const StackMaps &maps, const StackMaps::LocationAccessor &location,
+                           ProgramTables &tables) {
   using enum OperandLocation::Kind;
   auto reg = static_cast<uint8_t>(location.getDwarfRegNum());
   auto size = static_cast<uint16_t>(location.getSizeInBytes());
@@ -72,14 +73,17 @@ void addReturnPoints(const std::string &object, ProgramTables &tables) {
       for (const auto &location : record.locations())
         locations.push_back(locationOf(maps, location, tables));
       StackMapId id = StackMapId::decode(record.getID());
-      tables.addReturnPoint(id.function, record.getInstructionOffset() + (id.isExit ? kExitCallSize : 0), id.payload, locations);
+      tables.addReturnPoint(id.function,
+                            record.getInstructionOffset() + (id.isExit ? kExitCallSize : 0),
+                            id.payload, locations);
     }
   }
 }
 
 } // namespace
 
-std::string compileToText(Graphs graphs, const ProgramTables &tables, BackendStage stage, const BackendOptions &options) {
+std::string compileToText(Graphs graphs, const ProgramTables &tables, BackendStage stage,
+                          const BackendOptions &options) {
   TargetModule target(options);
   for (uint32_t id = 0; id < graphs.size(); ++id)
     translate(*graphs[id], id, tables, target.module());
@@ -87,7 +91,8 @@ std::string compileToText(Graphs graphs, const ProgramTables &tables, BackendSta
   return stage == BackendStage::LlvmIr ? target.printIr() : target.emit(/*asAssembly=*/true);
 }
 
-std::vector<std::string> compileToObjects(Graphs graphs, ProgramTables &tables, const BackendOptions &options) {
+std::vector<std::string> compileToObjects(Graphs graphs, ProgramTables &tables,
+                                          const BackendOptions &options) {
   std::vector<std::vector<uint32_t>> modules = splitIntoModules(graphs);
   std::vector<std::string> objects(modules.size());
   std::atomic<size_t> next = 0;

@@ -21,23 +21,33 @@ public:
         word(llvm::Type::getInt64Ty(module.getContext())) {}
 
   llvm::Constant *define(llvm::Constant *contents, bool isConstant, const std::string &name = "") {
-    auto linkage = name.empty() ? llvm::GlobalValue::PrivateLinkage : llvm::GlobalValue::ExternalLinkage;
-    auto *global = new llvm::GlobalVariable(contents->getType(), isConstant, linkage, contents, name);
+    auto linkage =
+        name.empty() ? llvm::GlobalValue::PrivateLinkage : llvm::GlobalValue::ExternalLinkage;
+    auto *global =
+        new llvm::GlobalVariable(contents->getType(), isConstant, linkage, contents, name);
     global->setAlignment(llvm::Align(16));
     module.insertGlobalVariable(global);
     return global;
   }
   llvm::Constant *bytes(std::span<const uint8_t> data) {
-    return define(llvm::ConstantDataArray::get(module.getContext(), llvm::ArrayRef(data.data(), data.size())), true);
+    return define(
+        llvm::ConstantDataArray::get(module.getContext(), llvm::ArrayRef(data.data(), data.size())),
+        true);
   }
   llvm::Constant *zeroes(CodeSymbol symbol, size_t size) {
-    return define(llvm::ConstantAggregateZero::get(llvm::ArrayType::get(word, size / 8 + 1)), false, tables.symbolName(symbol));
+    return define(llvm::ConstantAggregateZero::get(llvm::ArrayType::get(word, size / 8 + 1)), false,
+                  tables.symbolName(symbol));
   }
   llvm::Constant *words(const std::vector<llvm::Constant *> &fields, const std::string &name = "") {
-    return define(llvm::ConstantArray::get(llvm::ArrayType::get(pointer, fields.size()), fields), true, name);
+    return define(llvm::ConstantArray::get(llvm::ArrayType::get(pointer, fields.size()), fields),
+                  true, name);
   }
-  llvm::Constant *number(uint64_t value) { return llvm::ConstantExpr::getIntToPtr(llvm::ConstantInt::get(word, value), pointer); }
-  llvm::Constant *external(CodeSymbol symbol) { return module.getOrInsertGlobal(tables.symbolName(symbol), word); }
+  llvm::Constant *number(uint64_t value) {
+    return llvm::ConstantExpr::getIntToPtr(llvm::ConstantInt::get(word, value), pointer);
+  }
+  llvm::Constant *external(CodeSymbol symbol) {
+    return module.getOrInsertGlobal(tables.symbolName(symbol), word);
+  }
 
 private:
   llvm::Module &module;
@@ -58,7 +68,8 @@ std::string emitProgramObject(const ProgramTables &tables, std::string_view runt
     Image image = tables.images[unit];
     units.insert(units.end(), {unit == kBuiltinsUnit ? data.number(0) : data.bytes(image.bytes()),
                                data.zeroes({Codes, unit}, image.functions().size() * sizeof(Code)),
-                               data.zeroes({Variables, unit}, image.header().unitScope.slotCount * sizeof(Value))});
+                               data.zeroes({Variables, unit},
+                                           image.header().unitScope.slotCount * sizeof(Value))});
   }
   std::vector<llvm::Constant *> functions;
   functions.reserve(tables.functionCount());
@@ -69,14 +80,15 @@ std::string emitProgramObject(const ProgramTables &tables, std::string_view runt
   const auto &header = *reinterpret_cast<const TableHeader *>(serialized.data());
   std::vector<uint8_t> options(runtimeOptions.begin(), runtimeOptions.end());
   options.push_back(0);
-  std::vector<llvm::Constant *> program{data.bytes(serialized),
-                                        data.zeroes({Cells}, header.cellCount * sizeof(uint64_t)),
-                                        data.zeroes({Values}, header.valueCount * sizeof(Value)),
-                                        data.zeroes({Caches}, header.cacheCount * sizeof(PropertyCache)),
-                                        data.words(functions),
-                                        data.words(units),
-                                        data.number(tables.images.size()),
-                                        data.bytes(options)};
+  std::vector<llvm::Constant *> program{
+      data.bytes(serialized),
+      data.zeroes({Cells}, header.cellCount * sizeof(uint64_t)),
+      data.zeroes({Values}, header.valueCount * sizeof(Value)),
+      data.zeroes({Caches}, header.cacheCount * sizeof(PropertyCache)),
+      data.words(functions),
+      data.words(units),
+      data.number(tables.images.size()),
+      data.bytes(options)};
   assert(program.size() * sizeof(void *) == sizeof(BuiltProgram));
   data.words(program, "kilnProgram");
   return target.emit(/*asAssembly=*/false);

@@ -39,7 +39,9 @@ const llvm::Target &x86Target() {
   return *target;
 }
 
-std::string resolvedCpu(const std::string &cpu) { return cpu == "native" ? llvm::sys::getHostCPUName().str() : cpu; }
+std::string resolvedCpu(const std::string &cpu) {
+  return cpu == "native" ? llvm::sys::getHostCPUName().str() : cpu;
+}
 
 } // namespace
 
@@ -52,7 +54,8 @@ TargetModule::TargetModule(const BackendOptions &options)
   // The runtime needs SSE4.2 anyway, and without it rounding would be a library call.
   machine.reset(x86Target().createTargetMachine(
       llvm::Triple(kTriple), resolvedCpu(options.cpu), "+sse4.2", {}, llvm::Reloc::Static,
-      llvm::CodeModel::Small, level < 2 ? llvm::CodeGenOptLevel::Less : llvm::CodeGenOptLevel::Default));
+      llvm::CodeModel::Small,
+      level < 2 ? llvm::CodeGenOptLevel::Less : llvm::CodeGenOptLevel::Default));
   ownModule = std::make_unique<llvm::Module>("program", *context);
   ownModule->setTargetTriple(machine->getTargetTriple());
   ownModule->setDataLayout(machine->createDataLayout());
@@ -91,7 +94,8 @@ std::string TargetModule::emit(bool asAssembly) {
   llvm::raw_svector_ostream stream(bytes);
   llvm::legacy::PassManager passes;
   machine->addPassesToEmitFile(passes, stream, nullptr,
-                               asAssembly ? llvm::CodeGenFileType::AssemblyFile : llvm::CodeGenFileType::ObjectFile);
+                               asAssembly ? llvm::CodeGenFileType::AssemblyFile
+                                          : llvm::CodeGenFileType::ObjectFile);
   passes.run(*ownModule);
   return std::string(bytes);
 }

@@ -53,7 +53,8 @@ public:
     for (const Block *block : graph.blocks)
       for (const Node *phi : block->phis)
         for (size_t i = 0; i < phi->inputs.size(); ++i)
-          llvm::cast<llvm::PHINode>(values[phi->id])->addIncoming(valueOf(phi->inputs[i]), ends[block->predecessors[i]->id]);
+          llvm::cast<llvm::PHINode>(values[phi->id])
+              ->addIncoming(valueOf(phi->inputs[i]), ends[block->predecessors[i]->id]);
   }
 
 private:
@@ -89,7 +90,8 @@ private:
     std::vector<llvm::Type *> parameters;
     for (Rep rep : graph.parameters)
       parameters.push_back(typeOf(rep));
-    function = functionNamed(graph.name, llvm::FunctionType::get(builder.getInt64Ty(), parameters, false));
+    function =
+        functionNamed(graph.name, llvm::FunctionType::get(builder.getInt64Ty(), parameters, false));
     function->setSection(KILN_CODE_SECTION);
     function->addFnAttr("frame-pointer", "all");
     // Every tier must give the same bits, so LLVM may not swap one library call for another.
@@ -100,46 +102,57 @@ private:
   llvm::BasicBlock *newBlock() { return llvm::BasicBlock::Create(context, "", function); }
 
   llvm::Constant *globalAt(CodeSymbol symbol, int64_t offset) {
-    auto *global = module.getOrInsertGlobal(tables.symbolName(symbol), llvm::ArrayType::get(builder.getInt8Ty(), 0));
+    auto *global = module.getOrInsertGlobal(tables.symbolName(symbol),
+                                            llvm::ArrayType::get(builder.getInt8Ty(), 0));
     global->setDSOLocal(true);
-    return llvm::ConstantExpr::getGetElementPtr(builder.getInt8Ty(), global, builder.getInt64(offset));
+    return llvm::ConstantExpr::getGetElementPtr(builder.getInt8Ty(), global,
+                                                builder.getInt64(offset));
   }
 
   LlvmValue *valueOf(const Node *node) {
     if (node->is(Op::Address))
-      return llvm::ConstantExpr::getPtrToInt(globalAt(CodeSymbol::decode(node->aux), node->imm), builder.getInt64Ty());
+      return llvm::ConstantExpr::getPtrToInt(globalAt(CodeSymbol::decode(node->aux), node->imm),
+                                             builder.getInt64Ty());
     if (!node->isConstant())
       return values[node->id];
     if (node->rep == Rep::Float)
       return llvm::ConstantFP::get(builder.getDoubleTy(), node->floatValue());
-    return node->rep == Rep::Bool ? builder.getInt1(node->imm != 0) : llvm::ConstantInt::getSigned(typeOf(node->rep), node->imm);
+    return node->rep == Rep::Bool ? builder.getInt1(node->imm != 0)
+                                  : llvm::ConstantInt::getSigned(typeOf(node->rep), node->imm);
   }
 
   LlvmValue *pointerOf(const Node *node) {
     if (node->is(Op::Address))
       return globalAt(CodeSymbol::decode(node->aux), node->imm);
-    return node->is(Op::Scratch) ? scratch : builder.CreateIntToPtr(valueOf(node), builder.getPtrTy());
+    return node->is(Op::Scratch) ? scratch
+                                 : builder.CreateIntToPtr(valueOf(node), builder.getPtrTy());
   }
 
   LlvmValue *addressOf(const Node *access, bool isIndexed) {
-    LlvmValue *address = builder.CreateConstGEP1_64(builder.getInt8Ty(), pointerOf(access->inputs[0]), access->imm);
-    return isIndexed ? builder.CreateInBoundsGEP(typeOf(access->width()), address, valueOf(access->inputs[1])) : address;
+    LlvmValue *address =
+        builder.CreateConstGEP1_64(builder.getInt8Ty(), pointerOf(access->inputs[0]), access->imm);
+    return isIndexed ? builder.CreateInBoundsGEP(typeOf(access->width()), address,
+                                                 valueOf(access->inputs[1]))
+                     : address;
   }
 
   void tag(llvm::Instruction *access, const std::string &heap) {
     llvm::MDNode *type = metadata.createTBAAScalarTypeNode(heap, metadata.createTBAARoot("kiln"));
-    access->setMetadata(llvm::LLVMContext::MD_tbaa, metadata.createTBAAStructTagNode(type, type, 0));
+    access->setMetadata(llvm::LLVMContext::MD_tbaa,
+                        metadata.createTBAAStructTagNode(type, type, 0));
   }
 
   LlvmValue *translateLoad(const Node *node) {
     Width width = node->width();
-    llvm::LoadInst *load = builder.CreateLoad(typeOf(width), addressOf(node, node->inputs.size() == 2));
+    llvm::LoadInst *load =
+        builder.CreateLoad(typeOf(width), addressOf(node, node->inputs.size() == 2));
     if (node->heap != kAnyHeap || node->reads == heaps::None)
       tag(load, node->heap != kAnyHeap ? std::to_string(node->heap) : "immutable");
     if (width == Width::Length32 || width == Width::Length64) {
       unsigned size = byteSize(width) * 8;
-      load->setMetadata(llvm::LLVMContext::MD_range,
-                        metadata.createRange(llvm::APInt(size, 0), llvm::APInt(size, rangeOf(width).max + 1)));
+      load->setMetadata(
+          llvm::LLVMContext::MD_range,
+          metadata.createRange(llvm::APInt(size, 0), llvm::APInt(size, rangeOf(width).max + 1)));
     }
     if (node->rep == Rep::Float)
       return builder.CreateFPExt(load, builder.getDoubleTy());
@@ -149,7 +162,8 @@ private:
   LlvmValue *translateStore(const Node *node) {
     LlvmValue *value = valueOf(node->inputs.back());
     llvm::Type *type = typeOf(node->width());
-    value = type->isIntegerTy() ? builder.CreateTrunc(value, type) : builder.CreateFPTrunc(value, type);
+    value =
+        type->isIntegerTy() ? builder.CreateTrunc(value, type) : builder.CreateFPTrunc(value, type);
     llvm::StoreInst *store = builder.CreateStore(value, addressOf(node, node->inputs.size() == 3));
     if (node->heap != kAnyHeap)
       tag(store, std::to_string(node->heap));
@@ -165,8 +179,12 @@ private:
     }
     auto *type = llvm::FunctionType::get(typeOf(node->rep), parameters, false);
     const Node *target = node->inputs[0];
-    llvm::Function *direct = target->is(Op::Address) ? functionNamed(tables.symbolName(CodeSymbol::decode(target->aux)), type) : nullptr;
-    llvm::CallInst *call = builder.CreateCall(type, direct != nullptr ? direct : pointerOf(target), arguments);
+    llvm::Function *direct =
+        target->is(Op::Address)
+            ? functionNamed(tables.symbolName(CodeSymbol::decode(target->aux)), type)
+            : nullptr;
+    llvm::CallInst *call =
+        builder.CreateCall(type, direct != nullptr ? direct : pointerOf(target), arguments);
     call->setDoesNotThrow();
     if (static_cast<CallStyle>(node->aux) == CallStyle::Cold) {
       direct->setCallingConv(llvm::CallingConv::PreserveAll);
@@ -178,8 +196,10 @@ private:
     }
     if ((node->imm & call_flags::ShowsInTraces) != 0) {
       call->setCannotMerge();
-      builder.CreateIntrinsic(intrinsic::experimental_stackmap, {},
-                              {builder.getInt64(StackMapId{id, false, node->site}.encode()), builder.getInt32(0)})
+      builder
+          .CreateIntrinsic(
+              intrinsic::experimental_stackmap, {},
+              {builder.getInt64(StackMapId{id, false, node->site}.encode()), builder.getInt32(0)})
           ->setCannotMerge();
     }
     return call;
@@ -193,19 +213,24 @@ private:
       builder.SetInsertPoint(newBlock());
       cause = builder.CreatePHI(builder.getInt64Ty(), 1);
       std::vector<LlvmValue *> operands{
-          builder.getInt64(StackMapId{id, true, node->state->aux}.encode()), builder.getInt32(kExitCallSize),
+          builder.getInt64(StackMapId{id, true, node->state->aux}.encode()),
+          builder.getInt32(kExitCallSize),
           functionNamed("kilnExitStub", llvm::FunctionType::get(builder.getVoidTy(), false)),
           builder.getInt32(0), cause};
       for (const Node *input : node->state->inputs) {
         LlvmValue *value = valueOf(input);
-        operands.push_back(input->rep == Rep::Bool ? builder.CreateZExt(value, builder.getInt32Ty()) : value);
+        operands.push_back(input->rep == Rep::Bool ? builder.CreateZExt(value, builder.getInt32Ty())
+                                                   : value);
       }
-      llvm::CallInst *call = builder.CreateIntrinsic(intrinsic::experimental_patchpoint_void, {}, operands);
+      llvm::CallInst *call =
+          builder.CreateIntrinsic(intrinsic::experimental_patchpoint_void, {}, operands);
       call->setCallingConv(llvm::CallingConv::AnyReg);
       call->setCannotMerge();
-      builder.CreateRet(builder.CreateLoad(builder.getInt64Ty(), globalAt({CodeSymbol::Kind::SecondResult}, 0)));
+      builder.CreateRet(
+          builder.CreateLoad(builder.getInt64Ty(), globalAt({CodeSymbol::Kind::SecondResult}, 0)));
     }
-    cause->addIncoming(builder.getInt64(ExitCause{node->site, node->reason}.encode()), builder.GetInsertBlock());
+    cause->addIncoming(builder.getInt64(ExitCause{node->site, node->reason}.encode()),
+                       builder.GetInsertBlock());
     return cause->getParent();
   }
 
@@ -213,7 +238,8 @@ private:
     constexpr uint32_t kOften = 200;
     if (hint == BranchHint::None)
       return nullptr;
-    return hint == BranchHint::Likely ? metadata.createBranchWeights(kOften, 1) : metadata.createBranchWeights(1, kOften);
+    return hint == BranchHint::Likely ? metadata.createBranchWeights(kOften, 1)
+                                      : metadata.createBranchWeights(1, kOften);
   }
 
   LlvmValue *translateControl(const Node *node, LlvmValue *input) {
@@ -228,7 +254,8 @@ private:
     case Op::Jump:
       return builder.CreateBr(target(0));
     case Op::Branch:
-      return builder.CreateCondBr(input, target(0), target(1), weightsOf(static_cast<BranchHint>(node->imm)));
+      return builder.CreateCondBr(input, target(0), target(1),
+                                  weightsOf(static_cast<BranchHint>(node->imm)));
     case Op::Switch: {
       size_t cases = node->block->successors.size() - 1;
       llvm::SwitchInst *instruction = builder.CreateSwitch(input, target(cases), cases);
@@ -248,9 +275,11 @@ private:
     if (operation == FloatOperation::Negate)
       return builder.CreateFNeg(value);
     if (operation == FloatOperation::ToSingle)
-      return builder.CreateFPExt(builder.CreateFPTrunc(value, builder.getFloatTy()), value->getType());
-    static constexpr intrinsic::ID kIntrinsics[] = {intrinsic::not_intrinsic, intrinsic::fabs,  intrinsic::sqrt, intrinsic::floor,
-                                                    intrinsic::ceil, intrinsic::trunc, intrinsic::roundeven};
+      return builder.CreateFPExt(builder.CreateFPTrunc(value, builder.getFloatTy()),
+                                 value->getType());
+    static constexpr intrinsic::ID kIntrinsics[] = {
+        intrinsic::not_intrinsic, intrinsic::fabs,  intrinsic::sqrt,     intrinsic::floor,
+        intrinsic::ceil,          intrinsic::trunc, intrinsic::roundeven};
     return builder.CreateUnaryIntrinsic(kIntrinsics[static_cast<size_t>(operation)], value);
   }
 
@@ -275,7 +304,8 @@ private:
     case Op::Mul:
       return isFloat ? builder.CreateFMul(a, b) : builder.CreateMul(a, b, "", false, neverWraps);
     case Op::MulOverflows:
-      return builder.CreateExtractValue(builder.CreateBinaryIntrinsic(intrinsic::smul_with_overflow, a, b), 1);
+      return builder.CreateExtractValue(
+          builder.CreateBinaryIntrinsic(intrinsic::smul_with_overflow, a, b), 1);
     case Op::FloatDiv:
       return builder.CreateFDiv(a, b);
     case Op::Div:
@@ -324,8 +354,10 @@ private:
       return builder.CreateSIToFP(a, builder.getDoubleTy());
     case Op::FloatToInt:
       // LLVM's own conversion is undefined out of range.
-      return builder.CreateIntrinsic(intrinsic::x86_sse2_cvttsd2si64, {},
-                                     {builder.CreateInsertElement(llvm::FixedVectorType::get(a->getType(), 2), a, uint64_t{0})});
+      return builder.CreateIntrinsic(
+          intrinsic::x86_sse2_cvttsd2si64, {},
+          {builder.CreateInsertElement(llvm::FixedVectorType::get(a->getType(), 2), a,
+                                       uint64_t{0})});
     case Op::FloatBits:
     case Op::FloatFromBits:
       return builder.CreateBitCast(a, typeOf(node->rep));
@@ -334,7 +366,9 @@ private:
     case Op::Scratch:
       return builder.CreatePtrToInt(scratch, builder.getInt64Ty());
     case Op::StackPointer:
-      return builder.CreatePtrToInt(builder.CreateIntrinsic(intrinsic::frameaddress, {builder.getPtrTy()}, {builder.getInt32(0)}),
+      return builder.CreatePtrToInt(builder.CreateIntrinsic(intrinsic::frameaddress,
+                                                            {builder.getPtrTy()},
+                                                            {builder.getInt32(0)}),
                                     builder.getInt64Ty());
     default:
       return translateControl(node, a);
@@ -359,7 +393,8 @@ private:
 
 } // namespace
 
-void translate(const ir::Graph &graph, uint32_t id, const ProgramTables &tables, llvm::Module &module) {
+void translate(const ir::Graph &graph, uint32_t id, const ProgramTables &tables,
+               llvm::Module &module) {
   Translator(graph, id, tables, module).run();
 }
 

@@ -18,7 +18,8 @@ struct StackMapId {
 
   uint64_t encode() const { return uint64_t{function} << 33 | uint64_t{isExit} << 32 | payload; }
   static StackMapId decode(uint64_t bits) {
-    return {static_cast<uint32_t>(bits >> 33), ((bits >> 32) & 1) != 0, static_cast<uint32_t>(bits)};
+    return {static_cast<uint32_t>(bits >> 33), ((bits >> 32) & 1) != 0,
+            static_cast<uint32_t>(bits)};
   }
 };
 
@@ -26,6 +27,7 @@ struct StackMapId {
 inline constexpr uint32_t kExitCallSize = 13;
 
 /// Defines function `id` of the tables in the module.
-void translate(const ir::Graph &graph, uint32_t id, const ProgramTables &tables, llvm::Module &module);
+void translate(const ir::Graph &graph, uint32_t id, const ProgramTables &tables,
+               llvm::Module &module);
 
 } // namespace kiln

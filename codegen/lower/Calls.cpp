@@ -4,7 +4,8 @@
 
 namespace kiln::ir {
 
-Node *Lowering::call(Node *target, std::span<Node *const> arguments, Rep result, CallStyle style, int64_t flags) {
+Node *Lowering::call(Node *target, std::span<Node *const> arguments, Rep result, CallStyle style,
+                     int64_t flags) {
   Node *node = make(Op::Call, {target}, flags, static_cast<uint32_t>(style));
   node->inputs.insert(node->inputs.end(), arguments.begin(), arguments.end());
   node->rep = result;
@@ -37,19 +38,24 @@ Node *Lowering::callHelper(Helper helper, std::vector<Node *> inputs) {
   int64_t flags = info.kind == HelperKind::Computes ? call_flags::Pure
                   : info.kind == HelperKind::Throws ? call_flags::ShowsInTraces
                                                     : 0;
-  return call(addressOf(*this, {CodeSymbol::Kind::Helper, static_cast<uint32_t>(helper)}), inputs, info.result, info.style, flags);
+  return call(addressOf(*this, {CodeSymbol::Kind::Helper, static_cast<uint32_t>(helper)}), inputs,
+              info.result, info.style, flags);
 }
 
 Node *Lowering::lowerCallGeneric(const Node *node) {
   const std::vector<Node *> &in = node->inputs;
   std::span<Node *const> passed = std::span(in).subspan(4);
-  Node *arguments[] = {runtimeAddress(*this), in[1], in[2], argumentList(passed), word32(passed.size()), in[3]};
+  Node *arguments[] = {runtimeAddress(*this), in[1], in[2], argumentList(passed),
+                       word32(passed.size()), in[3]};
   return call(in[0], arguments, Rep::Tagged, CallStyle::Plain, call_flags::ShowsInTraces);
 }
 
 Node *Lowering::lowerCallTyped(const Node *node) {
-  int64_t flags = !node->has(traits::Effect) ? call_flags::Pure : node->site != kNone ? call_flags::ShowsInTraces : 0;
-  return call(node->inputs[0], std::span(node->inputs).subspan(1), node->rep, CallStyle::Plain, flags);
+  int64_t flags = !node->has(traits::Effect) ? call_flags::Pure
+                  : node->site != kNone      ? call_flags::ShowsInTraces
+                                             : 0;
+  return call(node->inputs[0], std::span(node->inputs).subspan(1), node->rep, CallStyle::Plain,
+              flags);
 }
 
 } // namespace kiln::ir

@@ -25,7 +25,9 @@ bool isTaggedDouble(const Node *value) {
 
 Node *Lowering::lowerAllocateArray(const Node *node) {
   std::span<Node *const> elements = std::span(node->inputs).subspan(1);
-  auto allAre = [&](auto &&test) { return std::ranges::all_of(elements, [&](const Node *value) { return test(origin(value)); }); };
+  auto allAre = [&](auto &&test) {
+    return std::ranges::all_of(elements, [&](const Node *value) { return test(origin(value)); });
+  };
   CellKind kind = allAre(isTaggedInt32)    ? CellKind::ArrayInt32
                   : allAre(isTaggedDouble) ? CellKind::ArrayDouble
                                            : CellKind::ArrayAny;
@@ -34,7 +36,9 @@ Node *Lowering::lowerAllocateArray(const Node *node) {
 
   size_t capacity = elements.empty() ? kInitialCapacity : elements.size();
   Node *array = allocateBytes(sizeof(Array) + capacity * sizeof(Value));
-  auto initialize = [&](int64_t offset, Node *word) { store(Width::Word, kAnyHeap, array, offset, word); };
+  auto initialize = [&](int64_t offset, Node *word) {
+    store(Width::Word, kAnyHeap, array, offset, word);
+  };
   initialize(0, bits(Array::headerFor(kind)));
   initialize(offsetof(Array, storage), integer(0));
   initialize(offsets::kArrayElements, add(array, integer(sizeof(Array))));
@@ -50,25 +54,26 @@ Node *Lowering::lowerGetElement(const Node *node) {
   Node *index = node->inputs[1];
   TypeSet type(static_cast<ValueType>(node->aux));
   Join result(*this);
-  Node *isOutside = invert(below(index, loadLength(*this, array, type)));
+  Node *isOutside = invert(below(index, node->inputs[2]));
   if (type != types::Array) {
     result.addIf(isOutside, undefined(), BranchHint::Unlikely);
-    Node *number = load(elementWidth(type), heapId(heaps::TypedElements), loadElementPointer(*this, array, type), 0, index);
+    Node *number = load(elementWidth(type), heapId(heaps::TypedElements),
+                        node->inputs[3], 0, index);
     if (number->rep == Rep::Float)
-      return result.finish(tagDouble(select(equal(number, number), number, real(Value::nan().asDouble()))));
-    if (type == types::Uint32Array)
-      result.addIf(invert(isWithin(number, 0)), BranchHint::None, [&] { return tagDouble(emit(Op::IntToFloat, {number})); });
-    return result.finish(tagInt32(number));
+      return result.finish(
+          tagDouble(select(equal(number, number), number, real(Value::nan().asDouble()))));
+    return result.finish(type == types::Uint32Array ? tagInteger(number) : tagInt32(number));
   }
 
   Join missing(*this);
   missing.addIf(isOutside, nothing(), BranchHint::Unlikely);
-  Node *element = loadElement(*this, array, type, index);
+  Node *element = load(Width::Value, heapId(heaps::Elements), node->inputs[3], 0, index);
   missing.addIf(equal(element, integer(0)), nothing(), BranchHint::Unlikely);
   result.add(element);
   missing.finish();
   if (node->predicted.maybe(types::Undefined))
-    result.addIf(both(both(protectorHolds(*this, offsetof(Protectors, noIndexedPrototypes)), below(index, integer(INT32_MAX))),
+    result.addIf(both(both(protectorHolds(*this, offsetof(Protectors, noIndexedPrototypes)),
+                           below(index, integer(INT32_MAX))),
                       equal(shapeOfHeader(*this, loadHeader(*this, array)), integer(kArrayShape))),
                  undefined(), BranchHint::Likely);
   Node *inherited = callHelper(Helper::GetMissingElement, {array, index});
@@ -83,7 +88,8 @@ Node *Lowering::admitElement(Join &slow, Node *array, Node *value) {
   Node *holdsAnything = lessEqual(integer(kindNumber(CellKind::ArrayAny)), kind);
   Node *holdsIntegers = less(kind, integer(kindNumber(CellKind::ArrayDouble)));
   if (!source->types.maybe(types::Number) || isTaggedDouble(source)) {
-    slow.addIf(isTaggedDouble(source) ? holdsIntegers : invert(holdsAnything), nothing(), BranchHint::Unlikely);
+    slow.addIf(isTaggedDouble(source) ? holdsIntegers : invert(holdsAnything), nothing(),
+               BranchHint::Unlikely);
     return value;
   }
 
@@ -92,13 +98,18 @@ Node *Lowering::admitElement(Join &slow, Node *array, Node *value) {
     bool expectsNumber = source->predicted.maybe(types::Number);
     if (!source->predicted.is(types::Number))
       encoded.addIf(holdsAnything, value, expectsNumber ? BranchHint::None : BranchHint::Likely);
-    encoded.addIf(invert(isInt32(value)), source->predicted.maybe(types::Double) ? BranchHint::None : BranchHint::Unlikely, [&] {
-      slow.addIf(either(holdsIntegers, both(invert(holdsAnything), invert(isNumber(value)))), nothing(), BranchHint::Unlikely);
-      return value;
-    });
+    encoded.addIf(
+        invert(isInt32(value)),
+        source->predicted.maybe(types::Double) ? BranchHint::None : BranchHint::Unlikely, [&] {
+          slow.addIf(either(holdsIntegers, both(invert(holdsAnything), invert(isNumber(value)))),
+                     nothing(), BranchHint::Unlikely);
+          return value;
+        });
   }
-  Node *holdsDoubles = equal(either(kind, integer(1)), integer(kindNumber(CellKind::ArrayDoubleHoley)));
-  encoded.addIf(holdsDoubles, BranchHint::Unlikely, [&] { return tagDouble(emit(Op::IntToFloat, {int32Of(value)})); });
+  Node *holdsDoubles =
+      equal(either(kind, integer(1)), integer(kindNumber(CellKind::ArrayDoubleHoley)));
+  encoded.addIf(holdsDoubles, BranchHint::Unlikely,
+                [&] { return tagDouble(emit(Op::IntToFloat, {int32Of(value)})); });
   return encoded.finish(value);
 }
 
@@ -112,11 +123,15 @@ void Lowering::lowerSetElement(const Node *node) {
   Node *encoded = admitElement(slow, array, value);
   if (position != ElementPosition::InBounds) {
     Node *length = loadLength(*this, array, types::Array);
-    when(position == ElementPosition::AtEnd ? boolean(true) : invert(below(index, length)), BranchHint::None, [&] {
-      Node *capacity = load(Width::Length32, heapId(heaps::Storage), array, offsets::kArrayCapacity);
-      slow.addIf(invert(both(equal(index, length), less(length, capacity))), nothing(), BranchHint::Unlikely);
-      store(Width::Length32, heapId(heaps::Length), array, offsets::kArrayLength, add(length, integer(1)));
-    });
+    when(position == ElementPosition::AtEnd ? boolean(true) : invert(below(index, length)),
+         BranchHint::None, [&] {
+           Node *capacity =
+               load(Width::Length32, heapId(heaps::Storage), array, offsets::kArrayCapacity);
+           slow.addIf(invert(both(equal(index, length), less(length, capacity))), nothing(),
+                      BranchHint::Unlikely);
+           store(Width::Length32, heapId(heaps::Length), array, offsets::kArrayLength,
+                 add(length, integer(1)));
+         });
   }
   Node *elements = loadElementPointer(*this, array, types::Array);
   store(Width::Value, heapId(heaps::Elements), elements, 0, encoded, index);
@@ -141,13 +156,15 @@ Node *Lowering::lowerPopElement(const Node *node) {
 Node *Lowering::lowerStringChars(Node *string) {
   Node *chars = load(Width::Word, heapId(heaps::Bookkeeping), string, offsetof(String, chars));
   Join flat(*this);
-  flat.addIf(equal(chars, integer(0)), BranchHint::Unlikely, [&] { return callHelper(Helper::Flatten, {string}); });
+  flat.addIf(equal(chars, integer(0)), BranchHint::Unlikely,
+             [&] { return callHelper(Helper::Flatten, {string}); });
   return flat.finish(chars);
 }
 
 Node *Lowering::charCode(Node *isTwoByte, Node *chars, Node *index) {
   Join code(*this);
-  code.addIf(isTwoByte, BranchHint::Unlikely, [&] { return load(Width::U16, kAnyHeap, chars, 0, index); });
+  code.addIf(isTwoByte, BranchHint::Unlikely,
+             [&] { return load(Width::U16, kAnyHeap, chars, 0, index); });
   return code.finish(load(Width::U8, kAnyHeap, chars, 0, index));
 }
 
@@ -155,10 +172,13 @@ Node *Lowering::lowerCharCodeIfAny(const Node *node) {
   Node *string = node->inputs[0];
   Node *index = node->inputs[3];
   Join code(*this);
-  code.addIf(invert(below(index, loadLength(*this, string, types::String))), BranchHint::Unlikely, [&] {
-    guard(equal(callHelper(Helper::GetMissingElement, {string, index}), bits(Value::kUndefined)), node->reason);
-    return integer(-1);
-  });
+  code.addIf(invert(below(index, loadLength(*this, string, types::String))), BranchHint::Unlikely,
+             [&] {
+               guard(equal(callHelper(Helper::GetMissingElement, {string, index}),
+                           bits(Value::kUndefined)),
+                     node->reason);
+               return integer(-1);
+             });
   return code.finish(charCode(node->inputs[1], node->inputs[2], index));
 }
 
@@ -166,7 +186,8 @@ Node *Lowering::lowerCharString(Node *code) {
   Join string(*this);
   string.addIf(invert(below(code, integer(std::size(kCharacterStrings)))), BranchHint::Unlikely,
                [&] { return callHelper(Helper::WideCharString, {code}); });
-  return string.finish(load(Width::Value, kAnyHeap, runtimeAddress(*this, offsetof(Runtime, characterStrings)), 0, code));
+  return string.finish(load(Width::Value, kAnyHeap,
+                            runtimeAddress(*this, offsetof(Runtime, characterStrings)), 0, code));
 }
 
 } // namespace kiln::ir

@@ -69,9 +69,12 @@ Node *Lowering::lowerNode(Node *node) {
   case Op::BoxInt:
     return lowerBoxInt(node);
   case Op::BoxFloat:
-    return tagDouble(impureBoxes.contains(node) ? select(equal(first, first), first, real(NAN)) : first);
+    return tagDouble(impureBoxes.contains(node) ? select(equal(first, first), first, real(NAN))
+                                                : first);
   case Op::BoxBool:
     return either(emit(Op::ZeroExtend, {first}), bits(Value::kFalse));
+  case Op::NumberIf:
+    return select(first, node->inputs[1], undefined());
   case Op::UnboxInt:
     return lowerUnboxInt(node);
   case Op::ExactInt:
@@ -92,7 +95,8 @@ Node *Lowering::lowerNode(Node *node) {
   case Op::GenericOperator:
     return lowerGenericOperator(node);
   case Op::HasType:
-    return testType(first, node->testedTypes(), TypeSet::fromBits(node->aux) & origin(first)->types);
+    return testType(first, node->testedTypes(),
+                    TypeSet::fromBits(node->aux) & origin(first)->types);
   case Op::Truthy:
     return lowerTruthy(node);
   case Op::StrictEqual:
@@ -140,7 +144,8 @@ Node *Lowering::lowerNode(Node *node) {
     return lowerPopElement(node);
   case Op::SetTypedElement:
     when(node->inputs[3], BranchHint::Likely, [&] {
-      store(node->width(), heapId(heaps::TypedElements), first, 0, node->inputs[2], node->inputs[1]);
+      store(node->width(), heapId(heaps::TypedElements), first, 0, node->inputs[2],
+            node->inputs[1]);
     });
     return nothing();
   case Op::StringChars:

@@ -42,8 +42,11 @@ private:
   Node *isNumber(Node *value) { return invert(below(value, bits(Value::kDoubleOffset))); }
   Node *isDouble(Node *value);
   Node *int32Of(Node *value) { return emit(Op::SignExtend, {emit(Op::ToWord32, {value})}); }
-  Node *doubleOf(Node *value) { return emit(Op::FloatFromBits, {sub(value, bits(Value::kDoubleOffset))}); }
+  Node *doubleOf(Node *value) {
+    return emit(Op::FloatFromBits, {sub(value, bits(Value::kDoubleOffset))});
+  }
   Node *tagInt32(Node *number);
+  Node *tagInteger(Node *number);
   Node *tagDouble(Node *number);
   Node *isWithin(Node *number, int64_t kinds, uint32_t provenBounds = 0);
   Node *lowerBoxInt(const Node *node);
@@ -62,7 +65,9 @@ private:
   Node *testImmediate(Node *value, TypeSet tested, TypeSet known);
   Node *testKind(Node *cell, TypeSet tested, TypeSet known);
   Node *isCell(Node *value, TypeSet known);
-  Node *kindOf(Node *cell) { return load(Width::U8, heapId(heaps::Header), cell, Cell::kKindOffset); }
+  Node *kindOf(Node *cell) {
+    return load(Width::U8, heapId(heaps::Header), cell, Cell::kKindOffset);
+  }
   Node *lowerTruthy(const Node *node);
   Node *lowerStrictEqual(const Node *node);
 
@@ -94,7 +99,8 @@ private:
   Node *lowerCharString(Node *code);
 
   // Calls.cpp
-  Node *call(Node *target, std::span<Node *const> arguments, Rep result, CallStyle style, int64_t flags);
+  Node *call(Node *target, std::span<Node *const> arguments, Rep result, CallStyle style,
+             int64_t flags);
   Node *callHelper(Helper helper, std::vector<Node *> inputs);
   Node *argumentList(std::span<Node *const> values);
   Node *lowerCallGeneric(const Node *node);

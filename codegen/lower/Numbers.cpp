@@ -12,7 +12,8 @@ void Lowering::findImpureFloats() {
     changed = false;
     graph.forEachNode([&](const Node *node) {
       bool inherits = std::ranges::any_of(node->inputs, [&](const Node *input) {
-        return (input->rep == Rep::Float || input->is(Op::FloatBits) || node->is(Op::FloatFromBits)) &&
+        return (input->rep == Rep::Float || input->is(Op::FloatBits) ||
+                node->is(Op::FloatFromBits)) &&
                isImpure[input->id];
       });
       bool isSource = node->rep == Rep::Float && (node->is(Op::Load) || node->is(Op::Parameter));
@@ -27,14 +28,22 @@ void Lowering::findImpureFloats() {
 }
 
 Node *Lowering::isDouble(Node *value) {
-  return below(sub(value, bits(Value::kDoubleOffset)), bits(Value::kInt32Tag - Value::kDoubleOffset));
+  return below(sub(value, bits(Value::kDoubleOffset)),
+               bits(Value::kInt32Tag - Value::kDoubleOffset));
 }
 
 Node *Lowering::tagInt32(Node *number) {
   return either(emit(Op::ZeroExtend, {emit(Op::ToWord32, {number})}), bits(Value::kInt32Tag));
 }
 
-Node *Lowering::tagDouble(Node *number) { return add(emit(Op::FloatBits, {number}), bits(Value::kDoubleOffset)); }
+Node *Lowering::tagDouble(Node *number) {
+  return add(emit(Op::FloatBits, {number}), bits(Value::kDoubleOffset));
+}
+
+/// Without a branch, which the top bit of a hash would mispredict.
+Node *Lowering::tagInteger(Node *number) {
+  return select(isWithin(number, 0), tagInt32(number), tagDouble(emit(Op::IntToFloat, {number})));
+}
 
 Node *Lowering::isWithin(Node *number, int64_t kinds, uint32_t provenBounds) {
   Range range = rangeOfKinds(kinds);
@@ -51,9 +60,10 @@ Node *Lowering::lowerBoxInt(const Node *node) {
   Node *number = node->inputs[0];
   Join boxed(*this);
   boxed.addIf(node->inputs[1], bits(Value::fromDouble(-0.0).bits()), BranchHint::Unlikely);
+  if (node->imm == 0 && !number->is(Op::SignExtend) && number->range.within(kUint32Range))
+    return boxed.finish(tagInteger(number));
   if (node->imm == 0 && !number->is(Op::SignExtend))
-    boxed.addIf(invert(isWithin(number, 0)),
-                node->predicted.maybe(types::WideInt) ? BranchHint::None : BranchHint::Unlikely,
+    boxed.addIf(invert(isWithin(number, 0)), BranchHint::Unlikely,
                 [&] { return tagDouble(emit(Op::IntToFloat, {number})); });
   return boxed.finish(tagInt32(number));
 }
@@ -129,12 +139,13 @@ Node *Lowering::lowerFloatMod(Node *a, Node *b) {
   Node *dividend = emit(Op::FloatToInt, {a});
   Node *divisor = emit(Op::FloatToInt, {b});
   auto isPositiveWhole = [&](Node *whole, Node *number) {
-    return both(less(integer(0), whole),
-                equal(emit(Op::FloatBits, {emit(Op::IntToFloat, {whole})}), emit(Op::FloatBits, {number})));
+    return both(less(integer(0), whole), equal(emit(Op::FloatBits, {emit(Op::IntToFloat, {whole})}),
+                                               emit(Op::FloatBits, {number})));
   };
   Join remainder(*this);
-  remainder.addIf(both(isPositiveWhole(dividend, a), isPositiveWhole(divisor, b)), BranchHint::Likely,
-                  [&] { return emit(Op::IntToFloat, {emit(Op::UnsignedRem, {dividend, divisor})}); });
+  remainder.addIf(
+      both(isPositiveWhole(dividend, a), isPositiveWhole(divisor, b)), BranchHint::Likely,
+      [&] { return emit(Op::IntToFloat, {emit(Op::UnsignedRem, {dividend, divisor})}); });
   return remainder.finish(callHelper(Helper::Remainder, {a, b}));
 }
 
@@ -144,23 +155,28 @@ void Lowering::addNumberPaths(Join &result, Opcode opcode, Node *a, Node *b) {
     b = bits(Value::int32(1).bits());
   if (opcode == Opcode::Greater || opcode == Opcode::GreaterEqual)
     std::swap(a, b);
-  static const std::map<Opcode, Op> kOps = {
-      {Opcode::Add, Op::Add},         {Opcode::Increment, Op::Add},
-      {Opcode::Sub, Op::Sub},         {Opcode::Decrement, Op::Sub},
-      {Opcode::BitAnd, Op::And},      {Opcode::BitOr, Op::Or},
-      {Opcode::BitXor, Op::Xor},      {Opcode::LooseEqual, Op::Equal},
-      {Opcode::Less, Op::Less},       {Opcode::Greater, Op::Less},
-      {Opcode::LessEqual, Op::LessEqual}, {Opcode::GreaterEqual, Op::LessEqual}};
-  auto found = kOps.find(opcode);
+  static constexpr std::pair<Opcode, Op> kOps[] = {{Opcode::Add, Op::Add},
+                                                   {Opcode::Increment, Op::Add},
+                                                   {Opcode::Sub, Op::Sub},
+                                                   {Opcode::Decrement, Op::Sub},
+                                                   {Opcode::BitAnd, Op::And},
+                                                   {Opcode::BitOr, Op::Or},
+                                                   {Opcode::BitXor, Op::Xor},
+                                                   {Opcode::LooseEqual, Op::Equal},
+                                                   {Opcode::Less, Op::Less},
+                                                   {Opcode::Greater, Op::Less},
+                                                   {Opcode::LessEqual, Op::LessEqual},
+                                                   {Opcode::GreaterEqual, Op::LessEqual}};
+  const auto *found = std::ranges::find(kOps, opcode, &std::pair<Opcode, Op>::first);
   if (opcode == Opcode::ToNumber || opcode == Opcode::ToNumeric)
     result.addIf(isNumber(a), a, BranchHint::Likely);
-  if (found == kOps.end())
+  if (found == std::end(kOps))
     return;
   result.addIf(isInt32(both(a, b)), BranchHint::None, [&] {
     Node *outcome = emit(found->second, {int32Of(a), int32Of(b)});
     if (outcome->rep == Rep::Bool)
       return either(emit(Op::ZeroExtend, {outcome}), bits(Value::kFalse));
-    return select(isWithin(outcome, 0), tagInt32(outcome), tagDouble(emit(Op::IntToFloat, {outcome})));
+    return tagInteger(outcome);
   });
 }
 
@@ -169,10 +185,12 @@ Node *Lowering::lowerGenericOperator(const Node *node) {
   Node *a = node->inputs[0];
   Node *b = node->inputs[1];
   Join result(*this);
-  if (origin(a)->types.maybe(types::Number) && origin(b)->types.maybe(types::Number | types::Undefined))
+  if (origin(a)->types.maybe(types::Number) &&
+      origin(b)->types.maybe(types::Number | types::Undefined))
     addNumberPaths(result, opcode, a, b);
-  return result.finish(opcode == Opcode::Add ? callHelper(Helper::Add, {a, b})
-                                             : callHelper(Helper::Operator, {integer(node->imm), a, b}));
+  return result.finish(opcode == Opcode::Add
+                           ? callHelper(Helper::Add, {a, b})
+                           : callHelper(Helper::Operator, {integer(node->imm), a, b}));
 }
 
 } // namespace kiln::ir

@@ -5,14 +5,17 @@
 namespace kiln::ir {
 
 Node *Lowering::loadCell(uint32_t cell) {
-  return load(Width::Word, heapId(heaps::Bindings), addressOf(*this, {CodeSymbol::Kind::Cells}), offsets::word(cell));
+  return load(Width::Word, heapId(heaps::Bindings), addressOf(*this, {CodeSymbol::Kind::Cells}),
+              offsets::word(cell));
 }
 
 Node *Lowering::loadValue(int64_t slot) {
-  return load(Width::Value, heapId(heaps::Bindings), addressOf(*this, {CodeSymbol::Kind::Values}), offsets::word(slot));
+  return load(Width::Value, heapId(heaps::Bindings), addressOf(*this, {CodeSymbol::Kind::Values}),
+              offsets::word(slot));
 }
 
-void Lowering::bindUnless(Node *holds, const Node *node, Helper helper, const std::vector<Node *> &inputs) {
+void Lowering::bindUnless(Node *holds, const Node *node, Helper helper,
+                          const std::vector<Node *> &inputs) {
   when(invert(holds), BranchHint::Unlikely, [&] {
     std::vector<Node *> all{module(), integer(node->aux)};
     all.insert(all.end(), inputs.begin(), inputs.end());
@@ -23,17 +26,19 @@ void Lowering::bindUnless(Node *holds, const Node *node, Helper helper, const st
 Node *Lowering::lowerBindingCheck(Node *node) {
   if (node->is(Op::CheckBinding)) {
     uint32_t cell = BoundShape::decode(node->imm).cell;
-    bindUnless(equal(shapeOfHeader(*this, node->inputs[0]), loadCell(cell)), node, Helper::BindShape,
-               {integer(cell), node->inputs[0]});
+    bindUnless(equal(shapeOfHeader(*this, node->inputs[0]), loadCell(cell)), node,
+               Helper::BindShape, {integer(cell), node->inputs[0]});
   } else if (node->is(Op::CheckConstructor)) {
     bindUnless(equal(node->inputs[0], loadCell(tables.bindingCell(node->aux))), node,
                Helper::BindConstructor, {node->inputs[0]});
   } else if (node->is(Op::CheckAssumptions)) {
-    bindUnless(isNonZero(loadCell(tables.bindingCell(node->aux))), node, Helper::BindAssumptions, {});
+    bindUnless(isNonZero(loadCell(tables.bindingCell(node->aux))), node, Helper::BindAssumptions,
+               {});
   }
   // A later check may bind the same cells to another prototype.
   for (Node *read : boundReads[node]) {
-    read->replacement = read->is(Op::BoundValue) ? loadValue(read->imm) : loadCell(BoundShape::decode(read->imm).cell + 1);
+    read->replacement = read->is(Op::BoundValue) ? loadValue(read->imm)
+                                                 : loadCell(BoundShape::decode(read->imm).cell + 1);
     origins.emplace(read->replacement, read);
   }
   return nothing();
@@ -53,12 +58,14 @@ Node *Lowering::lowerDispatch(const Node *node) {
 
 Node *Lowering::allocateBytes(size_t bytes) {
   uint32_t sizeClass = sizeClassOf(bytes);
-  Node *allocator = runtimeAddress(*this, offsetof(Runtime, heap) + offsetof(Heap, allocators) + sizeClass * sizeof(Allocator));
+  Node *allocator = runtimeAddress(*this, offsetof(Runtime, heap) + offsetof(Heap, allocators) +
+                                              sizeClass * sizeof(Allocator));
   HeapId heap = heapId(heaps::Bookkeeping);
   Node *cursor = load(Width::Value, heap, allocator, offsetof(Allocator, cursor));
   Node *end = add(cursor, integer(kCellSizes[sizeClass]));
   Join cell(*this);
-  cell.addIf(below(load(Width::Word, heap, allocator, offsetof(Allocator, limit)), end), BranchHint::Unlikely,
+  cell.addIf(below(load(Width::Word, heap, allocator, offsetof(Allocator, limit)), end),
+             BranchHint::Unlikely,
              [&] { return callHelper(Helper::AllocateSlow, {integer(sizeClass)}); });
   store(Width::Word, heap, allocator, offsetof(Allocator, cursor), end);
   return cell.finish(cursor);
@@ -75,7 +82,9 @@ void Lowering::writeBarrier(Node *owner, Node *value, Node *base, int64_t offset
   TypeSet known = origin(value)->types;
   if (!known.maybe(kCellTypes))
     return;
-  auto gcState = [&](Node *cell) { return load(Width::U8, heapId(heaps::Header), cell, Cell::kGcStateOffset); };
+  auto gcState = [&](Node *cell) {
+    return load(Width::U8, heapId(heaps::Header), cell, Cell::kGcStateOffset);
+  };
   Join done(*this);
   done.addIf(equal(both(gcState(owner), integer(gc_state::kWatchStores)), integer(0)), nothing());
   done.addIf(invert(testType(value, kCellTypes, known)), nothing());
@@ -94,7 +103,8 @@ void Lowering::lowerStoreHeader(Node *object, Node *header) {
 
 Node *Lowering::lowerHeaderPrototype(Node *header) {
   HeapId heap = heapId(heaps::Bookkeeping);
-  Node *shapes = load(Width::Word, heap, runtimeAddress(*this), offsetof(Runtime, shapes) + offsetof(ShapeTable, shapes));
+  Node *shapes = load(Width::Word, heap, runtimeAddress(*this),
+                      offsetof(Runtime, shapes) + offsetof(ShapeTable, shapes));
   Node *shape = add(shapes, emit(Op::Mul, {shapeOfHeader(*this, header), integer(sizeof(Shape))}));
   return load(Width::Value, heap, shape, offsetof(Shape, prototype));
 }
@@ -102,14 +112,18 @@ Node *Lowering::lowerHeaderPrototype(Node *header) {
 /// Goes on with the address of the slot if the cache knows it, and otherwise adds to `misses`.
 Node *Lowering::cachedSlot(Join &misses, Node *object, Node *cache) {
   HeapId heap = heapId(heaps::Bookkeeping);
-  misses.addIf(invert(testType(object, kCellTypes, origin(object)->types & types::Any)), nothing(), BranchHint::Unlikely);
+  misses.addIf(invert(testType(object, kCellTypes, origin(object)->types & types::Any)), nothing(),
+               BranchHint::Unlikely);
   Node *layoutWord = load(Width::U32, heapId(heaps::Header), object, 0);
-  misses.addIf(invert(equal(layoutWord, load(Width::U32, heap, cache, offsetof(PropertyCache, layoutWord)))), nothing());
+  misses.addIf(
+      invert(equal(layoutWord, load(Width::U32, heap, cache, offsetof(PropertyCache, layoutWord)))),
+      nothing());
   return add(object, load(Width::U32, heap, cache, offsetof(PropertyCache, byteOffset)));
 }
 
 Node *Lowering::lowerCachedGet(const Node *node) {
-  Node *cache = addressOf(*this, {CodeSymbol::Kind::Caches}, node->imm * static_cast<int64_t>(sizeof(PropertyCache)));
+  Node *cache = addressOf(*this, {CodeSymbol::Kind::Caches},
+                          node->imm * static_cast<int64_t>(sizeof(PropertyCache)));
   Join misses(*this);
   Join result(*this);
   Node *slot = cachedSlot(misses, node->inputs[0], cache);
@@ -118,14 +132,16 @@ Node *Lowering::lowerCachedGet(const Node *node) {
   result.add(found);
   misses.finish();
   bool isPure = node->is(Op::GetProperty);
-  Node *value = callHelper(isPure ? Helper::GetNamedPure : Helper::GetNamed, {node->inputs[0], node->inputs[1], cache});
+  Node *value = callHelper(isPure ? Helper::GetNamedPure : Helper::GetNamed,
+                           {node->inputs[0], node->inputs[1], cache});
   if (isPure)
     guard(isNonZero(value), node->reason);
   return result.finish(value);
 }
 
 Node *Lowering::lowerCachedSet(const Node *node) {
-  Node *cache = addressOf(*this, {CodeSymbol::Kind::Caches}, node->imm * static_cast<int64_t>(sizeof(PropertyCache)));
+  Node *cache = addressOf(*this, {CodeSymbol::Kind::Caches},
+                          node->imm * static_cast<int64_t>(sizeof(PropertyCache)));
   Node *object = node->inputs[0];
   Node *value = node->inputs[2];
   Join misses(*this);
@@ -135,7 +151,8 @@ Node *Lowering::lowerCachedSet(const Node *node) {
   writeBarrier(object, value, slot, 0);
   result.add(undefined());
   misses.finish();
-  return result.finish(callHelper(static_cast<Helper>(node->aux), {object, node->inputs[1], value, cache}));
+  return result.finish(
+      callHelper(static_cast<Helper>(node->aux), {object, node->inputs[1], value, cache}));
 }
 
 } // namespace kiln::ir

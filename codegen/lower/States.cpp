@@ -36,7 +36,9 @@ public:
   std::vector<Node *> operands;
 
 private:
-  void write(ExitValue kind, uint32_t payload) { words.insert(words.end(), {static_cast<uint32_t>(kind), payload}); }
+  void write(ExitValue kind, uint32_t payload) {
+    words.insert(words.end(), {static_cast<uint32_t>(kind), payload});
+  }
 
   /// Operand 0 is the exit's cause.
   uint32_t operand(Node *value) {
@@ -52,7 +54,8 @@ private:
       write(ExitValue::SignedInteger, operand(number));
       words.push_back(operand(isNegativeZero));
     } else if (isExtension && number->input(0)->rep == Rep::Word32) {
-      write(number->is(Op::SignExtend) ? ExitValue::Int32 : ExitValue::Uint32, operand(number->input(0)));
+      write(number->is(Op::SignExtend) ? ExitValue::Int32 : ExitValue::Uint32,
+            operand(number->input(0)));
     } else {
       write(ExitValue::Integer, operand(number));
     }

@@ -39,7 +39,9 @@ Node *Lowering::testKind(Node *cell, TypeSet tested, TypeSet known) {
   Node *kind = kindOf(cell);
   Node *matches = boolean(false);
   auto isWanted = [&](size_t index) { return typeOfKind(static_cast<CellKind>(index)).is(tested); };
-  auto isPossible = [&](size_t index) { return typeOfKind(static_cast<CellKind>(index)).is(known); };
+  auto isPossible = [&](size_t index) {
+    return typeOfKind(static_cast<CellKind>(index)).is(known);
+  };
   for (size_t first = 1; first < kCellKindCount; ++first) {
     if (!isWanted(first) || !isPossible(first))
       continue;
@@ -49,7 +51,7 @@ Node *Lowering::testKind(Node *cell, TypeSet tested, TypeSet known) {
       last = isWanted(end) && isPossible(end) ? end : last;
     Node *start = bits(first);
     matches = either(matches, end == kCellKindCount && first != last ? lessEqual(start, kind)
-                              : first == last                        ? equal(kind, start)
+                              : first == last ? equal(kind, start)
                                               : below(sub(kind, start), bits(last - first + 1)));
     first = last;
   }
@@ -65,10 +67,12 @@ Node *Lowering::testType(Node *value, TypeSet tested, TypeSet known) {
   if (others.empty())
     return wantedCells == cells ? boolean(true) : testKind(value, tested, known);
   if (wantedCells == cells)
-    return others.maybe(tested) ? invert(testImmediate(value, others - tested, known)) : isCell(value, known);
+    return others.maybe(tested) ? invert(testImmediate(value, others - tested, known))
+                                : isCell(value, known);
 
   Join matches(*this);
-  matches.addIf(isCell(value, known), BranchHint::None, [&] { return testKind(value, tested, known); });
+  matches.addIf(isCell(value, known), BranchHint::None,
+                [&] { return testKind(value, tested, known); });
   return matches.finish(others.is(tested) ? boolean(true) : testImmediate(value, tested, known));
 }
 
@@ -81,7 +85,8 @@ Node *Lowering::lowerTruthy(const Node *node) {
     if (!predicted.maybe(type))
       return;
     predicted = predicted - type;
-    truth.addIf(testType(value, type, known), predicted.empty() ? BranchHint::Likely : BranchHint::None, compute);
+    truth.addIf(testType(value, type, known),
+                predicted.empty() ? BranchHint::Likely : BranchHint::None, compute);
     known = known - type;
   };
   tryTypes(types::Boolean, [&] { return equal(value, bits(Value::kTrue)); });
@@ -102,7 +107,8 @@ Node *Lowering::lowerStrictEqual(const Node *node) {
   Join result(*this);
   if (aTypes.maybe(types::Number) && bTypes.maybe(types::Number)) {
     if (node->testedTypes().maybe(types::Number))
-      result.addIf(isInt32(both(a, b)), BranchHint::None, [&] { return equal(sub(a, b), integer(0)); });
+      result.addIf(isInt32(both(a, b)), BranchHint::None,
+                   [&] { return equal(sub(a, b), integer(0)); });
     result.addIf(both(isNumber(a), isNumber(b)), BranchHint::Unlikely,
                  [&] { return isNonZero(callHelper(Helper::StrictEqual, {a, b})); });
   }
@@ -113,14 +119,18 @@ Node *Lowering::lowerStrictEqual(const Node *node) {
   result.addIf(invert(testType(a, kByContent, aTypes)), boolean(false),
                node->testedTypes().maybe(kByContent) ? BranchHint::None : BranchHint::Likely);
   if (node->testedTypes().maybe(types::String))
-    result.addIf(both(testType(a, types::String, aTypes & kByContent), testType(b, types::String, bTypes)),
-                 BranchHint::Likely, [&] {
-                   auto flagsOf = [&](Node *string) { return load(Width::U8, heapId(heaps::Header), string, String::kFlagsOffset); };
-                   Node *areAtoms = isNonZero(both(both(flagsOf(a), flagsOf(b)), integer(String::kAtom)));
-                   Node *sameLength = equal(loadLength(*this, a, types::String), loadLength(*this, b, types::String));
-                   result.addIf(either(areAtoms, invert(sameLength)), boolean(false));
-                   return isNonZero(callHelper(Helper::StrictEqual, {a, b}));
-                 });
+    result.addIf(
+        both(testType(a, types::String, aTypes & kByContent), testType(b, types::String, bTypes)),
+        BranchHint::Likely, [&] {
+          auto flagsOf = [&](Node *string) {
+            return load(Width::U8, heapId(heaps::Header), string, String::kFlagsOffset);
+          };
+          Node *areAtoms = isNonZero(both(both(flagsOf(a), flagsOf(b)), integer(String::kAtom)));
+          Node *sameLength =
+              equal(loadLength(*this, a, types::String), loadLength(*this, b, types::String));
+          result.addIf(either(areAtoms, invert(sameLength)), boolean(false));
+          return isNonZero(callHelper(Helper::StrictEqual, {a, b}));
+        });
   return result.finish(isNonZero(callHelper(Helper::StrictEqual, {a, b})));
 }
 

@@ -3,7 +3,8 @@
 // GetElement gives undefined past the end and for holes, because programs read
 // there on purpose. Where no use can tell undefined from other values and some use
 // would exit on it anyway, the load itself may exit: it becomes a bounds check and
-// a plain load, which the other passes can share and remove.
+// a plain load, which the other passes can share and remove. A typed element that is
+// truncated, as in `bytes[i] << 8`, needs neither an exit nor a box.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,6 +22,7 @@ public:
 
   bool run() {
     std::unordered_set<const Node *> mustHit;
+    std::unordered_set<const Node *> truncated;
     graph.forEachNode([&](Node *node) {
       if (!node->is(Op::GetElement))
         return;
@@ -29,15 +31,17 @@ public:
         node->predicted |= types::Undefined;
       else if (demand.rejectsUndefined)
         mustHit.insert(node);
+      if (demand.truncates && node->aux != static_cast<uint32_t>(ValueType::Array))
+        truncated.insert(node);
     });
     simplifyPhis(graph);
     graph.resolve();
-    if (mustHit.empty())
+    if (mustHit.empty() && truncated.empty())
       return false;
 
-    for (Block *next : graph.blocks)
+    for (Block *next : std::vector(graph.blocks))
       rewriteBlock(next, [&](Node *node) {
-        return mustHit.contains(node) ? loadOrExit(node) : Emitter::append(node);
+        return mustHit.contains(node) ? loadOrExit(node) : truncated.contains(node) ? loadOrZero(node) : Emitter::append(node);
       });
     return true;
   }
@@ -46,6 +50,7 @@ private:
   struct Demand {
     bool testsForUndefined = false;
     bool rejectsUndefined = false;
+    bool truncates = false;
   };
 
   Demand demandOn(const Node *load) const {
@@ -55,6 +60,7 @@ private:
       for (const Node *use : uses[carriers[i]->id]) {
         if (use->is(Op::Phi) && std::ranges::count(carriers, use) == 0)
           carriers.push_back(use);
+        demand.truncates |= use->is(Op::TruncateValue);
         if (use->is(Op::UnboxInt) || use->is(Op::UnboxFloat) || isGuardedType(use))
           demand.rejectsUndefined = true;
         else if (isTest(use))
@@ -77,11 +83,27 @@ private:
            use->is(Op::GenericOperator);
   }
 
+  /// Undefined truncates to zero, so folding then takes the number without its box.
+  Node *loadOrZero(const Node *node) {
+    TypeSet arrayType(static_cast<ValueType>(node->aux));
+    Node *index = node->inputs[1];
+    Node *isInside = below(index, node->input(2));
+    Width width = elementWidth(arrayType);
+    bool isFloat = repOf(width) == Rep::Float;
+    Join loaded(*this);
+    loaded.addIf(invert(isInside), isFloat ? real(0) : integer(0), BranchHint::Unlikely);
+    Node *number = loaded.finish(load(width, heapId(heaps::TypedElements), node->input(3), 0, index));
+    Node *result = make(Op::NumberIf, {isInside, isFloat ? emit(Op::BoxFloat, {number}) : boxInt(number)});
+    result->types = node->types;
+    result->predicted = node->predicted;
+    return emit(result);
+  }
+
   Node *loadOrExit(const Node *node) {
     Node *array = node->inputs[0];
     Node *index = node->inputs[1];
     TypeSet arrayType(static_cast<ValueType>(node->aux));
-    guard(below(index, loadLength(*this, array, arrayType)), ExitReason::OutOfBounds);
+    guard(below(index, node->input(2)), ExitReason::OutOfBounds);
     Node *element = loadElement(*this, array, arrayType, index);
     if (arrayType != types::Array)
       return element;

@@ -22,7 +22,8 @@ public:
   /// The latest write to anything that the node reads.
   Stamp seenBy(const Node *node) const {
     Stamp latest = 0;
-    forEachHeap(node, node->reads, [&](HeapId heap) { latest = std::max(latest, lastWrite(heap)); });
+    forEachHeap(node, node->reads,
+                [&](HeapId heap) { latest = std::max(latest, lastWrite(heap)); });
     return latest;
   }
 

@@ -52,7 +52,8 @@ private:
     if (phi->types.is(types::Boolean))
       return true;
     auto hasState = [](const Block *before) { return before->terminator()->state != nullptr; };
-    return phi->predicted.is(types::Number) && std::ranges::all_of(phi->block->predecessors, hasState);
+    return phi->predicted.is(types::Number) &&
+           std::ranges::all_of(phi->block->predecessors, hasState);
   }
 
   /// Numbers that only pass from memory to memory are better left alone.

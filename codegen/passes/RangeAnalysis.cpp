@@ -53,7 +53,8 @@ Range bitwise(Op op, Range a, Range b, Range full) {
     return {0, std::min(a.min >= 0 ? a.max : INT64_MAX, b.min >= 0 ? b.max : INT64_MAX)};
   if (a.min < 0 || b.min < 0)
     return full;
-  return {0, static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::max(a.max, b.max)) + 1) - 1)};
+  return {0, static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::max(a.max, b.max)) + 1) -
+                                  1)};
 }
 
 Range shift(Op op, Range a, Range count, Range full) {
@@ -62,7 +63,8 @@ Range shift(Op op, Range a, Range count, Range full) {
   if (op == Op::Shl)
     return a.min >= 0 ? fit(Wide{a.min} << count.min, Wide{a.max} << count.max, full) : full;
   if (op == Op::Sar || a.min >= 0)
-    return {a.min >> (a.min < 0 ? count.min : count.max), a.max >> (a.max < 0 ? count.max : count.min)};
+    return {a.min >> (a.min < 0 ? count.min : count.max),
+            a.max >> (a.max < 0 ? count.max : count.min)};
   return count.min > 0 ? Range{0, full.max >> (count.min - 1)} : full;
 }
 
@@ -132,7 +134,9 @@ private:
   void collectConstraints() {
     uint32_t position = 0;
     for (const Block *next : graph.blocks) {
-      auto add = [&](Node *condition, bool holds) { addConstraints(condition, holds, next, position); };
+      auto add = [&](Node *condition, bool holds) {
+        addConstraints(condition, holds, next, position);
+      };
       forEachImpliedOnEntry(next, add);
       for (Node *node : next->nodes) {
         order[node->id] = ++position;
@@ -209,7 +213,8 @@ private:
     case Relation::NotEqual:
       if (other.min != other.max || !other.within(kSafeRange))
         return range;
-      return {range.min + (range.min == other.min ? 1 : 0), range.max - (range.max == other.max ? 1 : 0)};
+      return {range.min + (range.min == other.min ? 1 : 0),
+              range.max - (range.max == other.max ? 1 : 0)};
     }
     return range;
   }
@@ -356,7 +361,8 @@ private:
     Op op = node->is(Op::Div) ? Op::UnsignedDiv : Op::UnsignedRem;
     if (!operands.within(kUint32Range))
       return withRange(emit(op, {node->inputs[0], node->inputs[1]}), node->range);
-    Node *narrow = emit(op, {emit(Op::ToWord32, {node->inputs[0]}), emit(Op::ToWord32, {node->inputs[1]})});
+    Node *narrow =
+        emit(op, {emit(Op::ToWord32, {node->inputs[0]}), emit(Op::ToWord32, {node->inputs[1]})});
     return withRange(emit(Op::ZeroExtend, {narrow}), node->range);
   }
 

@@ -247,7 +247,8 @@ private:
     for (int64_t kinds = 0; kinds <= (integer_kinds::Wide | integer_kinds::NegativeZero); ++kinds) {
       bool isStricter = unbox->is(Op::UnboxInt) ? (kinds & ~unbox->imm) == 0
                                                 : (kinds & integer_kinds::NegativeZero) == 0;
-      Node *earlier = isStricter ? lookUp({Op::UnboxInt, kinds, 0, 0, {unbox->inputs[0]}}) : nullptr;
+      Node *earlier =
+          isStricter ? lookUp({Op::UnboxInt, kinds, 0, 0, {unbox->inputs[0]}}) : nullptr;
       if (earlier != nullptr)
         return unbox->is(Op::UnboxInt) ? earlier : emit(Op::IntToFloat, {earlier});
     }

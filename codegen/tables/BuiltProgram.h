@@ -38,7 +38,7 @@ struct BuiltProgram {
   const char *options;
 };
 
-/// The linker marks its ends with symbols.
+/// The linker marks its end with a symbol.
 #define KILN_CODE_SECTION "kiln_code"
 
 } // namespace kiln

@@ -26,8 +26,14 @@ struct HelperInfo {
 inline const HelperInfo &helperInfo(Helper helper) {
   static constexpr HelperInfo kTable[] = {
 #define KILN_HELPER(Name, Result, Style, Traits, Reads, Writes, Fixed, Kind)                       \
-  {#Name,            ir::Rep::Result,   ir::CallStyle::Style, ir::traits::Traits,                  \
-   ir::heaps::Reads, ir::heaps::Writes, Fixed,                HelperKind::Kind},
+  {#Name,                                                                                          \
+   ir::Rep::Result,                                                                                \
+   ir::CallStyle::Style,                                                                           \
+   ir::traits::Traits,                                                                             \
+   ir::heaps::Reads,                                                                               \
+   ir::heaps::Writes,                                                                              \
+   Fixed,                                                                                          \
+   HelperKind::Kind},
 #include "codegen/tables/Helpers.def"
   };
   return kTable[static_cast<size_t>(helper)];

@@ -29,7 +29,8 @@ private:
   std::vector<uint8_t> bytes = std::vector<uint8_t>(sizeof(TableHeader));
 };
 
-template <typename T, typename Source> RecordRun appendRun(std::vector<T> &table, const Source &source) {
+template <typename T, typename Source>
+RecordRun appendRun(std::vector<T> &table, const Source &source) {
   RecordRun run{static_cast<uint32_t>(table.size()), static_cast<uint32_t>(source.size())};
   table.insert(table.end(), source.begin(), source.end());
   return run;
@@ -76,7 +77,8 @@ std::string ProgramTables::symbolName(CodeSymbol symbol) const {
   const CompiledFunctionRecord &record = function(symbol.index);
   std::string name = functionName(images, {record.unit, record.function});
   // A name is the program's text, and the linker gives meaning to some characters.
-  std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '$' && c != '.'; }, '_');
+  std::ranges::replace_if(
+      name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '$' && c != '.'; }, '_');
   static constexpr const char *kKinds[] = {".entry", ".typed", ".loop"};
   return "js." + name + kKinds[static_cast<size_t>(record.kind)] + number;
 }
@@ -102,6 +104,8 @@ ir::HeapId ProgramTables::variableHeap(uint32_t unit, uint32_t variable) {
 }
 
 uint32_t ProgramTables::layoutIndex(const PredictedLayout &layout) {
+  if (layout.liveIndex != 0)
+    return layout.liveIndex;
   LayoutIndex index = emptyObjectLayout(layout.inlineCapacity);
   for (KeyRef written : layout.keys) {
     KeyRef key = canonicalKey(written);
@@ -120,7 +124,7 @@ uint32_t ProgramTables::slotFor(NeedRecord need, uint32_t &count) {
 
 uint32_t ProgramTables::stringValue(KeyRef string) {
   KeyRef key = canonicalKey(string);
-  return slotFor({NeedRecord::Kind::String, key.unit, key.string}, valueCount);
+  return slotFor({NeedRecord::Kind::String, key.unit, key.string}, valuesUsed);
 }
 
 uint32_t ProgramTables::textPosition(std::string_view bytes) {
@@ -131,21 +135,20 @@ uint32_t ProgramTables::textPosition(std::string_view bytes) {
 }
 
 uint32_t ProgramTables::textValue(std::string_view name) {
-  return slotFor({NeedRecord::Kind::Text, textPosition(name),
-                  static_cast<uint32_t>(name.size())},
-                 valueCount);
+  return slotFor({NeedRecord::Kind::Text, textPosition(name), static_cast<uint32_t>(name.size())},
+                 valuesUsed);
 }
 
 uint32_t ProgramTables::intrinsicValue(IntrinsicId id) {
-  return slotFor({NeedRecord::Kind::Intrinsic, static_cast<uint32_t>(id)}, valueCount);
+  return slotFor({NeedRecord::Kind::Intrinsic, static_cast<uint32_t>(id)}, valuesUsed);
 }
 
 uint32_t ProgramTables::literalHeaderCell(uint32_t layout) {
-  return slotFor({NeedRecord::Kind::LiteralHeader, layout}, cellCount);
+  return slotFor({NeedRecord::Kind::LiteralHeader, layout}, cellsUsed);
 }
 
 uint32_t ProgramTables::typedArrayHeaderCell(CellKind kind) {
-  return slotFor({NeedRecord::Kind::TypedArrayHeader, static_cast<uint32_t>(kind)}, cellCount);
+  return slotFor({NeedRecord::Kind::TypedArrayHeader, static_cast<uint32_t>(kind)}, cellsUsed);
 }
 
 void ProgramTables::needCode(FunctionRef function) {
@@ -155,7 +158,7 @@ void ProgramTables::needCode(FunctionRef function) {
 uint32_t ProgramTables::binding(ClassRef objectClass) {
   auto [entry, isNew] = bindingPositions.try_emplace({current, objectClass}, bindings.size());
   if (isNew) {
-    bindings.push_back({cellCount++, objectClass == kNone});
+    bindings.push_back({cellsUsed++, objectClass == kNone});
     functions[current].needs.insert({NeedRecord::Kind::Binding, entry->second});
   }
   return entry->second;
@@ -166,8 +169,8 @@ uint32_t ProgramTables::boundShape(uint32_t binding, uint32_t layout) {
   auto found = std::ranges::find(shapes, layout, &BoundShapeRecord::layout);
   if (found != shapes.end())
     return found->cell;
-  shapes.push_back({binding, layout, cellCount});
-  cellCount += 2;
+  shapes.push_back({binding, layout, cellsUsed});
+  cellsUsed += 2;
   return shapes.back().cell;
 }
 
@@ -178,11 +181,13 @@ uint32_t ProgramTables::claim(uint32_t binding, ClaimRecord record) {
         other.expected == record.expected)
       return other.result;
   if (entry.isAssumptions) {
-    auto [shared, isNew] = sharedResults.try_emplace({record.base, record.key, record.kind}, valueCount);
-    valueCount += isNew ? 1 : 0;
+    auto [shared, isNew] =
+        sharedResults.try_emplace({record.base, record.key, record.kind}, valuesUsed);
+    valuesUsed += isNew ? 1 : 0;
     record.result = shared->second;
-  } else if (record.kind != ClaimRecord::Kind::Absent && record.kind != ClaimRecord::Kind::Assignable) {
-    record.result = valueCount++;
+  } else if (record.kind != ClaimRecord::Kind::Absent &&
+             record.kind != ClaimRecord::Kind::Assignable) {
+    record.result = valuesUsed++;
   }
   entry.claims.push_back(record);
   return record.result;
@@ -215,7 +220,8 @@ void ProgramTables::addReturnPoint(uint32_t function, uint32_t codeOffset, uint3
 std::vector<CapacityRecord> ProgramTables::capacities() const {
   std::vector<CapacityRecord> records;
   for (auto [function, capacity] : facts.instanceCapacities)
-    records.push_back({function.unit, function.index, kNone, std::min(capacity, kMaxInlineCapacity)});
+    records.push_back(
+        {function.unit, function.index, kNone, std::min(capacity, kMaxInlineCapacity)});
   for (auto [place, capacity] : facts.literalCapacities)
     records.push_back({place.first.unit, place.first.index, place.second,
                        std::min(capacity, kMaxInlineCapacity)});
@@ -256,9 +262,9 @@ std::vector<uint8_t> ProgramTables::serialize() const {
       .operands = writer.write(operands),
       .exitTemplates = writer.write(exitTemplates),
       .text = writer.write(std::vector(text.begin(), text.end())),
-      .cellCount = cellCount,
-      .valueCount = valueCount,
-      .cacheCount = static_cast<uint32_t>(caches.all().size()),
+      .cellCount = cellsUsed,
+      .valueCount = valuesUsed,
+      .cacheCount = cacheCount(),
   });
 }
 

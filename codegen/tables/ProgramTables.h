@@ -111,6 +111,9 @@ public:
   void addReturnPoint(uint32_t function, uint32_t codeOffset, uint32_t payload,
                       std::span<const OperandLocation> locations);
 
+  uint32_t cellCount() const { return cellsUsed; }
+  uint32_t valueCount() const { return valuesUsed; }
+  uint32_t cacheCount() const { return caches.all().size(); }
   /// A TableHeader and what follows it.
   std::vector<uint8_t> serialize() const;
 
@@ -151,8 +154,8 @@ private:
   std::vector<OperandLocation> operands;
   std::map<std::string, uint32_t, std::less<>> textPositions;
   std::string text;
-  uint32_t cellCount = 0;
-  uint32_t valueCount = 0;
+  uint32_t cellsUsed = 0;
+  uint32_t valuesUsed = 0;
 };
 
 } // namespace kiln

@@ -49,9 +49,10 @@ public:
     output.write(bytes, command.stage == BuildStage::Executable);
     progress.clear();
     if (!isText)
-      std::fprintf(stderr, "%s: %u functions native, %zu as bytecode, %.2f MB, %.2f s\n", path.c_str(), nativeFunctions,
-                   source.image().functions().size() - nativeFunctions, static_cast<double>(bytes.size()) / 1e6,
-                   progress.seconds());
+      std::fprintf(stderr, "%s: %u functions native, %zu as bytecode, %.2f MB, %.2f s\n",
+                   path.c_str(), nativeFunctions,
+                   source.image().functions().size() - nativeFunctions,
+                   static_cast<double>(bytes.size()) / 1e6, progress.seconds());
   }
 
 private:
@@ -65,9 +66,10 @@ private:
   std::string produce() {
     if (command.stage == BuildStage::Bytecode)
       return disassemble(source.image());
-    Facts facts = infer(images, {.workBudget = static_cast<uint64_t>(config.inferenceBudget),
-                                 .maxVariantsPerFunction = static_cast<uint32_t>(config.maxVariants)})
-                      .facts;
+    Facts facts =
+        infer(images, {.workBudget = static_cast<uint64_t>(config.inferenceBudget),
+                       .maxVariantsPerFunction = static_cast<uint32_t>(config.maxVariants)})
+            .facts;
     if (command.stage == BuildStage::Facts)
       return dumpFacts(images, facts);
 
@@ -90,10 +92,14 @@ private:
   }
 
   std::string generateCode(Graphs graphs, ProgramTables &tables) {
-    BackendOptions options{static_cast<uint32_t>(config.optimizationLevel), config.cpu, std::thread::hardware_concurrency(),
+    BackendOptions options{static_cast<uint32_t>(config.optimizationLevel), config.cpu,
+                           std::thread::hardware_concurrency(),
                            [&](double share) { progress.show("compiling", share); }};
     if (command.stage == BuildStage::Llvm || command.stage == BuildStage::Assembly)
-      return compileToText(graphs, tables, command.stage == BuildStage::Llvm ? BackendStage::LlvmIr : BackendStage::Assembly, options);
+      return compileToText(graphs, tables,
+                           command.stage == BuildStage::Llvm ? BackendStage::LlvmIr
+                                                             : BackendStage::Assembly,
+                           options);
     std::vector<std::string> objects = compileToObjects(graphs, tables, options);
     objects.push_back(emitProgramObject(tables, config.runtimeOptions()));
     return command.stage == BuildStage::Object ? mergeObjects(objects) : linkExecutable(objects);

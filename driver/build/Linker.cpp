@@ -22,7 +22,8 @@ namespace {
 class MemoryFile {
 public:
   explicit MemoryFile(std::string_view contents)
-      : descriptor(memfd_create("kiln", 0)), stream(descriptor, /*shouldClose=*/true, /*unbuffered=*/true) {
+      : descriptor(memfd_create("kiln", 0)),
+        stream(descriptor, /*shouldClose=*/true, /*unbuffered=*/true) {
     if (descriptor < 0)
       throw fileError("create", "a file in memory");
     stream << contents;
@@ -56,11 +57,15 @@ std::string link(std::span<const std::string> objects, std::vector<std::string> 
 } // namespace
 
 std::string linkExecutable(std::span<const std::string> objects) {
-  return link(objects, {"--gc-sections", "-z", "nostart-stop-gc", "--hash-style=gnu", "--strip-debug", "--as-needed",
-                        "--dynamic-linker=/lib64/ld-linux-x86-64.so.2",
-                        supportDirectory() / "kiln-runtime.o", KILN_LIBM, KILN_LIBC, "/lib64/ld-linux-x86-64.so.2"});
+  return link(objects,
+              {"--gc-sections", "-z", "nostart-stop-gc", "--hash-style=gnu", "--strip-debug",
+               "--as-needed", "--dynamic-linker=/lib64/ld-linux-x86-64.so.2",
+               supportDirectory() / "kiln-runtime.o", KILN_LIBM, KILN_LIBC,
+               "/lib64/ld-linux-x86-64.so.2"});
 }
 
-std::string mergeObjects(std::span<const std::string> objects) { return link(objects, {"--relocatable"}); }
+std::string mergeObjects(std::span<const std::string> objects) {
+  return link(objects, {"--relocatable"});
+}
 
 } // namespace kiln

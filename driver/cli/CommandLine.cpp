@@ -12,15 +12,20 @@ namespace {
 constexpr int kMisuse = 2;
 
 template <typename T>
-void addChoice(CLI::App &command, const std::string &name, T &target, const std::map<std::string, T> &choices,
-               const std::string &description) {
-  command.add_option_function<std::string>(name, [&target, choices](const std::string &word) { target = choices.at(word); }, description)
+void addChoice(CLI::App &command, const std::string &name, T &target,
+               const std::map<std::string, T> &choices, const std::string &description) {
+  command
+      .add_option_function<std::string>(
+          name, [&target, choices](const std::string &word) { target = choices.at(word); },
+          description)
       ->check(CLI::IsMember(choices));
 }
 
 void addInput(CLI::App &command, Input &input) {
   addChoice(command, "--input-type", input.kind,
-            {{"commonjs", SourceKind::CommonJs}, {"module", SourceKind::Module}, {"script", SourceKind::Script}},
+            {{"commonjs", SourceKind::CommonJs},
+             {"module", SourceKind::Module},
+             {"script", SourceKind::Script}},
             "How to read FILE (default: module for .mjs, else commonjs)");
   command.add_option("FILE", input.file, "The program's entry file")->required();
   command.callback([&command, &input] {
@@ -32,18 +37,33 @@ void addInput(CLI::App &command, Input &input) {
 CLI::App *addBuild(CLI::App &app, BuildCommand &build) {
   CLI::App *command = app.add_subcommand("build", "Compile a program to a native executable");
   addInput(*command, build.input);
-  command->add_option("-o,--output", build.output, "The file to write (default: FILE's name without its extension; for text, standard output)");
+  command->add_option(
+      "-o,--output", build.output,
+      "The file to write (default: FILE's name without its extension; for text, standard output)");
   using enum BuildStage;
   addChoice(*command, "--emit", build.stage,
-            {{"bytecode", Bytecode}, {"facts", Facts}, {"ir", Ir}, {"llvm", Llvm}, {"asm", Assembly}, {"obj", Object}},
+            {{"bytecode", Bytecode},
+             {"facts", Facts},
+             {"ir", Ir},
+             {"llvm", Llvm},
+             {"asm", Assembly},
+             {"obj", Object}},
             "Write this stage in place of an executable");
-  command->add_option_function<int64_t>("-O,--optimization-level", [&](int64_t level) { build.optimizationLevel = level; }, "How hard LLVM works")
+  command
+      ->add_option_function<int64_t>(
+          "-O,--optimization-level", [&](int64_t level) { build.optimizationLevel = level; },
+          "How hard LLVM works")
       ->check(CLI::Range(0, 3));
-  command->add_option_function<std::string>("--cpu", [&](const std::string &cpu) { build.cpu = cpu; }, "The processor to compile for, or 'native'");
+  command->add_option_function<std::string>(
+      "--cpu", [&](const std::string &cpu) { build.cpu = cpu; },
+      "The processor to compile for, or 'native'");
   const std::string testing = "For testing kiln";
-  command->add_flag("--compile-all", build.compilesAll, "Compile every function, hot or not")->group(testing);
-  command->add_flag("--verify-ir", build.verifiesIr, "Check the IR after each pass")->group(testing);
-  command->add_option("--skip-pass", build.skippedPass, "Leave out one pass of the optimizer")->group(testing);
+  command->add_flag("--compile-all", build.compilesAll, "Compile every function, hot or not")
+      ->group(testing);
+  command->add_flag("--verify-ir", build.verifiesIr, "Check the IR after each pass")
+      ->group(testing);
+  command->add_option("--skip-pass", build.skippedPass, "Leave out one pass of the optimizer")
+      ->group(testing);
   command->footer("Example: kiln build main.js -o main");
   return command;
 }

@@ -35,19 +35,23 @@ constexpr Setting kSettings[] = {
     {"build", "aot-budget", &Config::aotBudget, 0, INT32_MAX},
     {"inference", "budget", &Config::inferenceBudget, 0, INT32_MAX},
     {"inference", "max-variants", &Config::maxVariants, 1, 1000},
+    {"jit", "threshold", &Config::jitThreshold, 1, 1 << 20},
     {"heap", "max-size", &Config::maxHeap, 1, kMaxMegabytes},
     {"heap", "min-nursery", &Config::minNursery, 1, kMaxMegabytes},
     {"heap", "max-nursery", &Config::maxNursery, 1, kMaxMegabytes},
 };
 
 CommandError errorAt(const toml::source_region &place, std::string_view message) {
-  return {*place.path + ":" + std::to_string(place.begin.line) + ":" + std::to_string(place.begin.column) +
-          ": " + std::string(message) + "\n"};
+  return {*place.path + ":" + std::to_string(place.begin.line) + ":" +
+          std::to_string(place.begin.column) + ": " + std::string(message) + "\n"};
 }
 
-void applySetting(Config &config, std::string_view table, const toml::key &key, const toml::node &value) {
+void applySetting(Config &config, std::string_view table, const toml::key &key,
+                  const toml::node &value) {
   std::string name = "'" + std::string(table) + "." + std::string(key.str()) + "'";
-  const auto *setting = std::ranges::find_if(kSettings, [&](const Setting &known) { return known.table == table && known.key == key.str(); });
+  const auto *setting = std::ranges::find_if(kSettings, [&](const Setting &known) {
+    return known.table == table && known.key == key.str();
+  });
   if (setting == std::end(kSettings))
     throw errorAt(key.source(), "unknown key " + name);
   if (setting->text != nullptr) {
@@ -58,7 +62,9 @@ void applySetting(Config &config, std::string_view table, const toml::key &key, 
   }
   const toml::value<int64_t> *number = value.as_integer();
   if (number == nullptr || number->get() < setting->min || number->get() > setting->max)
-    throw errorAt(value.source(), name + " must be an integer from " + std::to_string(setting->min) + " to " + std::to_string(setting->max));
+    throw errorAt(value.source(), name + " must be an integer from " +
+                                      std::to_string(setting->min) + " to " +
+                                      std::to_string(setting->max));
   config.*setting->number = number->get();
 }
 
@@ -88,7 +94,8 @@ Config Config::forEntry(const std::filesystem::path &entry) {
   while (folder.has_relative_path()) {
     folder = folder.parent_path();
     std::error_code unreadable;
-    if (std::filesystem::path file = folder / kFileName; std::filesystem::exists(file, unreadable)) {
+    if (std::filesystem::path file = folder / kFileName;
+        std::filesystem::exists(file, unreadable)) {
       config.apply(readFile(file), file);
       break;
     }
@@ -97,7 +104,8 @@ Config Config::forEntry(const std::filesystem::path &entry) {
 }
 
 std::string Config::runtimeOptions() const {
-  return "--max-heap=" + std::to_string(maxHeap) + " --min-nursery=" + std::to_string(minNursery) +
+  return "--jit-threshold=" + std::to_string(jitThreshold) +
+         " --max-heap=" + std::to_string(maxHeap) + " --min-nursery=" + std::to_string(minNursery) +
          " --max-nursery=" + std::to_string(maxNursery);
 }
 

@@ -7,8 +7,10 @@
 
 namespace kiln {
 
-CommandError fileError(std::string_view action, const std::filesystem::path &path, std::error_code cause) {
-  return {"kiln: cannot " + std::string(action) + " '" + path.string() + "': " + cause.message() + "\n"};
+CommandError fileError(std::string_view action, const std::filesystem::path &path,
+                       std::error_code cause) {
+  return {"kiln: cannot " + std::string(action) + " '" + path.string() + "': " + cause.message() +
+          "\n"};
 }
 
 CommandError fileError(std::string_view action, const std::filesystem::path &path) {
@@ -29,7 +31,8 @@ std::string readFile(const std::filesystem::path &path) {
   return text;
 }
 
-ImageBuffer compileFile(const std::filesystem::path &path, const std::string &name, SourceKind kind) {
+ImageBuffer compileFile(const std::filesystem::path &path, const std::string &name,
+                        SourceKind kind) {
   CompileResult result = compile(readFile(path), name, kind);
   if (result.error) {
     result.error->fileName = path;

@@ -6,8 +6,7 @@
 
 extern "C" {
 extern const kiln::BuiltProgram kilnProgram;
-// The linker defines these, unless the program has no machine code.
-[[gnu::weak]] extern const char kilnCodeStart[] asm("__start_" KILN_CODE_SECTION);
+// The linker defines it, unless the program has no machine code.
 [[gnu::weak]] extern const char kilnCodeEnd[] asm("__stop_" KILN_CODE_SECTION);
 }
 
@@ -23,5 +22,5 @@ int main(int argc, char **argv) {
   std::vector<const char *> arguments(argv, argv + argc);
   arguments.insert(arguments.begin(), argv[0]);
   rt.arguments = arguments;
-  return runProgram(rt, Tiers::install(rt).load(kilnProgram, kilnCodeStart, kilnCodeEnd));
+  return runProgram(rt, Tiers::install(rt).load(kilnProgram, kilnCodeEnd));
 }

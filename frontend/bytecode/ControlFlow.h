@@ -27,6 +27,11 @@ public:
   bool contains(uint32_t reg) const { return ((words[reg / 64] >> (reg % 64)) & 1) != 0; }
   void insert(uint32_t reg) { words[reg / 64] |= uint64_t{1} << (reg % 64); }
   void erase(uint32_t reg) { words[reg / 64] &= ~(uint64_t{1} << (reg % 64)); }
+  template <typename Visit> void forEach(Visit &&visit) const {
+    for (size_t i = 0; i < words.size(); ++i)
+      for (uint64_t rest = words[i]; rest != 0; rest &= rest - 1)
+        visit(static_cast<uint32_t>(i * 64 + __builtin_ctzll(rest)));
+  }
   /// Returns whether the set grew.
   bool insertAll(const RegisterSet &other) {
     uint64_t added = 0;

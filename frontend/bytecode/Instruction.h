@@ -186,7 +186,16 @@ enum class Intrinsic : uint16_t {
 #include "frontend/bytecode/Intrinsics.def"
 };
 
-enum class TypeName : uint16_t { Undefined, Object, Boolean, Number, String, Symbol, BigInt, Function };
+enum class TypeName : uint16_t {
+  Undefined,
+  Object,
+  Boolean,
+  Number,
+  String,
+  Symbol,
+  BigInt,
+  Function
+};
 enum class ErrorType : uint16_t { TypeError, ReferenceError, RangeError, SyntaxError };
 enum class GlobalDeclaration : uint32_t { Var, Function, BlockFunction, Let, Const };
 enum class ResumeMode : int32_t { Next, Throw, Return };

@@ -19,19 +19,22 @@ namespace {
 
 /// By DWARF number: the general registers, the return address, then the vector registers.
 struct MachineState {
+  static constexpr size_t kFramePointer = 6;
   static constexpr size_t kReturnAddress = 16;
   uint64_t registers[33];
 };
 
 // Values wait on the native stack, where the collector finds them and ignores raw words.
-#define KILN_STACK_VALUES(count) std::span(static_cast<Value *>(alloca(((count) + 1) * sizeof(Value))), count)
+#define KILN_STACK_VALUES(count)                                                                   \
+  std::span(static_cast<Value *>(alloca(((count) + 1) * sizeof(Value))), count)
 
 class Deoptimizer {
 public:
   Deoptimizer(const MachineState &machine, const ReturnSite &exit)
       : machine(machine), module(*exit.function.module), rt(module.rt),
         locations(module.tables().view(module.tables().operands, exit.point->operands)),
-        templates(module.tables().view(module.tables().exitTemplates)), position(exit.point->payload) {}
+        templates(module.tables().view(module.tables().exitTemplates)),
+        position(exit.point->payload) {}
 
   uint64_t operand(uint32_t index) const {
     const OperandLocation &location = locations[index];
@@ -43,7 +46,8 @@ public:
     case OperandLocation::Kind::Direct:
       return base + location.value;
     case OperandLocation::Kind::Indirect:
-      std::memcpy(&word, reinterpret_cast<const void *>(base + location.value), std::min<size_t>(location.size, sizeof word));
+      std::memcpy(&word, reinterpret_cast<const void *>(base + location.value),
+                  std::min<size_t>(location.size, sizeof word));
       return word;
     case OperandLocation::Kind::SmallConstant:
       return location.value;
@@ -74,7 +78,8 @@ private:
     if (kind == ExitValue::Array)
       return objects.emplace_back(Array::createFrom(rt, parts));
     if (kind == ExitValue::Arguments)
-      return objects.emplace_back(createArguments(rt, parts[0].as<Function>(), parts.data() + 1, count - 1));
+      return objects.emplace_back(
+          createArguments(rt, parts[0].as<Function>(), parts.data() + 1, count - 1));
     void *cell = rt.heap.allocate(parts.size_bytes());
     std::memcpy(cell, parts.data(), parts.size_bytes());
     return objects.emplace_back(static_cast<Cell *>(cell));
@@ -99,7 +104,8 @@ private:
     case ExitValue::CharString:
       return stringOfCodePoint(rt, static_cast<int64_t>(operand(payload)));
     case ExitValue::SignedInteger:
-      return (operand(next()) & 1) != 0 ? Value::fromDouble(-0.0) : Value::integer(static_cast<int64_t>(operand(payload)));
+      return (operand(next()) & 1) != 0 ? Value::fromDouble(-0.0)
+                                        : Value::integer(static_cast<int64_t>(operand(payload)));
     case ExitValue::Constant:
       return Value::fromBits(payload | uint64_t{next()} << 32);
     case ExitValue::StaticValue:
@@ -160,10 +166,11 @@ private:
       values[i] = readValue();
     }
     FrameParts parts = gatherParts(slots, values);
-    Frame &frame = parts.liveFrame != nullptr
-                       ? *parts.liveFrame
-                       : Frame::push(rt, alloca(Frame::byteSize(code)), code, parts.callee, parts.thisValue,
-                                     parts.args, parts.count, parts.newTarget, offset);
+    Frame &frame =
+        parts.liveFrame != nullptr
+            ? *parts.liveFrame
+            : Frame::push(rt, alloca(Frame::byteSize(code)), code, parts.callee, parts.thisValue,
+                          parts.args, parts.count, parts.newTarget, offset);
     frame.setOffset(offset);
     for (size_t i = 0; i < slots.size(); ++i)
       if (slots[i].kind == FrameSlot::Kind::Register)
@@ -175,11 +182,13 @@ private:
         return parts.liveFrame != nullptr ? result : throwInFrame(rt, frame);
       bool keepsConstructed = !parts.constructed.isEmpty() && !result.value().isObject();
       Instruction call(frame.pc);
-      call.forEachDef([&](Reg index) { frame.registers()[index] = keepsConstructed ? parts.constructed : result.value(); });
+      call.forEachDef([&](Reg index) {
+        frame.registers()[index] = keepsConstructed ? parts.constructed : result.value();
+      });
       frame.pc += call.size();
     }
     // A live frame goes on where its loop was entered from.
-    return parts.liveFrame != nullptr ? Value::undefined() : runFrame(rt, frame);
+    return parts.liveFrame != nullptr ? Value::undefined() : Tiers::of(rt).resume(frame);
   }
 
   const MachineState &machine;
@@ -195,11 +204,14 @@ private:
 
 extern "C" void kilnDeoptimize(const MachineState *machine) {
   Tiers &tiers = Tiers::of(kilnRuntime);
-  ReturnSite exit = *tiers.findReturnSite(reinterpret_cast<const void *>(machine->registers[MachineState::kReturnAddress]));
+  ReturnSite exit = *tiers.codeMap.findReturnSite(
+      reinterpret_cast<const void *>(machine->registers[MachineState::kReturnAddress]));
   Deoptimizer deoptimizer(*machine, exit);
   ExitCause cause = ExitCause::decode(deoptimizer.operand(0));
   if (cause.reason != ExitReason::LoopDone && cause.reason != ExitReason::Exception)
-    tiers.noteDeopt(exit.function, cause);
+    tiers.noteDeopt(
+        exit.function, cause,
+        reinterpret_cast<const void *const *>(machine->registers[MachineState::kFramePointer])[1]);
   kilnSecondResult = deoptimizer.run().value().bits();
 }
 

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "runtime/vm/Operations.h"
 #include "jit/helpers/Conversions.h"
 #include "jit/tiering/Tiers.h"
 #include "runtime/builtins/collections/OrderedTable.h"
@@ -14,16 +15,13 @@
 #include "runtime/vm/Globals.h"
 #include "runtime/vm/Iteration.h"
 #include "runtime/vm/Literals.h"
-#include "runtime/vm/Operations.h"
 #include "runtime/vm/Operators.h"
 
 // Value and Result<Value> are single words, which is all that the C linkage needs of them.
 #pragma clang diagnostic ignored "-Wreturn-type-c-linkage"
 
-namespace kiln {
+namespace kiln::helpers {
 namespace {
-
-Runtime &rt = kilnRuntime;
 
 using Words = const Value *;
 
@@ -48,13 +46,16 @@ Result<Value> kilnHelperGetNamed(Value object, PropertyKey key, PropertyCache *c
 Value kilnHelperGetNamedPure(Value object, PropertyKey key, PropertyCache *cache) {
   return getNamedPure(rt, object, key, *cache);
 }
-Result<Value> kilnHelperSetNamedSloppy(Value object, PropertyKey key, Value value, PropertyCache *cache) {
+Result<Value> kilnHelperSetNamedSloppy(Value object, PropertyKey key, Value value,
+                                       PropertyCache *cache) {
   return asValue(setNamed(rt, object, key, value, *cache, /*isStrict=*/false));
 }
-Result<Value> kilnHelperSetNamedStrict(Value object, PropertyKey key, Value value, PropertyCache *cache) {
+Result<Value> kilnHelperSetNamedStrict(Value object, PropertyKey key, Value value,
+                                       PropertyCache *cache) {
   return asValue(setNamed(rt, object, key, value, *cache, /*isStrict=*/true));
 }
-Result<Value> kilnHelperDefineNamed(Value object, PropertyKey key, Value value, PropertyCache *cache) {
+Result<Value> kilnHelperDefineNamed(Value object, PropertyKey key, Value value,
+                                    PropertyCache *cache) {
   return asValue(defineNamed(rt, object, key, value, *cache));
 }
 Result<Value> kilnHelperGetKeyed(Value object, Value key) { return getKeyed(rt, object, key); }
@@ -66,11 +67,21 @@ Result<Value> kilnHelperGetGlobal(PropertyKey name, uint64_t forTypeof, Property
   return getGlobal(rt, name, forTypeof != 0, *cache);
 }
 
-Result<Value> kilnHelperNewArrayOfLength(uint64_t length) { return Array::createWithLength(rt, length); }
-Value kilnHelperNewArrayOf(Words values, uint64_t count) { return newArrayLiteral(rt, values, count); }
-Value kilnHelperNewRestArray(Words args, uint64_t count, uint64_t first) { return newRestArray(rt, args, count, first); }
-Value kilnHelperNewArguments(Function *callee, Words args, uint64_t count) { return createArguments(rt, callee, args, count); }
-Value kilnHelperNewArgumentsOf(Function *callee, Words args, uint64_t count) { return createArguments(rt, callee, args, count); }
+Result<Value> kilnHelperNewArrayOfLength(uint64_t length) {
+  return Array::createWithLength(rt, length);
+}
+Value kilnHelperNewArrayOf(Words values, uint64_t count) {
+  return newArrayLiteral(rt, values, count);
+}
+Value kilnHelperNewRestArray(Words args, uint64_t count, uint64_t first) {
+  return newRestArray(rt, args, count, first);
+}
+Value kilnHelperNewArguments(Function *callee, Words args, uint64_t count) {
+  return createArguments(rt, callee, args, count);
+}
+Value kilnHelperNewArgumentsOf(Function *callee, Words args, uint64_t count) {
+  return createArguments(rt, callee, args, count);
+}
 Value kilnHelperNewMappedArguments(Function *callee, Words args, uint64_t count, Scope *scope) {
   return createMappedArguments(rt, callee, args, count, scope);
 }
@@ -84,11 +95,16 @@ void kilnHelperSetAdd(Set *set, Value key) { kilnSetAdd(rt, set, key); }
 Result<Value> kilnHelperConstruct(Value callee, Value newTarget, Words args, uint64_t count) {
   return opConstruct(rt, callee, newTarget, args, count);
 }
-Result<Value> kilnHelperConstructForward(Value callee, Value newTarget, Words args, uint64_t count) {
+Result<Value> kilnHelperConstructForward(Value callee, Value newTarget, Words args,
+                                         uint64_t count) {
   return opConstruct(rt, callee, newTarget, args, count);
 }
-Result<Value> kilnHelperThrowNotCallable(Value callee) { return throwCalleeNotCallable(rt, callee); }
-Result<Value> kilnHelperThrowClassCall(Function *callee) { return throwClassCall(rt, *callee->code); }
+Result<Value> kilnHelperThrowNotCallable(Value callee) {
+  return throwCalleeNotCallable(rt, callee);
+}
+Result<Value> kilnHelperThrowClassCall(Function *callee) {
+  return throwClassCall(rt, *callee->code);
+}
 
 Result<Value> kilnHelperIteratorOpen(Value iterable) {
   IteratorRecord record;
@@ -103,7 +119,9 @@ Result<Value> kilnHelperIteratorStep(Value iterator, Value next) {
 }
 Result<Value> kilnHelperForInStep(Value state) { return forInStep(rt, state); }
 
-Result<Value> kilnHelperNewCoroutine(Function *callee, Value thisValue) { return createCoroutine(rt, callee, thisValue); }
+Result<Value> kilnHelperNewCoroutine(Function *callee, Value thisValue) {
+  return createCoroutine(rt, callee, thisValue);
+}
 void kilnHelperSuspend(Generator *coroutine, uint64_t state, uint64_t kind) {
   suspendCoroutine(rt, coroutine, coroutine->registers(), state, static_cast<SuspendKind>(kind));
 }
@@ -124,17 +142,17 @@ Result<Value> kilnHelperOperator(uint64_t opcode, Value a, Value b) {
     KILN_BINARY(GreaterEqual) KILN_BINARY(InstanceOf) KILN_BINARY(HasProperty)
     KILN_UNARY(Negate) KILN_UNARY(BitNot) KILN_UNARY(Increment) KILN_UNARY(Decrement)
     KILN_UNARY(ToNumber) KILN_UNARY(ToNumeric) KILN_UNARY(ToString) KILN_UNARY(ToPropertyKey)
-    // clang-format on
-  default:
-    __builtin_unreachable();
+        // clang-format on
+        default : __builtin_unreachable();
   }
 }
 
-Result<Value> kilnHelperExecute(CodeModule *module, Code *code, uint64_t position, Words inputs, uint64_t count) {
+Result<Value> kilnHelperExecute(CodeModule *module, Code *code, uint64_t position, Words inputs,
+                                uint64_t count) {
   const char *instructions = module->tables().view(module->tables().text).data() + position;
   return runDetached(rt, *code, reinterpret_cast<const uint8_t *>(instructions), {inputs, count});
 }
 
 } // extern "C"
 
-} // namespace kiln
+} // namespace kiln::helpers

@@ -9,10 +9,8 @@
 #include "jit/tiering/Tiers.h"
 #include "runtime/vm/Operations.h"
 
-namespace kiln {
+namespace kiln::helpers {
 namespace {
-
-Runtime &rt = kilnRuntime;
 
 /// How far past its end a store may extend an array with holes.
 constexpr int64_t kMaxGap = 1024;
@@ -28,19 +26,26 @@ KILN_COLD_HELPER uint64_t kilnHelperEnter(CodeModule *module, uint64_t function)
   return Value::boolean(!shouldStressDeopt(rt)).bits();
 }
 
-KILN_COLD_HELPER void *kilnHelperAllocateSlow(uint64_t sizeClass) { return rt.heap.allocateSlow(sizeClass); }
+KILN_COLD_HELPER void *kilnHelperAllocateSlow(uint64_t sizeClass) {
+  return rt.heap.allocateSlow(sizeClass);
+}
 
-KILN_COLD_HELPER void kilnHelperWriteBarrier(Cell *owner, const void *slot) { rt.heap.writeBarrierSlow(owner, slot); }
+KILN_COLD_HELPER void kilnHelperWriteBarrier(Cell *owner, const void *slot) {
+  rt.heap.writeBarrierSlow(owner, slot);
+}
 
-KILN_COLD_HELPER uint64_t kilnHelperBindShape(CodeModule *module, uint64_t binding, uint64_t cell, uint64_t header) {
+KILN_COLD_HELPER uint64_t kilnHelperBindShape(CodeModule *module, uint64_t binding, uint64_t cell,
+                                              uint64_t header) {
   return module->bindShape(binding, cell, header) ? 1 : 0;
 }
 
-KILN_COLD_HELPER int64_t kilnHelperBindAnyShape(CodeModule *module, uint64_t list, uint64_t header) {
+KILN_COLD_HELPER int64_t kilnHelperBindAnyShape(CodeModule *module, uint64_t list,
+                                                uint64_t header) {
   return module->bindAnyShape(list, header);
 }
 
-KILN_COLD_HELPER uint64_t kilnHelperBindConstructor(CodeModule *module, uint64_t binding, Value constructor) {
+KILN_COLD_HELPER uint64_t kilnHelperBindConstructor(CodeModule *module, uint64_t binding,
+                                                    Value constructor) {
   return module->bindConstructor(binding, constructor) ? 1 : 0;
 }
 
@@ -54,8 +59,12 @@ KILN_COLD_HELPER int64_t kilnHelperExactInteger(Value value, int64_t kinds) {
     return INT64_MIN;
   double number = value.asNumber();
   int64_t whole = _mm_cvttsd_si64(_mm_set_sd(number));
-  bool isRefusedZero = value == Value::fromDouble(-0.0) && (kinds & ir::integer_kinds::NegativeZero) == 0;
-  return static_cast<double>(whole) == number && ir::rangeOfKinds(kinds).contains(whole) && !isRefusedZero ? whole : INT64_MIN;
+  bool isRefusedZero =
+      value == Value::fromDouble(-0.0) && (kinds & ir::integer_kinds::NegativeZero) == 0;
+  return static_cast<double>(whole) == number && ir::rangeOfKinds(kinds).contains(whole) &&
+                 !isRefusedZero
+             ? whole
+             : INT64_MIN;
 }
 
 /// INT64_MIN for a value whose conversion takes more.
@@ -69,11 +78,17 @@ KILN_COLD_HELPER int64_t kilnHelperTruncateSlow(Value value) {
 
 KILN_COLD_HELPER uint64_t kilnHelperToBoolean(Value value) { return toBoolean(value) ? 1 : 0; }
 
-KILN_COLD_HELPER const void *kilnHelperFlatten(String *string) { return string->flatten(rt)->chars; }
+KILN_COLD_HELPER const void *kilnHelperFlatten(String *string) {
+  return string->flatten(rt)->chars;
+}
 
-KILN_COLD_HELPER uint64_t kilnHelperWideCharString(int64_t code) { return stringOfCodePoint(rt, code).bits(); }
+KILN_COLD_HELPER uint64_t kilnHelperWideCharString(int64_t code) {
+  return stringOfCodePoint(rt, code).bits();
+}
 
-KILN_COLD_HELPER uint64_t kilnHelperCodePointAt(String *string, uint64_t index) { return string->codePointAt(index); }
+KILN_COLD_HELPER uint64_t kilnHelperCodePointAt(String *string, uint64_t index) {
+  return string->codePointAt(index);
+}
 
 /// Empty if that would run program code.
 KILN_COLD_HELPER uint64_t kilnHelperGetMissingElement(Value object, int64_t index) {
@@ -82,7 +97,8 @@ KILN_COLD_HELPER uint64_t kilnHelperGetMissingElement(Value object, int64_t inde
 
 /// Fails if the array would not stay dense. No prototype is in the way.
 KILN_COLD_HELPER uint64_t kilnHelperSetElementSlow(Array *array, int64_t index, Value value) {
-  if (index < 0 || index >= Array::kMaxDenseLength || index > int64_t{array->capacity} * 2 + kMaxGap)
+  if (index < 0 || index >= Array::kMaxDenseLength ||
+      index > int64_t{array->capacity} * 2 + kMaxGap)
     return 0;
   // Compiled code boxes a whole Float as a double, and would come here for each one.
   if (value.isDouble())
@@ -96,4 +112,4 @@ KILN_COLD_HELPER uint64_t kilnHelperSetElementSlow(Array *array, int64_t index, 
   return 1;
 }
 
-} // namespace kiln
+} // namespace kiln::helpers

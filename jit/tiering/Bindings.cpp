@@ -32,6 +32,15 @@ void CodeModule::unbindAll() {
   boundBindings.clear();
 }
 
+void CodeModule::poison(uint32_t id) {
+  for (const NeedRecord &need : tables().view(tables().needs, function(id).needs)) {
+    if (need.kind == NeedRecord::Kind::Binding) {
+      unbind(need.a);
+      bindings[need.a].isPoisoned = true;
+    }
+  }
+}
+
 bool CodeModule::isExpected(Value value, const KnownFunction &expected) const {
   if (expected == KnownFunction{})
     return true;
@@ -39,7 +48,8 @@ bool CodeModule::isExpected(Value value, const KnownFunction &expected) const {
     return false;
   const Code *actual = value.as<Function>()->code;
   if (expected.builtin != kNone)
-    return actual->builtin == static_cast<BuiltinId>(expected.builtin) && actual->realm == &rt.mainRealm;
+    return actual->builtin == static_cast<BuiltinId>(expected.builtin) &&
+           actual->realm == &rt.mainRealm;
   return actual == &units[expected.unit]->codes[expected.index];
 }
 
@@ -47,12 +57,14 @@ bool CodeModule::checkClaim(const ClaimRecord &claim, Object *base) {
   using enum ClaimRecord::Kind;
   PropertyKey key = PropertyKey::fromName(code.values[claim.key]);
   PropertyLookup found = lookupProperty(rt, base, key);
-  if (found.kind == PropertyLookup::Kind::Uncacheable || (base != nullptr && !watchLookup(rt, base, key)))
+  if (found.kind == PropertyLookup::Kind::Uncacheable ||
+      (base != nullptr && !watchLookup(rt, base, key)))
     return false;
   bool isData = found.kind == PropertyLookup::Kind::Data;
   bool isMissing = found.kind == PropertyLookup::Kind::Missing;
   if (claim.kind == Absent || claim.kind == Assignable)
-    return isMissing || (claim.kind == Assignable && isData && (found.attributes & attribute::kWritable) != 0);
+    return isMissing ||
+           (claim.kind == Assignable && isData && (found.attributes & attribute::kWritable) != 0);
   if (isMissing || isData != (claim.kind == Data))
     return false;
 
@@ -60,22 +72,26 @@ bool CodeModule::checkClaim(const ClaimRecord &claim, Object *base) {
                 : claim.kind == Getter ? found.value.as<AccessorPair>()->getter
                                        : found.value.as<AccessorPair>()->setter;
   Value &result = code.values[claim.result];
-  if (!isExpected(value, claim.expected) || (claim.isConstant != 0 && !result.isEmpty() && result != value))
+  if (!isExpected(value, claim.expected) ||
+      (claim.isConstant != 0 && !result.isEmpty() && result != value))
     return false;
   result = value;
   return true;
 }
 
 bool CodeModule::checkClaims(const BindingRecord &record, Object *defaultBase) {
-  return std::ranges::all_of(tables().view(tables().claims, record.claims), [&](const ClaimRecord &claim) {
-    if (claim.base != ClaimRecord::kDefaultBase)
-      return code.values[claim.base].isObject() && checkClaim(claim, code.values[claim.base].asObject());
-    // A script's `let` hides the global object's property. Declaring one later fires its watch.
-    Value lexicals = rt.mainRealm.value(RealmValue::GlobalLexicals);
-    bool isHidden = record.shapes.count == 0 && !lexicals.isEmpty() &&
-                    lexicals.asObject()->findSlot(rt, PropertyKey::fromName(code.values[claim.key]));
-    return !isHidden && checkClaim(claim, defaultBase);
-  });
+  return std::ranges::all_of(
+      tables().view(tables().claims, record.claims), [&](const ClaimRecord &claim) {
+        if (claim.base != ClaimRecord::kDefaultBase)
+          return code.values[claim.base].isObject() &&
+                 checkClaim(claim, code.values[claim.base].asObject());
+        // A script's `let` hides the global object's property. Declaring one later fires its watch.
+        Value lexicals = rt.mainRealm.value(RealmValue::GlobalLexicals);
+        bool isHidden =
+            record.shapes.count == 0 && !lexicals.isEmpty() &&
+            lexicals.asObject()->findSlot(rt, PropertyKey::fromName(code.values[claim.key]));
+        return !isHidden && checkClaim(claim, defaultBase);
+      });
 }
 
 bool CodeModule::bindPrototype(uint32_t binding, Object *prototype) {
@@ -85,7 +101,9 @@ bool CodeModule::bindPrototype(uint32_t binding, Object *prototype) {
   const BindingRecord &record = tables().view(tables().bindings)[binding];
   bool wasBound = state.isBound;
   unbind(binding);
-  if ((state.prototype != prototype && ++state.prototypesSeen > kMaxPrototypes) || !checkClaims(record, prototype))
+  if (state.isPoisoned ||
+      (state.prototype != prototype && ++state.prototypesSeen > kMaxPrototypes) ||
+      !checkClaims(record, prototype))
     return false;
 
   for (const BoundShapeRecord &shape : tables().view(tables().shapes, record.shapes)) {
@@ -101,9 +119,11 @@ bool CodeModule::bindPrototype(uint32_t binding, Object *prototype) {
 }
 
 bool CodeModule::hasLayout(uint32_t binding, uint32_t cell, uint64_t header) const {
-  std::span<const BoundShapeRecord> shapes = tables().view(tables().shapes, tables().view(tables().bindings)[binding].shapes);
+  std::span<const BoundShapeRecord> shapes =
+      tables().view(tables().shapes, tables().view(tables().bindings)[binding].shapes);
   Cell actual{header};
-  return isObjectKind(actual.kind()) && std::ranges::find(shapes, cell, &BoundShapeRecord::cell)->layout == actual.layoutIndex();
+  return isObjectKind(actual.kind()) &&
+         std::ranges::find(shapes, cell, &BoundShapeRecord::cell)->layout == actual.layoutIndex();
 }
 
 bool CodeModule::bindShape(uint32_t binding, uint32_t cell, uint64_t header) {
@@ -125,7 +145,8 @@ int64_t CodeModule::bindAnyShape(uint32_t list, uint64_t header) {
       const BindingState &state = bindings[binding];
       bool suits = preference == HasPrototype ? state.isBound && state.prototype == prototype
                                               : state.isBound == (preference == Any);
-      if (suits && hasLayout(binding, words[2 + 2 * i], header) && bindPrototype(binding, prototype))
+      if (suits && hasLayout(binding, words[2 + 2 * i], header) &&
+          bindPrototype(binding, prototype))
         return i;
     }
   }
@@ -145,7 +166,8 @@ bool CodeModule::bindConstructor(uint32_t binding, Value constructor) {
   Object *prototype = found.value.asObject();
   bool keepsLayout = prototype->isDictionary();
   prototype->becomePrototype(rt);
-  if (!keepsLayout || !bindPrototype(binding, prototype) || !watchProperty(rt, function, names::prototype))
+  if (!keepsLayout || !bindPrototype(binding, prototype) ||
+      !watchProperty(rt, function, names::prototype))
     return false;
   bindings[binding].constructor = function;
   if (!rt.options.stressDeopt)

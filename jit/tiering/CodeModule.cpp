@@ -13,7 +13,9 @@ CodeModule::CodeModule(Runtime &rt, const CompiledCode &code, const std::vector<
   rt.heap.addRootRange({code.values, code.tables->valueCount});
 }
 
-Code &CodeModule::codeOf(uint32_t unit, uint32_t function) const { return units[unit]->code(function); }
+Code &CodeModule::codeOf(uint32_t unit, uint32_t function) const {
+  return units[unit]->code(function);
+}
 
 CodePosition CodeModule::positionOf(uint32_t site) const {
   const SiteRecord &record = tables().view(tables().sites)[site];
@@ -37,11 +39,13 @@ void CodeModule::prepare(uint32_t id, std::vector<std::pair<Unit *, uint32_t>> &
       codes.emplace_back(units[need.a], need.b);
       break;
     case NeedRecord::Kind::LiteralHeader:
-      code.cells[need.slot] = pinnedHeader(rt, CellKind::Object, need.a, intrinsic(IntrinsicId::ObjectPrototype));
+      code.cells[need.slot] =
+          pinnedHeader(rt, CellKind::Object, need.a, intrinsic(IntrinsicId::ObjectPrototype));
       break;
     case NeedRecord::Kind::TypedArrayHeader: {
       auto kind = static_cast<CellKind>(need.a);
-      code.cells[need.slot] = pinnedHeader(rt, kind, emptyLayoutOf(kind), intrinsic(typedArrayPrototypeOf(kind)));
+      code.cells[need.slot] =
+          pinnedHeader(rt, kind, emptyLayoutOf(kind), intrinsic(typedArrayPrototypeOf(kind)));
       break;
     }
     case NeedRecord::Kind::Binding:

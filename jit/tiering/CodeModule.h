@@ -12,6 +12,7 @@ struct FunctionCounters {
   /// Counted only under --stats.
   uint64_t entries = 0;
   uint64_t deopts = 0;
+  bool isRetired = false;
 };
 
 struct BindingState {
@@ -21,6 +22,7 @@ struct BindingState {
   uint32_t prototypesSeen = 0;
   /// Its claims hold. Under --stress-deopt its cells do not show it.
   bool isBound = false;
+  bool isPoisoned = false;
 };
 
 /// What one compilation gave: all of `kiln build`'s, or one function of the JIT.
@@ -30,7 +32,9 @@ public:
   CodeModule(Runtime &rt, const CompiledCode &code, const std::vector<Unit *> &units);
 
   const TableHeader &tables() const { return *code.tables; }
-  const CompiledFunctionRecord &function(uint32_t id) const { return tables().view(tables().functions)[id]; }
+  const CompiledFunctionRecord &function(uint32_t id) const {
+    return tables().view(tables().functions)[id];
+  }
   Code &codeOf(uint32_t unit, uint32_t function) const;
   CodePosition positionOf(uint32_t site) const;
 
@@ -44,6 +48,8 @@ public:
   bool bindConstructor(uint32_t binding, Value constructor);
   bool bindAssumptions(uint32_t binding);
   void unbindAll();
+  /// Makes the function's bindings fail for good, so that its running calls soon exit.
+  void poison(uint32_t id);
 
   Runtime &rt;
   CompiledCode code;

@@ -1,26 +1,37 @@
 //===- Tiers.h - Decides which code runs each function --------------------===//
+//
+// A function starts in the code that the build gave it, or in the interpreter. Once it is
+// warm there it is profiled, and then compiled by the JIT. Compiled code of either kind
+// that keeps deoptimizing is retired, and its function is profiled again.
+//
+//===----------------------------------------------------------------------===//
 #pragma once
 
-#include "jit/tiering/CodeModule.h"
-#include "runtime/vm/Runtime.h"
-
-#include <map>
-#include <optional>
+#include "jit/compiler/JitCompiler.h"
+#include "jit/feedback/Profile.h"
+#include "jit/tiering/CodeMap.h"
 
 namespace kiln {
 
-struct CompiledFunction {
-  CodeModule *module;
-  uint32_t id;
-
-  const CompiledFunctionRecord &record() const { return module->function(id); }
-  const void *address() const { return module->code.functions[id]; }
+struct LoopState {
+  /// It has no module if the loop is not compiled.
+  CompiledFunction entry;
+  uint32_t profiledRounds = 0;
 };
 
-/// A call in compiled code that is under way.
-struct ReturnSite {
-  CompiledFunction function;
-  const ReturnPoint *point;
+/// Code::tierData, once a function has looped or been profiled.
+struct FunctionState {
+  Profile profile;
+  std::vector<LoopState> loops;
+  /// Rounds of loops in the interpreter.
+  uint64_t rounds = 0;
+  /// Since the function was last compiled.
+  uint32_t profiledCalls = 0;
+  uint32_t profiledSteps = 0;
+  uint32_t retirements = 0;
+  bool distrustsBuiltins = false;
+  bool isCompiling = false;
+  bool staysInterpreted = false;
 };
 
 class Tiers final : public Tiering {
@@ -29,35 +40,74 @@ public:
   static Tiers &install(Runtime &rt);
   static Tiers &of(Runtime &rt) { return *static_cast<Tiers *>(rt.tiering); }
 
-  /// Gives the entry file. `codeStart` and `codeEnd` enclose the program's machine code.
-  Unit &load(const BuiltProgram &program, const char *codeStart, const char *codeEnd);
+  // BuiltCode.cpp
+  /// Gives the entry file. The program's machine code ends at `codeEnd`.
+  Unit &load(const BuiltProgram &program, const void *codeEnd);
 
-  /// Nothing if the address is not in compiled code, or is that of a call with no record.
-  std::optional<ReturnSite> findReturnSite(const void *returnAddress);
-  /// Counts and reports an exit that was not planned.
-  void noteDeopt(CompiledFunction function, ExitCause cause);
-
+  // Tiers.cpp
   void codeCreated(Code &code) override;
   void assumptionsBroken() override;
+  bool describeFrame(const void *returnAddress, const void *framePointer,
+                     std::vector<CodePosition> &positions) override;
+
+  // Warming.cpp
   Result<void> enterLoop(Frame &frame, uint32_t loop) override;
-  bool describeFrame(const void *returnAddress, const void *framePointer, std::vector<CodePosition> &positions) override;
+  /// The Entry of a function that is not compiled yet.
+  static Result<Value> enterCounting(Runtime &rt, Function *callee, Value thisValue,
+                                     const Value *args, uint32_t count, Value newTarget);
+  /// Finishes the innermost frame after a deoptimization, and pops it.
+  Result<Value> resume(Frame &frame);
+
+  // Compiling.cpp
+  /// For an exit that was not planned. `returnAddress` is that of the exiting function.
+  void noteDeopt(CompiledFunction function, ExitCause cause, const void *returnAddress);
+
+  // Report.cpp
   void printStats() override;
+
+  CodeMap codeMap;
 
 private:
   explicit Tiers(Runtime &rt) : rt(rt) {}
-  void applyCapacities(Code &code, uint32_t unit);
+
+  // BuiltCode.cpp
+  void attachBuiltCode(Code &code);
+
+  // Tiers.cpp
+  static FunctionState &stateOf(Code &code);
+  uint32_t unitIndex(const Unit &unit);
+  /// Makes what the function needs, and sends its callers or its loop to it.
+  void attach(CompiledFunction function, Code &code);
+
+  // Warming.cpp
+  bool isWarm(const Code &code) const;
+  bool mayProfile(Code &code) const;
+  Result<Value> enterProfiled(Function *callee, Value thisValue, const Value *args, uint32_t count,
+                              Value newTarget);
+  std::optional<Result<Value>> profile(Frame &frame, uint32_t start, uint32_t end);
+
+  // Compiling.cpp
+  /// `loop` is null for the whole function.
+  void compile(Code &code, const Frame *loop);
+  void installFinished();
+  void retire(CompiledFunction function);
+
+  // Report.cpp
+  static void trace(const char *event, CodePosition position, const std::string &detail);
 
   Runtime &rt;
   std::vector<Unit *> units;
   CodeModule *built = nullptr;
-  std::pair<const char *, const char *> builtRange;
-  /// The built functions, by unit and function; and, once an address is looked up, by address.
+  /// The built functions, by unit and function.
   std::multimap<std::pair<uint32_t, uint32_t>, uint32_t> builtBySource;
-  std::map<const void *, uint32_t> builtByAddress;
-  std::map<const uint8_t *, CompiledFunction> loopEntries;
-  /// Codes that compiled code makes closures of, and that must be initialized before it runs.
+  /// Codes that compiled code refers to, and that must be initialized before it runs.
   std::vector<std::pair<Unit *, uint32_t>> neededCodes;
   bool isInitializingCodes = false;
+
+  JitCompiler compiler;
+  std::vector<std::unique_ptr<JitTask>> installed;
+  /// The innermost frame that is being profiled.
+  const Frame *profiledFrame = nullptr;
 };
 
 } // namespace kiln

@@ -20,6 +20,13 @@ struct Frame {
   Value *registers() { return reinterpret_cast<Value *>(this + 1); }
   uint32_t offset() const { return pc - code->bytecode; }
   void setOffset(uint32_t offset) { pc = code->bytecode + offset; }
+  /// Goes to the handler of the instruction at the pc, if it has one.
+  bool moveToHandler() {
+    const HandlerRecord *handler = code->unit->image.handlerAt(*code->record, offset());
+    if (handler)
+      setOffset(handler->target);
+    return handler != nullptr;
+  }
 
   Frame *parent;
   Code *code;
@@ -41,6 +48,10 @@ Result<Value> interpret(Runtime &rt, Function *callee, Value thisValue, const Va
 Result<Value> runFrame(Runtime &rt, Frame &frame);
 /// The same, as if the instruction at its pc had thrown the pending exception.
 Result<Value> throwInFrame(Runtime &rt, Frame &frame);
+
+/// Runs one instruction of the innermost frame, or a test and its jump. Gives the function's result
+/// or exception if that ends it, but does not pop the frame.
+std::optional<Result<Value>> stepFrame(Runtime &rt, Frame &frame);
 
 /// Lends compiled code the interpreter's handlers: runs `instructions`, which do not jump or read
 /// the frame's inputs, as if they were in `code`. The registers are `inputs` and one more.

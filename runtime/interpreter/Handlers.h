@@ -1,7 +1,7 @@
 //===- Handlers.h - How the interpreter's handlers are written ------------===//
 //
 // Each opcode has one function, which ends in a tail call of the next instruction's. They share
-// a convention with no callee-saved registers, so their four parameters stay in machine
+// a convention with no callee-saved registers, so their five parameters stay in machine
 // registers. A handler with a fast path keeps its slow path in another function, and so needs
 // no native frame of its own.
 //
@@ -13,8 +13,8 @@
 namespace kiln::interpreter {
 
 #define KILN_HANDLER_SIGNATURE(name, Op)                                                           \
-  Result<Value> __attribute__((preserve_none)) name(const Op &op, Value *regs, Runtime &rt,        \
-                                                    PropertyCache *caches)
+  Result<Value> __attribute__((preserve_none)) name(                                               \
+      const Op &op, Value *regs, Runtime &rt, PropertyCache *caches, const void *const *handlers)
 
 /// Defines the handler of an opcode.
 #define HANDLER(Name) KILN_HANDLER_SIGNATURE(execute##Name, insn::Name)
@@ -27,7 +27,6 @@ namespace kiln::interpreter {
 /// A tail call needs equal signatures, so each handler sees all others as taking its own
 /// instruction type.
 template <typename Op> using Handler = KILN_HANDLER_SIGNATURE((*), Op);
-extern const void *const kHandlers[kOpcodeCount];
 
 /// Goes to the handler for the pending exception, or returns it from the frame.
 KILN_HANDLER_SIGNATURE(unwind, Opcode);
@@ -41,7 +40,7 @@ inline bool isStrict(Value *regs) { return frameOf(regs).code->record->isStrict;
     using Self = std::remove_cvref_t<decltype(op)>;                                                \
     [[clang::musttail]] return reinterpret_cast<Handler<Self>>(                                    \
         const_cast<void *>(static_cast<const void *>(function)))(                                  \
-        *reinterpret_cast<const Self *>(address), regs, rt, caches);                               \
+        *reinterpret_cast<const Self *>(address), regs, rt, caches, handlers);                     \
   } while (false)
 
 /// Goes on with the same instruction in `function`, which may view it as another of its format.
@@ -49,7 +48,7 @@ inline bool isStrict(Value *regs) { return frameOf(regs).code->record->isStrict;
 #define DISPATCH(address)                                                                          \
   do {                                                                                             \
     const auto *following = reinterpret_cast<const uint8_t *>(address);                            \
-    KILN_TAIL_CALL(kHandlers[static_cast<size_t>(Instruction(following).opcode())], following);    \
+    KILN_TAIL_CALL(handlers[static_cast<size_t>(Instruction(following).opcode())], following);     \
   } while (false)
 #define NEXT() DISPATCH(&op + 1)
 #define JUMP(offset) DISPATCH(frameOf(regs).code->bytecode + (offset))

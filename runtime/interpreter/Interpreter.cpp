@@ -9,20 +9,35 @@
 namespace kiln {
 namespace interpreter {
 
+namespace {
+
+/// No value has these bits.
+constexpr Value kStopped = Value::fromBits(0x1A);
+
+KILN_HANDLER_SIGNATURE(stop, Opcode) {
+  SAVE_PC();
+  return kStopped;
+}
+
 const void *const kHandlers[kOpcodeCount] = {
 #define KILN_OPCODE(Name, ...) reinterpret_cast<const void *>(&execute##Name),
 #include "frontend/bytecode/Opcodes.def"
 };
 
+/// A handler that is given these runs its own instruction and no other.
+const void *const kStops[kOpcodeCount] = {
+#define KILN_OPCODE(Name, ...) reinterpret_cast<const void *>(&stop),
+#include "frontend/bytecode/Opcodes.def"
+};
+
+} // namespace
+
 KILN_HANDLER_SIGNATURE(unwind, Opcode) {
   Frame &frame = frameOf(regs);
   // A frame of runDetached has no handlers.
-  if (&frame != rt.topFrame)
+  if (&frame != rt.topFrame || !frame.moveToHandler())
     return Thrown{};
-  const HandlerRecord *handler = unitOf(regs).image.handlerAt(*frame.code->record, frame.offset());
-  if (!handler)
-    return Thrown{};
-  JUMP(handler->target);
+  DISPATCH(frame.pc);
 }
 
 } // namespace interpreter
@@ -39,8 +54,8 @@ Handler<Opcode> handlerAt(const uint8_t *pc) {
 [[gnu::always_inline]] inline Result<Value> runAndPop(Runtime &rt, Frame &frame,
                                                       Handler<Opcode> first, const uint8_t *pc,
                                                       PropertyCache *caches) {
-  Result<Value> result =
-      first(*reinterpret_cast<const Opcode *>(pc), frame.registers(), rt, caches);
+  Result<Value> result = first(*reinterpret_cast<const Opcode *>(pc), frame.registers(), rt, caches,
+                               interpreter::kHandlers);
   rt.topFrame = frame.parent;
   return result;
 }
@@ -105,13 +120,20 @@ Result<Value> runFrame(Runtime &rt, Frame &frame) {
   return runAndPop(rt, frame, handlerAt(frame.pc), frame.pc, frame.code->ensureCaches());
 }
 
+std::optional<Result<Value>> stepFrame(Runtime &rt, Frame &frame) {
+  Result<Value> result =
+      handlerAt(frame.pc)(*reinterpret_cast<const Opcode *>(frame.pc), frame.registers(), rt,
+                          frame.code->ensureCaches(), interpreter::kStops);
+  return result.value() == interpreter::kStopped ? std::nullopt : std::optional(result);
+}
+
 Result<Value> runDetached(Runtime &rt, Code &code, const uint8_t *instructions,
                           std::span<const Value> inputs) {
   void *memory = alloca(sizeof(Frame) + inputs.size_bytes() + sizeof(Value));
   Frame &frame = *new (memory) Frame{.code = &code};
   *std::ranges::copy(inputs, frame.registers()).out = Value::undefined();
   return handlerAt(instructions)(*reinterpret_cast<const Opcode *>(instructions), frame.registers(),
-                                 rt, code.ensureCaches());
+                                 rt, code.ensureCaches(), interpreter::kHandlers);
 }
 
 Result<Value> throwInFrame(Runtime &rt, Frame &frame) {

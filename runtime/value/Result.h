@@ -9,6 +9,7 @@
 #include "runtime/value/Value.h"
 
 #include <concepts>
+#include <utility>
 
 namespace kiln {
 
@@ -17,7 +18,7 @@ struct [[nodiscard]] Thrown {};
 
 template <typename T> class [[nodiscard]] Result {
 public:
-  Result(T value) : payload(value), failed(false) {}
+  Result(T value) : payload(std::move(value)), failed(false) {}
   Result(Thrown) : payload(), failed(true) {}
   bool isException() const { return failed; }
   T value() const { return payload; }

@@ -9,7 +9,7 @@
 namespace kiln {
 namespace {
 
-constexpr uint32_t kMaxMegabytes = 1 << 20;
+constexpr uint32_t kMaxNumber = 1 << 20;
 
 struct Switch {
   std::string_view spelling;
@@ -21,6 +21,8 @@ constexpr Switch kSwitches[] = {
     {"--trace-deopt", &RuntimeOptions::traceDeopt},
     {"--stress-deopt", &RuntimeOptions::stressDeopt},
     {"--stress-gc", &RuntimeOptions::stressGc},
+    {"--stress-jit", &RuntimeOptions::stressJit},
+    {"--trace-opt", &RuntimeOptions::traceOpt},
     {"--no-jit", &RuntimeOptions::noJit},
     {"--test262", &RuntimeOptions::test262},
     {"--unhandled-rejections=none", &RuntimeOptions::ignoreUnhandledRejections},
@@ -30,8 +32,10 @@ constexpr Switch kSwitches[] = {
 struct Size {
   std::string_view prefix;
   uint32_t RuntimeOptions::*field;
+  const char *unit = "megabytes";
 };
 constexpr Size kSizes[] = {
+    {"--jit-threshold=", &RuntimeOptions::jitThreshold, "calls"},
     {"--max-heap=", &RuntimeOptions::maxHeapMegabytes},
     {"--min-nursery=", &RuntimeOptions::minNurseryMegabytes},
     {"--max-nursery=", &RuntimeOptions::maxNurseryMegabytes},
@@ -48,16 +52,16 @@ std::optional<std::string> applyOption(RuntimeOptions &options, std::string_view
   }
   for (const Size &option : kSizes) {
     if (word.starts_with(option.prefix)) {
-      uint32_t &megabytes = options.*option.field;
+      uint32_t &number = options.*option.field;
       auto [end, error] =
-          std::from_chars(word.data() + option.prefix.size(), word.data() + word.size(), megabytes);
-      if (error == std::errc() && end == word.data() + word.size() && megabytes != 0 &&
-          megabytes <= kMaxMegabytes)
+          std::from_chars(word.data() + option.prefix.size(), word.data() + word.size(), number);
+      if (error == std::errc() && end == word.data() + word.size() && number != 0 &&
+          number <= kMaxNumber)
         return {};
-      return "'" + std::string(word) + "' needs a number of megabytes from 1 to " +
-             std::to_string(kMaxMegabytes);
+      return "'" + std::string(word) + "' needs a number of " + option.unit + " from 1 to " +
+             std::to_string(kMaxNumber);
     }
-    known.append(" ").append(option.prefix).append("MEGABYTES");
+    known.append(" ").append(option.prefix).append("NUMBER");
   }
   return "unknown option '" + std::string(word) + "'; the options are" + known;
 }

@@ -20,6 +20,10 @@ struct RuntimeOptions {
   bool stressDeopt = false;
   bool stressGc = false;
   bool noJit = false;
+  bool stressJit = false;
+  bool traceOpt = false;
+  /// The calls after which a function is profiled for the JIT.
+  uint32_t jitThreshold = 0;
   /// Defines the `$262` and `print` that test262 expects of a host.
   bool test262 = false;
   /// --unhandled-rejections=none

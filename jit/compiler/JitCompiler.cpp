@@ -1,0 +1,189 @@
+//===- JitCompiler.cpp - Compiles functions from Facts, on a thread -------===//
+
+#include "jit/compiler/JitCompiler.h"
+
+#include "codegen/builder/Compilation.h"
+#include "codegen/lower/Lower.h"
+#include "codegen/passes/Passes.h"
+#include "jit/helpers/Addresses.h"
+#include "jit/tiering/Tiers.h"
+#include "jit/x64/Backend.h"
+#include "runtime/builtins/Tables.h"
+
+#include <asmjit/x86.h>
+
+#include <chrono>
+#include <pthread.h>
+
+namespace kiln {
+namespace {
+
+/// Inlining less than a build does keeps each compilation short.
+constexpr BuildOptions kBuildOptions{
+    .inlineSizeInLoops = 120, .inlineSize = 60, .inlineBudget = 1500};
+
+/// A generic entry holds its function's body. Only a function that calls itself gets a typed entry.
+class JitCompilation final : public Compilation {
+public:
+  explicit JitCompilation(const JitTask &task)
+      : Compilation(task.images, task.facts, kBuildOptions) {
+    EntryKind kind = task.loopOffset == kNone ? EntryKind::Generic : EntryKind::Loop;
+    addJob(kind, task.loopOffset);
+    auto callsRoot = [](const auto &entry) {
+      return std::ranges::count(entry.second.targets, 0, &CallTarget::variant) != 0;
+    };
+    isRecursive =
+        kind == EntryKind::Generic && std::ranges::any_of(facts.variants[0].sites, callsRoot);
+  }
+
+  uint32_t typedEntry(VariantId variant) override {
+    if (variant != 0 || !isRecursive)
+      return kNone;
+    if (jobs.size() == 1)
+      addJob(EntryKind::Typed, kNone);
+    return jobs[1].id;
+  }
+  void noteGenericCall(FunctionRef /*function*/) override {}
+  /// If that is wrong, the function is compiled again.
+  bool hasOneClosure(FunctionRef /*function*/) override { return true; }
+
+  std::deque<CompileJob> jobs;
+
+private:
+  void addJob(EntryKind kind, uint32_t loopOffset) {
+    FunctionRef function = facts.variants[0].function;
+    jobs.push_back({tables.addFunction(function, kind, loopOffset), function, 0, kind, loopOffset});
+  }
+
+  bool isRecursive = false;
+};
+
+const void *resolve(JitTask &task, CodeSymbol symbol) {
+  using enum CodeSymbol::Kind;
+  switch (symbol.kind) {
+  case Runtime:
+    return &kilnRuntime;
+  case EntryLimit:
+    return &kilnEntryLimit;
+  case SecondResult:
+    return &kilnSecondResult;
+  case Module:
+    return task.module;
+  case Cells:
+    return task.cells.data();
+  case Values:
+    return task.values.data();
+  case Caches:
+    return task.caches.data();
+  case Codes:
+    return task.units[symbol.index].codes;
+  case Variables:
+    return task.units[symbol.index].variables;
+  case Helper:
+    return helperAddress(symbol.index);
+  case BuiltinEntry:
+    return reinterpret_cast<const void *>(kBuiltinRecords[symbol.index].entry);
+  case BuiltinTyped:
+    return typedAddressOf(static_cast<BuiltinId>(symbol.index));
+  case Function:
+    break;
+  }
+  return nullptr;
+}
+
+bool generate(JitTask &task, asmjit::JitAllocator &allocator) {
+  JitCompilation compilation(task);
+  ProgramTables &tables = compilation.tables;
+  std::vector<std::unique_ptr<ir::Graph>> graphs;
+  while (graphs.size() < compilation.jobs.size()) {
+    ir::Graph &graph =
+        *graphs.emplace_back(buildGraph(compilation, compilation.jobs[graphs.size()]));
+    ir::optimize(graph, {});
+    ir::lower(graph, tables);
+  }
+  task.cells.resize(tables.cellCount());
+  task.values.resize(tables.valueCount());
+  task.caches.resize(tables.cacheCount());
+
+  asmjit::CodeHolder holder;
+  holder.init(asmjit::Environment::host());
+  std::vector<uint32_t> starts(graphs.size());
+  std::ranges::generate(starts, [&] { return asmjit::x86::Assembler(&holder).newLabel().id(); });
+  for (uint32_t id = 0; id < graphs.size(); ++id)
+    if (!x64::emitFunction(
+            *graphs[id], id, tables, [&](CodeSymbol symbol) { return resolve(task, symbol); },
+            holder, starts))
+      return false;
+  task.tables = tables.serialize();
+
+  void *executable = nullptr;
+  void *writable = nullptr;
+  holder.flatten();
+  holder.resolveUnresolvedLinks();
+  size_t size = holder.codeSize();
+  if (allocator.alloc(&executable, &writable, size) != asmjit::kErrorOk)
+    return false;
+  holder.relocateToBase(reinterpret_cast<uint64_t>(executable));
+  holder.copyFlattenedData(writable, size);
+  for (uint32_t start : starts)
+    task.addresses.push_back(static_cast<char *>(executable) + holder.labelOffsetFromBase(start));
+  task.addresses.push_back(static_cast<char *>(executable) + size);
+  return true;
+}
+
+} // namespace
+
+void JitCompiler::compile(std::unique_ptr<JitTask> task) {
+  auto start = std::chrono::steady_clock::now();
+  // Two mappings of the same memory: no page is both writable and executable.
+  static const asmjit::JitAllocator::CreateParams kParameters{
+      .options = asmjit::JitAllocatorOptions::kUseDualMapping};
+  static auto *const allocator = new asmjit::JitAllocator(&kParameters);
+  task->succeeded = generate(*task, *allocator);
+  task->facts = {};
+  task->images = {};
+  task->units = {};
+  task->milliseconds =
+      std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  std::scoped_lock lock(mutex);
+  finished.push_back(std::move(task));
+  anyFinished = true;
+}
+
+void JitCompiler::work() {
+  for (;;) {
+    std::unique_lock lock(mutex);
+    wakeUp.wait(lock, [&] { return !waiting.empty(); });
+    std::unique_ptr<JitTask> task = std::move(waiting.front());
+    waiting.pop_front();
+    lock.unlock();
+    compile(std::move(task));
+  }
+}
+
+void JitCompiler::submit(std::unique_ptr<JitTask> task, bool mayWait) {
+  if (!hasThread && !mayWait) {
+    // It is never joined: it owns nothing that must be put away at exit.
+    pthread_t thread{};
+    auto run = [](void *self) -> void * {
+      static_cast<JitCompiler *>(self)->work();
+      return nullptr;
+    };
+    hasThread = pthread_create(&thread, nullptr, run, this) == 0;
+  }
+  if (!hasThread) {
+    compile(std::move(task));
+    return;
+  }
+  std::scoped_lock lock(mutex);
+  waiting.push_back(std::move(task));
+  wakeUp.notify_one();
+}
+
+std::deque<std::unique_ptr<JitTask>> JitCompiler::takeFinished() {
+  std::scoped_lock lock(mutex);
+  anyFinished = false;
+  return std::exchange(finished, {});
+}
+
+} // namespace kiln

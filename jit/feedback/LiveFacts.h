@@ -1,0 +1,30 @@
+//===- LiveFacts.h - Turns profiles into Facts ----------------------------===//
+#pragma once
+
+#include "analysis/facts/Facts.h"
+#include "jit/feedback/Profile.h"
+
+#include <functional>
+
+namespace kiln {
+
+struct LiveProgram {
+  /// The position of a function's unit among the ProgramImages.
+  std::function<uint32_t(const Unit &)> unitIndex;
+  /// Null if it has none.
+  std::function<const Profile *(const Code &)> profileOf;
+};
+
+/// What earlier compilations of a function have taught.
+struct Caution {
+  /// Instructions that have not run are compiled too, in place of an exit.
+  bool coversAll = false;
+  bool distrustsBuiltins = false;
+  bool predictsNothing = false;
+};
+
+/// Variant 0 is that of `root`; the others are the functions that it might inline. The result
+/// refers to nothing on the heap, so another thread may read it.
+Facts collectFacts(Runtime &rt, const LiveProgram &program, Code &root, Caution caution);
+
+} // namespace kiln

@@ -1,0 +1,47 @@
+//===- BuiltCode.cpp - Sets up the code that `kiln build` compiled --------===//
+
+#include "jit/tiering/Tiers.h"
+
+#include <ranges>
+
+extern "C" {
+alignas(kiln::CodeModule) std::byte kilnBuiltModule[sizeof(kiln::CodeModule)];
+}
+
+namespace kiln {
+
+Unit &Tiers::load(const BuiltProgram &program, const void *codeEnd) {
+  for (const BuiltUnit &unit : std::span(program.units, program.unitCount)) {
+    Image image(unit.image != nullptr ? unit.image : builtinsImage());
+    units.push_back(&Unit::create(rt, image, {.codes = unit.codes, .variables = unit.variables}));
+  }
+  rt.builtinsUnit = units[kBuiltinsUnit];
+  const TableHeader &tables = *program.code.tables;
+  for (const LayoutSeed &seed : tables.view(tables.layouts))
+    rt.shapes.seedLayout(seed.parent, units[seed.unit]->key(seed.string));
+
+  built = new (kilnBuiltModule) CodeModule(rt, program.code, units);
+  codeMap.add(*built, codeEnd);
+  for (uint32_t id = 0; id < tables.functions.count; ++id)
+    builtBySource.emplace(std::pair(built->function(id).unit, built->function(id).function), id);
+  return *units[kEntryUnit];
+}
+
+void Tiers::attachBuiltCode(Code &code) {
+  std::pair<uint32_t, uint32_t> source(std::ranges::find(units, code.unit) - units.begin(),
+                                       code.index);
+  auto sourceOf = [](const CapacityRecord &record) {
+    return std::pair(record.unit, record.function);
+  };
+  for (const CapacityRecord &record : std::ranges::equal_range(
+           built->tables().view(built->tables().capacities), source, {}, sourceOf)) {
+    if (record.offset == kNone)
+      code.instanceCapacity = record.capacity;
+    else
+      code.setLiteralCapacity(record.offset, record.capacity);
+  }
+  for (auto [entry, end] = builtBySource.equal_range(source); entry != end; ++entry)
+    attach({built, entry->second}, code);
+}
+
+} // namespace kiln

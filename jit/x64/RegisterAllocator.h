@@ -1,0 +1,125 @@
+//===- RegisterAllocator.h - Keeps values in registers while emitting -----===//
+//
+// Registers are assigned in one forward walk. The first edge to reach a block fixes its
+// registers, and the others move values to match; hot blocks come first, so cold paths
+// bear that cost. A value that ever loses its register is stored once, where it is
+// defined. The walk is therefore made twice: the first only finds those values.
+//
+//===----------------------------------------------------------------------===//
+#pragma once
+
+#include "jit/x64/Liveness.h"
+
+#include <asmjit/x86.h>
+
+#include <optional>
+
+namespace kiln::x64 {
+
+namespace x86 = asmjit::x86;
+
+/// 0 to 15 are the general registers by their encoding, and 16 to 31 the vector ones.
+using Register = uint8_t;
+using RegisterMask = uint32_t;
+inline constexpr Register kFirstVector = 16;
+inline constexpr Register kRegisterCount = 32;
+inline constexpr Register kNoRegister = UINT8_MAX;
+// No value lives in these.
+inline constexpr Register kScratch = 11;
+inline constexpr Register kOtherScratch = 10;
+inline constexpr Register kVectorScratch = 31;
+inline constexpr Register kOtherVectorScratch = 30;
+/// rbx and r12 to r15.
+inline constexpr RegisterMask kCalleeSaved = 0xF008;
+
+inline x86::Gp general(Register reg) { return x86::gpq(reg); }
+inline x86::Xmm vector(Register reg) { return x86::xmm(reg - kFirstVector); }
+
+/// A register, a word of the frame, or a value that needs no place.
+struct Place {
+  Register reg = kNoRegister;
+  /// From the frame pointer.
+  int32_t offset = 0;
+  const Node *constant = nullptr;
+
+  bool isRegister() const { return reg != kNoRegister; }
+  bool isMemory() const { return !isRegister() && constant == nullptr; }
+  x86::Mem memory() const { return x86::qword_ptr(x86::rbp, offset); }
+  bool operator==(const Place &) const = default;
+};
+
+struct Move {
+  Place to;
+  Place from;
+};
+
+/// What the first walk finds out for the second.
+struct FrameLayout {
+  /// Below the saved registers. By node; 0 for a value that is never stored.
+  std::vector<uint32_t> slots;
+  uint32_t slotCount = 0;
+  RegisterMask usedRegisters = 0;
+};
+
+class RegisterAllocator {
+public:
+  RegisterAllocator(const RegisterAllocator &) = delete;
+  RegisterAllocator &operator=(const RegisterAllocator &) = delete;
+  virtual ~RegisterAllocator() = default;
+
+protected:
+  RegisterAllocator(const ir::Graph &graph, const Liveness &liveness, FrameLayout &frame,
+                    x86::Assembler &code);
+
+  /// The bits of a Constant or an Address.
+  virtual int64_t bitsOf(const Node *constant) const = 0;
+
+  void beginBlock(const Block *block);
+  void beginNode(const Node *node);
+  /// Frees the node's dead inputs, and stores its result if that needs a slot.
+  void endNode();
+  /// Moves values to where `target` expects them.
+  void enterFrom(const Block *block, const Block *target);
+  /// For a target with no other predecessor.
+  void passStateTo(const Block *target) { entryStates[target->id] = holders; }
+
+  Place placeOf(const Node *value);
+  Place slotAt(uint32_t slot) const;
+  /// The value's register, which it keeps until the node ends. A constant goes to `scratch`.
+  Register use(const Node *value, Register scratch);
+  /// The same, but it changes no assignment, and so may be used between jumps.
+  Register peek(const Node *value, Register scratch);
+  /// A register for the current node, which may be that of an input that dies here.
+  Register define(Register preferred = kNoRegister);
+  void releaseDying();
+  void assign(Register reg, const Node *value);
+  /// The registers that hold values.
+  RegisterMask occupied() const;
+  void evict(RegisterMask mask);
+
+  void emitMove(Place to, Place from);
+  void emitMoves(std::vector<Move> moves);
+
+  const Liveness &liveness;
+  FrameLayout &frame;
+  x86::Assembler &code;
+  const Node *current = nullptr;
+
+private:
+  using Holders = std::array<const Node *, kRegisterCount>;
+
+  Register registerOf(const Node *value) const { return find(holders, value); }
+  static Register find(const Holders &state, const Node *value);
+  Place slotOf(const Node *value);
+  Register freeRegister(const Holders &state, const Node *value, RegisterMask allowed,
+                        Register preferred);
+  Register takeRegister(const Node *value, Register preferred);
+  Holders chooseEntryState(const Block *target, size_t position);
+  void storeIfSpilled(const Node *value);
+
+  Holders holders{};
+  RegisterMask locked = 0;
+  std::vector<std::optional<Holders>> entryStates;
+};
+
+} // namespace kiln::x64
