@@ -8,6 +8,8 @@
 namespace kiln::inference {
 namespace {
 
+constexpr double kMaxKnownExponent = 2000;
+
 bool isWhole(const Value &value) { return !value.maybe(types::Double); }
 bool mayBeNegativeZero(const Value &value) { return value.maybe(types::NegativeZero); }
 bool mayHaveSign(const Value &value) { return value.range.low < 0 || mayBeNegativeZero(value); }
@@ -111,6 +113,9 @@ Value power(const Value &base, const Value &exponent) {
   double bound = std::pow(std::max(1.0, base.range.magnitude()), exponent.range.high);
   if (base.range.isSingle() && exponent.range.isSingle() && base.range.low >= 1)
     return number({bound, bound}, true, false);
+  // With no idea of the exponent, the likeliest use is a place value or a mask.
+  if (!exponent.range.isSingle() && exponent.range.high > kMaxKnownExponent)
+    bound = std::min(bound, kNominalSum);
   return number({base.range.low < 0 ? -bound : 0, bound}, true, mayBeNegativeZero(base));
 }
 

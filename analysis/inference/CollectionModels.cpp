@@ -17,6 +17,13 @@ Value elements(const NativeCall &native) {
 /// The receiver's elements may end up at other indices.
 void shuffle(const NativeCall &native) { native.run.addElement(native.self, elements(native)); }
 
+/// `open.pop() !== "("` counts on an empty stack, and `operands.pop() === 0` does not.
+Value takeElement(const NativeCall &native) {
+  Value element = elements(native);
+  return native.run.orMissing(element,
+                              element.maybe(types::Number) ? Absence::Rare : Absence::Likely);
+}
+
 Value copyWith(const NativeCall &native, const Value &added) {
   Value copy = native.run.newArray(native.heap.joined(elements(native), added));
   for (ObjectId id : native.heap.objectsOf(native.self))
@@ -170,12 +177,11 @@ constexpr BuiltinModel kCollectionModels[] = {
        native.run.addElement(native.self, native.argumentsFrom(0));
        return Value::size();
      }},
-    {kArray, "pop at",
-     [](auto &native) { return native.run.orMissing(elements(native), Absence::Likely); }},
+    {kArray, "pop at", takeElement},
     {kArray, "shift",
      [](auto &native) {
        shuffle(native);
-       return native.run.orMissing(elements(native), Absence::Likely);
+       return takeElement(native);
      }},
     {kArray, "reverse copyWithin",
      [](auto &native) {

@@ -11,9 +11,11 @@ namespace {
 constexpr size_t kMaxTupleLength = 8;
 constexpr uint32_t kMaxClosuresPerFunction = 64;
 
-/// Leaves out what an operator is assumed never to meet.
-TypeSet arithmeticInput(Opcode opcode, TypeSet types) {
+/// The types that a number is assumed never to have as an input of this instruction: its null or
+/// undefined is only what a variable or field holds before it is used.
+TypeSet unlikelyInputs(Opcode opcode, size_t position) {
   switch (opcode) {
+  case Opcode::Add:
   case Opcode::Sub:
   case Opcode::Mul:
   case Opcode::Div:
@@ -23,9 +25,17 @@ TypeSet arithmeticInput(Opcode opcode, TypeSet types) {
   case Opcode::Increment:
   case Opcode::Decrement:
   case Opcode::ToNumeric:
-    return types.maybe(types::Number) ? types - types::Undefined : types;
+    return types::Nullish;
+  case Opcode::Less:
+  case Opcode::LessEqual:
+  case Opcode::Greater:
+  case Opcode::GreaterEqual:
+    return types::Null;
+  case Opcode::GetKeyed:
+  case Opcode::SetKeyed:
+    return position == 1 ? types::Nullish : types::None;
   default:
-    return types;
+    return types::None;
   }
 }
 
@@ -95,13 +105,12 @@ void Evaluator::beginStep() {
 
   Instruction instruction = step().instruction;
   TypeSet *inputs = &variant.observed[step().firstType + 1];
-  TypeSet *next = inputs;
-  instruction.forEachUse([&](Reg reg) {
-    *next++ = arithmeticInput(instruction.opcode(), solver.predict(registers[reg]));
-  });
-  if (instruction.is<insn::Add>() && (inputs[0] | inputs[1]).is(types::Number | types::Undefined))
-    for (TypeSet &input : std::span(inputs, 2))
-      input = arithmeticInput(Opcode::Sub, input);
+  size_t count = 0;
+  instruction.forEachUse([&](Reg reg) { inputs[count++] = solver.predict(registers[reg]); });
+  bool joinsText = instruction.is<insn::Add>() && (inputs[0] | inputs[1]).maybe(types::String);
+  for (size_t i = 0; i < count && !joinsText; ++i)
+    if ((inputs[i] - types::Nullish).is(types::Number))
+      inputs[i] = inputs[i] - unlikelyInputs(instruction.opcode(), i);
 
   if (Site *site = variant.sites[stepIndex].get()) {
     site->targets.clear();
@@ -441,7 +450,7 @@ Value Evaluator::evaluate(Instruction instruction) {
     input(0) = heap.narrowed(input(0), types::All - types::Nullish);
     return {};
   case Opcode::GetGlobal:
-    return getGlobal(keyOf(instruction.as<insn::GetGlobal>().name));
+    return getGlobal(instruction.as<insn::GetGlobal>());
   case Opcode::SetGlobal:
   case Opcode::InitGlobal:
     setProperty(global(), keyOf(instruction.as<insn::InitGlobal>().name), input(1));

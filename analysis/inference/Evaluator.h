@@ -141,7 +141,7 @@ private:
   Value argumentCount(Variant &frame);
   Value finish(Lookup &lookup);
   Value getNamed(const Value &receiver, Key key);
-  Value getGlobal(Key key);
+  Value getGlobal(const insn::GetGlobal &load);
   Value getSuper(const Value &home, const Value &key, const Value &receiver);
   Value getComputed(Object &object, uint32_t depth);
   Value settersFor(const Value &holders, Key key, uint32_t depth = 0);

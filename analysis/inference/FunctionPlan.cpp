@@ -60,25 +60,59 @@ void findSources(std::vector<Step> &steps, size_t registerCount) {
   }
 }
 
+/// What the code after some point does with a register.
+struct Future {
+  Use use = Use::Other;
+  bool mayBeRounded = false;
+};
+
+void markInputs(const Step &step, std::vector<Future> &futures) {
+  Instruction instruction = step.instruction;
+  auto mark = [&](Reg reg, Use use, bool mayBeRounded = false) {
+    futures[reg] = {std::max(futures[reg].use, use), futures[reg].mayBeRounded || mayBeRounded};
+  };
+  Opcode opcode = instruction.opcode();
+  if (opcode == Opcode::GetKeyed)
+    return mark(instruction.as<insn::GetKeyed>().key, Use::Index);
+  if (opcode == Opcode::SetKeyed)
+    return mark(instruction.as<insn::SetKeyed>().key, Use::Index);
+  if (opcode == Opcode::Return)
+    return mark(instruction.as<insn::Return>().value, Use::Result, true);
+  instruction.forEachUse([&](Reg reg) {
+    if (opcode == Opcode::Move || opcode == Opcode::ToPropertyKey)
+      mark(reg, step.use, step.mayBeRounded);
+    else if (opcode == Opcode::Add || opcode == Opcode::Sub)
+      mark(reg, std::max(step.use, Use::Arithmetic), step.mayBeRounded);
+    else if (opcode >= Opcode::Mul && opcode <= Opcode::Shr)
+      mark(reg, std::max(opcode == Opcode::Mul ? step.use : Use::Other, Use::Arithmetic), true);
+    else if (opcode < Opcode::LooseEqual || opcode > Opcode::GreaterEqual)
+      mark(reg, Use::Other, true);
+  });
+}
+
 void findUses(std::vector<Step> &steps, size_t registerCount) {
-  std::vector<Use> uses(registerCount, Use::Other);
-  auto mark = [&](Reg reg, Use use) { uses[reg] = std::max(uses[reg], use); };
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    Instruction instruction = step->instruction;
-    instruction.forEachDef([&](Reg reg) { step->use = std::exchange(uses[reg], Use::Other); });
-    Opcode opcode = instruction.opcode();
-    if (opcode == Opcode::GetKeyed)
-      mark(instruction.as<insn::GetKeyed>().key, Use::Index);
-    else if (opcode == Opcode::SetKeyed)
-      mark(instruction.as<insn::SetKeyed>().key, Use::Index);
-    else if (opcode == Opcode::Return)
-      mark(instruction.as<insn::Return>().value, Use::Result);
-    else if (opcode == Opcode::Move)
-      mark(instruction.as<insn::Move>().src, step->use);
-    else if (opcode >= Opcode::Add && opcode <= Opcode::Shr)
-      instruction.forEachUse([&](Reg reg) {
-        mark(reg, std::max(opcode <= Opcode::Mul ? step->use : Use::Other, Use::Arithmetic));
+  // By loop header: the registers that make indices, which the second pass carries around the loop.
+  std::map<uint32_t, std::vector<Reg>> loopIndices;
+  for (int pass = 0; pass == 0 || (pass == 1 && !loopIndices.empty()); ++pass) {
+    std::vector<Future> futures(registerCount);
+    for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+      Instruction instruction = step->instruction;
+      if (pass == 0 && instruction.is<insn::LoopHeader>())
+        for (uint32_t reg = 0; reg < registerCount; ++reg)
+          if (futures[reg].use == Use::Index)
+            loopIndices[step->offset].push_back(reg);
+      if (instruction.is<insn::Jump>())
+        if (auto loop = loopIndices.find(instruction.as<insn::Jump>().target);
+            loop != loopIndices.end())
+          for (Reg reg : loop->second)
+            futures[reg].use = Use::Index;
+      instruction.forEachDef([&](Reg reg) {
+        Future future = std::exchange(futures[reg], {});
+        step->use = future.use;
+        step->mayBeRounded = future.mayBeRounded;
       });
+      markInputs(*step, futures);
+    }
   }
 }
 
@@ -91,7 +125,7 @@ FunctionPlan::FunctionPlan(FunctionRef function, Image image)
   forEachInstruction(image, record, [&](uint32_t offset, Instruction instruction) {
     if (instruction.is<insn::LoopHeader>())
       loopEnd = std::max(loopEnd, uint32_t{instruction.as<insn::LoopHeader>().end});
-    Step step{instruction, offset, typeCount++, kNone, Use::Other, offset < loopEnd};
+    Step step{instruction, offset, typeCount++, kNone, Use::Other, false, offset < loopEnd};
     instruction.forEachUse([&](Reg) { ++typeCount; });
     usesThis |= instruction.is<insn::LoadThis>();
     steps.push_back(step);

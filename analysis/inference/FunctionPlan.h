@@ -17,6 +17,8 @@ struct Step {
   /// For a method call or an equality test: the step of the GetNamed that gave its first operand.
   uint32_t source = kNone;
   Use use = Use::Other;
+  /// The result also goes where a fraction would do.
+  bool mayBeRounded = false;
   bool isInLoop = false;
 };
 

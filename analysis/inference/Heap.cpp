@@ -62,6 +62,8 @@ void Heap::storeProperty(Object &object, Key key, const Value &value) {
   Property &target = property(object, key);
   if (!target.exists())
     wake(object.revision);
+  if (object.kind == ObjectKind::Array)
+    makeIrregular(object);
   if (std::exchange(target.isPristine, false))
     wake(target.cell);
   write(target.cell, value, Subject::Field, keys.text(key));
@@ -79,6 +81,11 @@ void Heap::storeAccessor(Object &object, Key key, const Value &getter, const Val
   }
   write(*target.getter, getter);
   write(*target.setter, setter);
+}
+
+void Heap::makeIrregular(Object &object) {
+  hasNewIrregularArrays |= object.kind == ObjectKind::Array && !object.isIrregular;
+  object.isIrregular = true;
 }
 
 void Heap::storeComputed(Object &object, const Value &value) {

@@ -145,6 +145,7 @@ public:
   void storeProperty(Object &object, Key key, const Value &value);
   void storeAccessor(Object &object, Key key, const Value &getter, const Value &setter);
   void storeComputed(Object &object, const Value &value);
+  void makeIrregular(Object &object);
   void setPrototype(Object &object, const Value &prototype);
 
   // Values
@@ -213,6 +214,7 @@ public:
   // For the solver to collect.
   std::vector<Reader> woken;
   std::vector<ObjectId> escapedFunctions;
+  bool hasNewIrregularArrays = false;
 
 private:
   struct UnknownAccess {

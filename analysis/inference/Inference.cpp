@@ -24,7 +24,7 @@ InferenceResult infer(const ProgramImages &images, const InferenceOptions &optio
   for (int round = 1;; ++round) {
     solver.solve();
     // Types that were noted before an array was frozen do not show it.
-    if (solver.hasIrregularArrays && round == 1) {
+    if (std::exchange(solver.heap.hasNewIrregularArrays, false) && !solver.heap.isOverBudget()) {
       solver.revisitAll();
       solver.solve();
     }

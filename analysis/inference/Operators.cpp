@@ -64,6 +64,10 @@ Value Evaluator::binaryOperator(Instruction instruction) {
   Use use = step().use == Use::Result && variant.origin ? variant.origin->step.use : step().use;
   if (use == Use::Index && opcode == Opcode::Mul)
     number = asIndex(number);
+  // In `half = size / 2; list[i + half]`, the division is meant to be exact.
+  if (step().use == Use::Index && opcode == Opcode::Div && !step().mayBeRounded &&
+      lhs.types == types::Int32 && rhs.types == types::Int32)
+    number = rounded(number, Rounding::Down);
   if (opcode == Opcode::Mul && !number.maybe(types::Double) &&
       number.predictedTypes().maybe(types::Double))
     heap.note(Instability::Kind::IntegerOverflow, Subject::Operator, instruction.info().name,

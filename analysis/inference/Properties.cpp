@@ -183,9 +183,14 @@ Value Evaluator::getNamed(const Value &receiver, Key key) {
   return value;
 }
 
-Value Evaluator::getGlobal(Key key) {
-  Value value = getNamed(Heap::valueOf(solver.builtins.at("globalThis")), key);
-  site().key = kNone;
+Value Evaluator::getGlobal(const insn::GetGlobal &load) {
+  Object &global = solver.builtins.at("globalThis");
+  Value value = getNamed(Heap::valueOf(global), keyOf(load.name));
+  if (load.forTypeof != 0)
+    return value;
+  // A missing global throws.
+  site().foundNothing = false;
+  value.missingAt = 0;
   return value;
 }
 
@@ -480,10 +485,8 @@ void Evaluator::setPrototypeOf(const Value &value, const Value &prototype) {
 }
 
 void Evaluator::makeIrregular(const Value &value) {
-  for (ObjectId id : heap.objectsOf(value)) {
-    heap[id].isIrregular = true;
-    solver.hasIrregularArrays |= heap[id].kind == ObjectKind::Array;
-  }
+  for (ObjectId id : heap.objectsOf(value))
+    heap.makeIrregular(heap[id]);
 }
 
 bool Evaluator::mayInherit(Object &object, Key key, const Object &function, uint32_t depth) {

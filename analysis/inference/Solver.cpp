@@ -230,7 +230,7 @@ std::vector<Variant *> Solver::liveVariants() const {
 
 TypeSet Solver::predict(const Value &value) {
   TypeSet types = value.predictedTypes();
-  if (hasIrregularArrays && types.maybe(types::Array))
+  if (types.maybe(types::Array))
     for (ObjectId id : heap.sets[value.objects])
       if (heap[id].kind == ObjectKind::Array && heap[id].isIrregular)
         types |= types::OtherObject;

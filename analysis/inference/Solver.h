@@ -38,7 +38,8 @@ public:
   /// Unless the load finds something in the end, it gives undefined.
   void noteNothingFound(Site &site);
 
-  /// Value::predictedTypes, with OtherObject for an array that may not be dense.
+  /// Value::predictedTypes, with OtherObject for an array that may not be dense, or has named
+  /// properties.
   TypeSet predict(const Value &value);
 
   /// The variants that the program reaches, in the order in which they were made.
@@ -61,8 +62,7 @@ public:
   bool usesBigInts = false;
   /// Whether code that inference cannot see may define globals.
   bool usesEval = false;
-  /// Some array may stop being dense.
-  bool hasIrregularArrays = false;
+
   /// Layouts are no longer consulted, so any new load may find its key absent.
   bool distrustsLayouts = false;
 

@@ -77,6 +77,20 @@ TEST(Missing, ACompoundAssignmentExpectsItsRow) {
   EXPECT_EQ(program.site("f", Opcode::GetKeyed).result.toString(), "Array");
 }
 
+TEST(Missing, AnUndeclaredGlobalThrows) {
+  EXPECT_EQ(typeOf("coin() ? 1 : undeclared + 1"), "Int32");
+  EXPECT_EQ(typeOf("typeof undeclared"), "String");
+}
+
+TEST(Missing, ANumberThatStartsAsNullIsUsedAsANumber) {
+  Inferred program(R"(
+    const o = {least: null};
+    function f(x) { if (o.least === null || x < o.least) o.least = x; return [1][o.least]; }
+    f(1);)");
+  EXPECT_EQ(program.site("f", Opcode::Less).inputs[1].toString(), "Int32");
+  EXPECT_EQ(program.site("f", Opcode::GetKeyed).inputs[1].toString(), "Int32");
+}
+
 TEST(Missing, APropertyThatIsNowhereIsUndefined) {
   EXPECT_EQ(typeOf("({a: 1}).b"), "Undefined");
   EXPECT_EQ(typeOf("[...new Array(n)][0]"), "Undefined");
@@ -176,7 +190,8 @@ TEST(Containers, InstancesOfOneClassStayApart) {
             "Int32");
 }
 
-TEST(Containers, AFrozenArrayIsNotTakenForDense) {
+TEST(Containers, UnusualArraysAreNotTakenForPlainOnes) {
+  EXPECT_EQ(typeOf("/a/.exec('a')"), "Null|Array|OtherObject");
   EXPECT_EQ(typeOf("list", "const list = [1]; Object.freeze(list);"), "Array|OtherObject");
 }
 

@@ -35,6 +35,21 @@ TEST(Numbers, ProductsThatMakeAnIndexAreExact) {
   EXPECT_EQ(program.general("at").result.toString(), "Int32|WideInt");
 }
 
+TEST(Numbers, ADivisionThatOnlyMakesAnIndexIsExact) {
+  Inferred program(R"(
+    function strided(list, parts) {
+      const stride = list.length / parts;
+      for (let at = 0; at < list.length; at += stride) list[at] = 0;
+    }
+    function median(list) {
+      const middle = list.length / 2;
+      return list.length % 2 ? list[Math.floor(middle)] : list[middle];
+    }
+    strided([1, 2], 2); median([1]);)");
+  EXPECT_EQ(program.site("strided", Opcode::Div).result.toString(), "Int32");
+  EXPECT_EQ(program.site("median", Opcode::Div).result.toString(), "Number");
+}
+
 TEST(Numbers, ARemainderBoundsAnyProduct) {
   EXPECT_EQ(typeOf("s", "let s = 1; while (coin()) s = s * 16807 % 2147483647;"), "Int32");
   EXPECT_EQ(typeOf("s", "let s = 1; while (coin()) s = (s * 1103515245 + 1) % 2 ** 31;"), "Int32");
