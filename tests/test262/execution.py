@@ -12,7 +12,9 @@ from pathlib import Path
 from suite import Test, read_test
 
 KILN_OPTIONS = "--test262 --unhandled-rejections=none"
-TIME_LIMIT_SECONDS = 60
+# Processor time is what is limited, so that a busy machine fails no test. The other ends a wait.
+CPU_LIMIT_SECONDS = 60
+WALL_LIMIT_SECONDS = 600
 ASYNC_SUCCESS = "Test262:AsyncTestComplete"
 ASYNC_FAILURE = "Test262:AsyncTestFailure"
 
@@ -68,8 +70,9 @@ def execute(*command: str | Path) -> tuple[int, str]:
     actions = [(os.POSIX_SPAWN_DUP2, writer, 1), (os.POSIX_SPAWN_DUP2, writer, 2)]
     child = os.posix_spawn(command[0], command, environment(), file_actions=actions)
     os.close(writer)
+    resource.prlimit(child, resource.RLIMIT_CPU, (CPU_LIMIT_SECONDS, CPU_LIMIT_SECONDS))
     signal.signal(signal.SIGALRM, lambda *_: os.kill(child, signal.SIGKILL))
-    signal.alarm(TIME_LIMIT_SECONDS)
+    signal.alarm(WALL_LIMIT_SECONDS)
     with open(reader, "rb", buffering=0) as stream:
         output = stream.readall()
     signal.alarm(0)
