@@ -36,8 +36,11 @@ Result<String *> functionToString(Runtime &rt, This self) {
     return String::fromUtf8(rt, source);
   StringBuilder text(rt);
   text.appendLatin1("function ");
-  if (function->code->builtin != kNoBuiltin)
-    text.append(function->code->functionName(rt));
+  // The text must parse, and accessors such as RegExp's `$&` have names that do not.
+  if (String *name = function->code->functionName(rt);
+      function->code->builtin != kNoBuiltin &&
+      name->latin1().find_first_of("&+`'") == std::string_view::npos)
+    text.append(name);
   text.appendLatin1("() { [native code] }");
   return text.finish();
 }
