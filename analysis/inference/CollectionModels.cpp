@@ -156,6 +156,7 @@ Value iteratorNext(const NativeCall &native) {
   });
   Value answer = Heap::valueOf(native.run.allocate(ObjectKind::Plain, "Object.prototype"));
   native.run.defineProperty(answer, keys::Value, heap.joined(yielded, Value::undefined()));
+  heap.write(heap.soleObject(answer)->elements, elements(native));
   native.run.defineProperty(answer, keys::Done, Value::of(types::Boolean));
   return answer;
 }
@@ -242,6 +243,7 @@ constexpr BuiltinModel kCollectionModels[] = {
     {"Set.prototype", "union intersection difference symmetricDifference", combineSets},
 
     {"%ArrayIteratorPrototype%", "next", iteratorNext},
+    {"%StringIteratorPrototype%", "next", iteratorNext},
     {"%MapIteratorPrototype%", "next", iteratorNext},
     {"%SetIteratorPrototype%", "next", iteratorNext},
     {"%RegExpStringIteratorPrototype%", "next", iteratorNext},

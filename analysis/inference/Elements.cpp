@@ -111,12 +111,26 @@ Value Evaluator::openIterator(const Value &iterable, Value &next) {
       heap.join(iterator, newIterator(entry, "%MapIteratorPrototype%"));
     } else if (object.kind == ObjectKind::Set || object.kind == ObjectKind::Array ||
                object.kind == ObjectKind::TypedArray) {
-      heap.join(iterator, newIterator(elementOf(object), "%SetIteratorPrototype%"));
+      bool isSet = object.kind == ObjectKind::Set;
+      heap.join(iterator, newIterator(elementOf(object), isSet ? "%SetIteratorPrototype%"
+                                                               : "%ArrayIteratorPrototype%"));
     } else {
       Value opened = callImplicitly(getProperty(self, keys::Iterator), self, {});
       heap.join(iterator, heap.narrowed(opened, types::AnyObject));
     }
   }
+  return iterator;
+}
+
+/// Always an iterator object, even where a loop needs none.
+Value Evaluator::getIterator(const Value &iterable) {
+  Value next;
+  Value opened = openIterator(iterable, next);
+  Value iterator = heap.narrowed(opened, types::AnyObject - kOwnIterators);
+  if (Value lists = heap.narrowed(opened, types::Array | types::TypedArray); !lists.isBottom())
+    heap.join(iterator, newIterator(elementsOf(lists), "%ArrayIteratorPrototype%"));
+  if (opened.maybe(types::String))
+    heap.join(iterator, newIterator(Value::of(types::String), "%StringIteratorPrototype%"));
   return iterator;
 }
 
@@ -205,8 +219,14 @@ void Evaluator::suspend(SuspendKind kind, const Value &value) {
     return;
   if (kind == SuspendKind::Yield)
     heap.write(variant.coroutine->elements, value);
-  if (kind == SuspendKind::YieldResult)
-    heap.write(variant.coroutine->elements, getProperty(value, keys::Value));
+  if (kind != SuspendKind::YieldResult)
+    return;
+  // The answer of a builtin iterator keeps what was yielded apart from its last value.
+  Value custom = heap.filtered(value, [&](Object &answer) {
+    heap.write(variant.coroutine->elements, heap.read(answer.elements));
+    return answer.isBuiltInView || answer.hasEscaped;
+  });
+  heap.write(variant.coroutine->elements, getProperty(custom, keys::Value));
 }
 
 Value Evaluator::resume() {

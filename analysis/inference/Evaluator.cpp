@@ -298,6 +298,13 @@ Value Evaluator::setUpClass(const Value &constructor, const Value &parent) {
   return Heap::valueOf(prototype);
 }
 
+bool Evaluator::isComparedNext() const {
+  if (stepIndex + 1 == plan.steps.size())
+    return false;
+  Instruction next = plan.steps[stepIndex + 1].instruction;
+  return next.is<insn::StrictEqual>() || next.is<insn::LooseEqual>();
+}
+
 Value Evaluator::loadVariable(Cell &cell, uint32_t index) {
   const VariableRecord &variable = plan.image.variable(index);
   // Many programs have an eval that never runs.
@@ -308,6 +315,9 @@ Value Evaluator::loadVariable(Cell &cell, uint32_t index) {
                        Value::of(variable.startsEmpty ? types::Empty : types::None));
   }
   Value value = heap.read(cell);
+  // `let last;` and then `item !== last`.
+  if (variable.startsEmpty && value.missingAt != 0 && isComparedNext())
+    heap.join(value, Value::undefined());
   if (!variable.startsEmpty || (value.types.empty() && value.missingAt != 0))
     return orMissing(value, Absence::Rare);
   // Only `this` is read on purpose before it is bound, to catch a second super().

@@ -102,6 +102,7 @@ private:
   /// Gives the value of the first Def; control flow and other outputs are its own business.
   Value evaluate(Instruction instruction);
   Value evaluateUnknown(Instruction instruction);
+  bool isComparedNext() const;
   Value loadVariable(Cell &cell, uint32_t variable);
   void storeVariable(Cell &cell, uint32_t variable, const Value &value);
   Value newScope(uint32_t info);
@@ -153,6 +154,7 @@ private:
   // Elements.cpp
   void storeElement(Object &object, uint32_t index, const Value &value);
   Value openIterator(const Value &iterable, Value &next);
+  Value getIterator(const Value &iterable);
   Value stepIterator(const Value &iterator, const Value &next);
   Value takeFromIterator(Instruction instruction);
   void closeIterator(const Value &iterator);

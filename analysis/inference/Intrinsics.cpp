@@ -108,7 +108,7 @@ Value Evaluator::callIntrinsic(const insn::CallIntrinsic &instruction) {
     return Value::undefined();
 
   case Intrinsic::GetIterator:
-    return newIterator(iterate(first), "%ArrayIteratorPrototype%");
+    return getIterator(first);
   default:
     break;
   }

@@ -324,7 +324,8 @@ Value Evaluator::getKeyed(const Value &receiver, const Value &key) {
       Value element = elementOf(object, mayBeName ? kNone : key.singleIndex());
       if (mayBeName)
         heap.join(element, heap.read(object.computed));
-      heap.join(result, orMissing(element, Absence::Rare));
+      // `list[i] !== list[i - 1]` is also meant for the first element.
+      heap.join(result, orMissing(element, key.range.low == -1 ? Absence::Likely : Absence::Rare));
     } else {
       Value value = mayBeName ? getComputed(object, 0) : heap.read(object.computed);
       if (object.kind == ObjectKind::Other || (heap.read(object.revision), object.hasEscaped))

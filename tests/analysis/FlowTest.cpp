@@ -91,6 +91,26 @@ TEST(Missing, ANumberThatStartsAsNullIsUsedAsANumber) {
   EXPECT_EQ(program.site("f", Opcode::GetKeyed).inputs[1].toString(), "Int32");
 }
 
+TEST(Missing, TheFirstItemHasNoPredecessor) {
+  Inferred program(R"(
+    let last;
+    function byVariable(x) { const isNew = x !== last; last = x; return isNew; }
+    function byIndex(x, i, list) { return x !== list[i - 1]; }
+    [1, 2].filter(byVariable).filter(byIndex);)");
+  for (const char *function : {"byVariable", "byIndex"})
+    EXPECT_EQ(program.site(function, Opcode::StrictEqual).inputs[1].toString(), "Undefined|Int32");
+}
+
+TEST(Coroutines, DelegationUsesTheInnerIterator) {
+  Inferred program(R"(
+    function* inner() { yield 1; return "done"; }
+    function* outer() { yield* inner(); }
+    function use(x) {}
+    for (const x of outer()) use(x);)");
+  EXPECT_NE(program.dump().find("calls [%GeneratorPrototype%.next"), std::string::npos);
+  EXPECT_EQ(program.signature("use"), "(Int32) -> Undefined");
+}
+
 TEST(Missing, APropertyThatIsNowhereIsUndefined) {
   EXPECT_EQ(typeOf("({a: 1}).b"), "Undefined");
   EXPECT_EQ(typeOf("[...new Array(n)][0]"), "Undefined");
