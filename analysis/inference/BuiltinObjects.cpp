@@ -171,6 +171,16 @@ Value BuiltinObjects::dataProperty(const Object &owner, const std::string &name)
   return {};
 }
 
+void BuiltinObjects::escapeMethods(Key key) {
+  if (!escapedKeys.insert(key).second)
+    return;
+  for (std::string_view owner :
+       {"Array.prototype", "%TypedArray%.prototype", "Map.prototype", "Set.prototype"})
+    if (auto found = members.find({owner, heap.keys.text(key)});
+        found != members.end() && builtinInfo(found->second).function != kNone)
+      heap.escapedFunctions.push_back(function(found->second).id);
+}
+
 Property &BuiltinObjects::property(Object &object, Key key) {
   Property &property = heap.property(object, key);
   if (object.kind != ObjectKind::Builtin || std::exchange(property.isSeeded, true) ||

@@ -24,6 +24,8 @@ public:
   Object &prototypeOf(ValueType type);
   /// Heap::property, with its initial value if `object` is a builtin.
   Property &property(Object &object, Key key);
+  /// An unknown value may be an array or a collection, whose methods in JavaScript then run.
+  void escapeMethods(Key key);
   /// A copy that lasts.
   std::string_view keep(std::string text) { return *texts.insert(std::move(text)).first; }
 
@@ -43,6 +45,7 @@ private:
   std::map<BuiltinId, Object *> functions;
   std::map<ValueType, Object *> prototypes;
   std::set<std::string> texts;
+  std::set<Key> escapedKeys;
 };
 
 } // namespace kiln::inference

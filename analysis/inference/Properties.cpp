@@ -5,6 +5,8 @@
 namespace kiln::inference {
 namespace {
 
+/// A store that is always this far out is likely to make its array sparse.
+constexpr double kSparseIndex = 0x1p22;
 constexpr TypeSet kNameTypes = types::Any - types::Number - types::Nullish - types::Boolean;
 
 /// Whether native code gives it properties that the tables do not list.
@@ -154,6 +156,7 @@ Value Evaluator::getProperty(const Value &receiver, Key key) {
   Lookup lookup{key};
   if (receiver.isUnknown) {
     heap.readThroughUnknown(key);
+    solver.builtins.escapeMethods(key);
     lookup.result = Value::unknown();
     site().mayRunCode = true;
   }
@@ -352,6 +355,8 @@ void Evaluator::defineKeyed(const Value &receiver, const Value &key, const Value
   for (ObjectId id : heap.objectsOf(receiver)) {
     Object &object = heap[id];
     if (object.kind == ObjectKind::Array) {
+      if (key.is(types::Number) && key.range.low >= kSparseIndex)
+        heap.makeIrregular(object);
       storeElement(object, mayBeName ? kNone : key.singleIndex(), value);
     } else if (object.kind != ObjectKind::TypedArray) {
       if (object.isBuiltInView)

@@ -211,6 +211,7 @@ TEST(Containers, InstancesOfOneClassStayApart) {
 }
 
 TEST(Containers, UnusualArraysAreNotTakenForPlainOnes) {
+  EXPECT_EQ(typeOf("far", "const far = []; far[50000000] = 1;"), "Array|OtherObject");
   EXPECT_EQ(typeOf("/a/.exec('a')"), "Null|Array|OtherObject");
   EXPECT_EQ(typeOf("list", "const list = [1]; Object.freeze(list);"), "Array|OtherObject");
 }
@@ -235,6 +236,11 @@ TEST(Unknown, StoresThroughItReachEscapedObjectsOnly) {
   const char *setUp = "const a = {x: 1}, b = {x: 1}; require('m')(a).x = 's'; console.log(b);";
   EXPECT_EQ(typeOf("a.x", setUp), "Int32|String");
   EXPECT_EQ(typeOf("b.x", setUp), "Int32");
+}
+
+TEST(Unknown, ItMayBeAnArrayWhoseMethodsRun) {
+  Inferred program("[1].map((x) => x); JSON.parse('[]').map((x) => x);");
+  EXPECT_TRUE(program.site("arrayMap", Opcode::CallMethod).hasOtherTargets);
 }
 
 TEST(Unknown, ItStaysUsable) {
