@@ -10,11 +10,13 @@ foreach(folder frontend runtime analysis codegen driver)
   endif()
 endforeach()
 
+add_subdirectory(generator)
+
 if(NOT TARGET kiln)
   return()
 endif()
 
-# Runs a program, with the arguments that follow, in the interpreter and as an executable whose
+# Runs a program, with the arguments that follow, by `kiln run` and as an executable whose
 # every function went through LLVM.
 function(add_program_tests name program expected)
   set(executable ${CMAKE_CURRENT_BINARY_DIR}/programs/${name})
@@ -22,10 +24,11 @@ function(add_program_tests name program expected)
   file(MAKE_DIRECTORY ${folder})
   cmake_path(GET program PARENT_PATH source_folder)
 
-  add_test(NAME ${name}/build COMMAND kiln build --compile-all ${program} -o ${executable})
+  add_test(NAME ${name}/build COMMAND kiln build --compile-all --verify-ir ${program} -o ${executable})
   set_tests_properties(${name}/build PROPERTIES FIXTURES_SETUP ${name} TIMEOUT 300)
 
-  foreach(tier run run:stress-gc built built:stress-deopt built:stress-gc)
+  foreach(tier run run:no-jit run:stress-jit run:stress-gc
+               built built:no-jit built:stress-deopt built:stress-gc)
     set(options "")
     if(tier MATCHES ":(.*)")
       set(options --${CMAKE_MATCH_1})
@@ -55,3 +58,6 @@ foreach(output ${outputs})
   endif()
   add_program_tests(${name} ${program} ${CMAKE_CURRENT_SOURCE_DIR}/${output} ${size})
 endforeach()
+
+target_link_libraries(codegen_tests PRIVATE kiln_analysis)
+add_test(NAME driver/commands COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/driver/commands.sh $<TARGET_FILE:kiln>)

@@ -56,7 +56,9 @@ bool GraphBuilder::shouldInline(const CallOperands &call, FunctionRef function,
     return depth == 1 && size <= kModestSize && record.loopCount == 0;
   if (size <= kTinySize)
     return true;
-  if (used > options.inlineBudget)
+  // Each target of a polymorphic call runs less often than the call.
+  bool isOneOfMany = facts != nullptr && facts->targets.size() > 2;
+  if (used > options.inlineBudget || (isOneOfMany && size > kModestSize && !call.callee->is(Op::Allocate)))
     return false;
 
   auto isFresh = [](const Node *value) {

@@ -88,6 +88,7 @@ private:
 
   void declare() {
     std::vector<llvm::Type *> parameters;
+    parameters.reserve(graph.parameters.size());
     for (Rep rep : graph.parameters)
       parameters.push_back(typeOf(rep));
     function =

@@ -93,6 +93,9 @@ Node *Lowering::lowerTruthy(const Node *node) {
   tryTypes(types::Nullish, [&] { return boolean(false); });
   if (predicted.maybe(types::Number))
     truth.addIf(isInt32(value), BranchHint::Likely, [&] { return isNonZero(int32Of(value)); });
+  if (predicted.maybe(types::Number - types::Int32))
+    truth.addIf(isDouble(value), BranchHint::Likely,
+                [&] { return less(real(0), floatUnary(FloatOperation::Abs, doubleOf(value))); });
   predicted = predicted - types::Number;
   tryTypes(types::AnyObject, [&] { return boolean(true); });
   tryTypes(types::String, [&] { return isNonZero(loadLength(*this, value, types::String)); });

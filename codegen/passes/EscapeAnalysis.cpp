@@ -216,6 +216,7 @@ private:
     Node *merged = graph.clone(first);
     for (size_t word = 0; word < merged->inputs.size(); ++word) {
       std::vector<Node *> values;
+      values.reserve(block->predecessors.size());
       for (const Block *before : block->predecessors)
         values.push_back(atEnd[before->id][object]->input(word));
       merged->inputs[word] = mergeValues(graph, block, values);

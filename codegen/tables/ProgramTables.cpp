@@ -219,6 +219,7 @@ void ProgramTables::addReturnPoint(uint32_t function, uint32_t codeOffset, uint3
 
 std::vector<CapacityRecord> ProgramTables::capacities() const {
   std::vector<CapacityRecord> records;
+  records.reserve(facts.instanceCapacities.size() + facts.literalCapacities.size());
   for (auto [function, capacity] : facts.instanceCapacities)
     records.push_back(
         {function.unit, function.index, kNone, std::min(capacity, kMaxInlineCapacity)});

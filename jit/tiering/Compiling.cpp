@@ -63,7 +63,7 @@ void Tiers::installFinished() {
     state.isCompiling = false;
     state.staysInterpreted |= !task->succeeded;
     if (rt.options.traceOpt)
-      trace("opt", {&code, task->loopOffset == kNone ? 0 : task->loopOffset},
+      trace("opt", {&code, task->loopOffset},
             task->succeeded ? std::to_string(task->milliseconds) + " ms" : "could not be compiled");
     if (!task->succeeded)
       continue;

@@ -10,10 +10,11 @@ namespace {
 
 constexpr size_t kListedFunctions = 20;
 
+/// The offset kNone stands for the function itself.
 std::string describePosition(CodePosition position) {
   Image image = position.code->unit->image;
   const FunctionRecord &record = *position.code->record;
-  LineColumn place = image.lineColumn(image.sourceOffset(record, position.offset));
+  LineColumn place = image.lineColumn(position.offset == kNone ? record.sourceStart : image.sourceOffset(record, position.offset));
   std::string name =
       record.kind == FunctionKind::TopLevel ? "<top level>" : image.utf8(record.displayName);
   return (name.empty() ? "<anonymous>" : name) + " (" + std::string(image.fileName()) + ":" +
@@ -51,7 +52,7 @@ public:
       if (row.entries + row.deopts != 0)
         std::fprintf(
             stderr, "  %s: %" PRIu64 " entries, %" PRIu64 " deopts\n",
-            describePosition({&row.function.code(), loopOffset == kNone ? 0 : loopOffset}).c_str(),
+            describePosition({&row.function.code(), loopOffset}).c_str(),
             row.entries, row.deopts);
     }
   }

@@ -21,20 +21,49 @@ Result<Value> utilFormat(Runtime &rt, Function *, CallArgs args) {
   return String::fromUtf8(rt, text);
 }
 
-/// Null if there is none of that name.
-Object *createBuiltinModule(Runtime &rt, std::string_view name) {
+constexpr std::string_view kNodeModules =
+    " assert assert/strict async_hooks buffer child_process cluster constants crypto dgram"
+    " diagnostics_channel dns dns/promises domain events fs fs/promises http http2 https inspector"
+    " module net os path path/posix path/win32 perf_hooks punycode querystring readline"
+    " readline/promises repl stream stream/consumers stream/promises stream/web string_decoder"
+    " timers timers/promises tls trace_events tty url util util/types v8 vm wasi worker_threads"
+    " zlib ";
+
+/// Captures the names of a module and of its member.
+Result<Value> refuseCall(Runtime &rt, Function *callee, CallArgs) {
+  return throwError(rt, IntrinsicId::ErrorPrototype, "kiln does not support {}.{}",
+                    {callee->captures()[0], callee->captures()[1]});
+}
+
+/// The `get` trap of a builtin module. Captures the module's name.
+Result<Value> getModuleMember(Runtime &rt, Function *callee, CallArgs args) {
+  Object *exports = args[0].asObject();
+  PropertyKey key = TRY(toPropertyKey(rt, args[1]));
+  // Promises and bundlers look for these two on any module.
+  bool isProbe = key.isSymbol() || key == keyOf(rt, "then") || key == keyOf(rt, "__esModule");
+  if (isProbe || TRY(exports->hasProperty(rt, key)))
+    return exports->get(rt, key);
+  return createClosure<refuseCall>(rt, 0, {callee->captures()[0], args[1]});
+}
+
+/// Undefined if Node has none of that name. Programs often import a module that they do not use, so
+/// each member that kiln lacks is a function that throws.
+Result<Value> createBuiltinModule(Runtime &rt, const std::string &name) {
   if (name == "process" || name == "console")
     return rt.intrinsic(name == "process" ? IntrinsicId::Process : IntrinsicId::Console);
+  if (name.find(' ') != std::string::npos || kNodeModules.find(" " + name + " ") == std::string_view::npos)
+    return Value::undefined();
   Object *exports = Object::create(rt);
   if (name == "perf_hooks") {
     exports->defineDirect(rt, keyOf(rt, "performance"), rt.intrinsic(IntrinsicId::Performance));
   } else if (name == "util") {
     exports->defineDirect(rt, keyOf(rt, "format"), createClosure<utilFormat>(rt, 0, {}));
     exports->defineDirect(rt, keyOf(rt, "inspect"), createClosure<utilInspect>(rt, 2, {}));
-  } else {
-    return nullptr;
   }
-  return exports;
+  Object *handler = Object::create(rt, nullptr);
+  handler->defineDirect(rt, keyOf(rt, "get"), createClosure<getModuleMember>(rt, 2, {String::fromUtf8(rt, name)}));
+  const Value parts[] = {exports, handler};
+  return construct(rt, rt.intrinsic(IntrinsicId::Proxy), parts);
 }
 
 /// Captures the modules that it has given, by name.
@@ -46,8 +75,8 @@ Result<Value> require(Runtime &rt, Function *callee, CallArgs args) {
   PropertyKey key = keyOf(rt, name);
   if (Value known = TRY(loaded->get(rt, key)); known.isObject())
     return known;
-  Object *exports = createBuiltinModule(rt, name);
-  if (!exports)
+  Value exports = TRY(createBuiltinModule(rt, name));
+  if (exports.isUndefined())
     return withErrorCode(
         rt, "MODULE_NOT_FOUND",
         throwError(rt, IntrinsicId::ErrorPrototype, "Cannot find module '{}'", {specifier}));
