@@ -17,7 +17,7 @@
 namespace kiln {
 namespace {
 
-int run(const RunCommand &command) {
+[[noreturn]] void run(const RunCommand &command) {
   std::string path = std::filesystem::absolute(command.input.file).lexically_normal();
   ImageBuffer buffer = compileFile(command.input.file, path, command.input.kind);
   RuntimeOptions options;
@@ -32,16 +32,17 @@ int run(const RunCommand &command) {
   rt.initialize(options);
   rt.arguments = arguments;
   Tiers::install(rt);
-  return runProgram(rt, Unit::create(rt, buffer.image()));
+  // Returning would free the image, which the JIT's thread may still be reading.
+  std::exit(runProgram(rt, Unit::create(rt, buffer.image())));
 }
 
 } // namespace
 } // namespace kiln
 
 int main(int argc, char **argv) {
-  return kiln::runCommandLine(argc, argv, [&](const kiln::Command &command) {
+  return kiln::runCommandLine(argc, argv, [&](const kiln::Command &command) -> int {
     if (const auto *run = std::get_if<kiln::RunCommand>(&command))
-      return kiln::run(*run);
+      kiln::run(*run);
     std::filesystem::path builder = kiln::supportDirectory() / "kiln-build";
     execv(builder.c_str(), argv);
     throw kiln::fileError("run", builder);

@@ -28,6 +28,14 @@ Node *GraphBuilder::toFloat(Node *value, TypeSet predicted) {
   return check(Op::UnboxFloat, {value}, ExitReason::NotNumber, predicted.bits());
 }
 
+/// For an operand that is converted to a number. It may be a missing element.
+void GraphBuilder::replaceUndefinedByNaN(Node *&value, TypeSet &predicted) {
+  if (!predicted.maybe(types::Undefined) || !predicted.is(types::Number | types::Undefined))
+    return;
+  value = select(hasType(value, types::Undefined), tagged(Value::nan()), value);
+  predicted = types::Number;
+}
+
 Node *GraphBuilder::toWord32(Node *value, TypeSet predicted) {
   return check(Op::TruncateValue, {value}, ExitReason::NotNumber, predicted.bits());
 }
@@ -94,8 +102,10 @@ Node *GraphBuilder::buildArithmetic(Opcode opcode, Node *a, TypeSet aTypes, Node
       return callHelper(Helper::ConcatTwo, {stringOf(a, aTypes), stringOf(b, bTypes)},
                         types::String);
   }
-  if (!aTypes.is(types::Number) || !bTypes.is(types::Number))
+  if (!(aTypes | bTypes).is(types::Number | types::Undefined))
     return genericOperator(opcode, a, aTypes, b, bTypes);
+  replaceUndefinedByNaN(a, aTypes);
+  replaceUndefinedByNaN(b, bTypes);
 
   bool staysWhole = opcode != Opcode::Div && opcode != Opcode::Pow && facts != nullptr &&
                     (aTypes | bTypes | predictedResult()).is(kIntegerLike);

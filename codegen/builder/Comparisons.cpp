@@ -17,6 +17,10 @@ Node *GraphBuilder::buildComparison(Opcode opcode, Node *a, Node *b) {
     return boxBool(buildStrictEqual(a, aTypes, b, bTypes));
   if (opcode == Opcode::LooseEqual)
     return buildLooseEqual(a, aTypes, b, bTypes);
+  if ((aTypes | bTypes).is(types::Number | types::Undefined)) {
+    replaceUndefinedByNaN(a, aTypes);
+    replaceUndefinedByNaN(b, bTypes);
+  }
   if (!(aTypes | bTypes).is(types::Number) && !(aTypes | bTypes).is(types::String))
     return genericOperator(opcode, a, aTypes, b, bTypes);
 

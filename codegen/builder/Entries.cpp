@@ -163,7 +163,7 @@ void GraphBuilder::checkStack() {
     block = overflowed;
     terminate(make(Op::Return, {mayRun}));
     block = fits;
-    guard(equal(mayRun, tagged(Value::boolean(true))), ExitReason::Stress);
+    guard(equal(mayRun, tagged(Value::boolean(true))), ExitReason::Refused);
     return nothing();
   });
   entered.finish(nothing());

@@ -192,6 +192,7 @@ private:
   IntOperand toInt(Node *value, TypeSet predicted);
   Node *toIndex(Node *value, TypeSet predicted);
   Node *toFloat(Node *value, TypeSet predicted);
+  void replaceUndefinedByNaN(Node *&value, TypeSet &predicted);
   Node *toWord32(Node *value, TypeSet predicted);
   Node *fromInt(IntOperand number);
   Node *fromFloat(Node *number);

@@ -58,7 +58,8 @@ bool GraphBuilder::shouldInline(const CallOperands &call, FunctionRef function,
     return true;
   // Each target of a polymorphic call runs less often than the call.
   bool isOneOfMany = facts != nullptr && facts->targets.size() > 2;
-  if (used > options.inlineBudget || (isOneOfMany && size > kModestSize && !call.callee->is(Op::Allocate)))
+  if (used > options.inlineBudget ||
+      (isOneOfMany && size > kModestSize && !call.callee->is(Op::Allocate)))
     return false;
 
   auto isFresh = [](const Node *value) {

@@ -195,8 +195,7 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
   case Opcode::GreaterEqual:
     return buildComparison(opcode, lhs(), rhs());
   case Opcode::InstanceOf:
-    return callHelper(Helper::Operator, {integer(static_cast<int64_t>(opcode)), lhs(), rhs()},
-                      types::Boolean);
+    return callHelper(Helper::InstanceOf, {lhs(), rhs(), cacheAddress()}, types::Boolean);
   case Opcode::HasProperty:
     return hasProperty(lhs(), rhs());
   case Opcode::Negate:

@@ -30,6 +30,7 @@ struct StringRecord {
   bool isTwoByte;
   /// A private name of a class that is evaluated at most once; the text is its description.
   bool isPrivateName;
+  uint16_t padding = 0;
 };
 
 enum class FunctionKind : uint8_t {
@@ -89,6 +90,7 @@ struct FunctionRecord {
   bool readsAllArguments;
   /// No default, pattern or rest. Only then does a sloppy arguments object expose `callee`.
   bool hasSimpleParameters;
+  uint16_t padding = 0;
 
   bool isCoroutine() const { return isGenerator || isAsync; }
   bool isClassConstructor() const {
@@ -119,6 +121,7 @@ struct VariableRecord {
   bool startsEmpty;
   /// Other units store to it too: it is an import, or a direct eval can assign it.
   bool isStoredElsewhere;
+  uint8_t padding = 0;
 };
 
 /// Slot i of the scope is the variable `firstVariable + i`.
@@ -177,6 +180,7 @@ struct ModuleRecord {
 struct ImageHeader {
   uint32_t byteSize;
   SourceKind sourceKind;
+  std::array<uint8_t, 3> padding{};
   /// UTF-8.
   ImageArray<char> fileName;
   ImageArray<char> source;
@@ -191,6 +195,12 @@ struct ImageHeader {
   /// Only for SourceKind::Module.
   ModuleRecord module;
 };
+
+// With no hidden padding, the same source always gives the same bytes.
+static_assert(std::has_unique_object_representations_v<ImageHeader> &&
+              std::has_unique_object_representations_v<FunctionRecord> &&
+              std::has_unique_object_representations_v<StringRecord> &&
+              std::has_unique_object_representations_v<VariableRecord>);
 
 /// Both count from 1. Columns count UTF-16 code units, as in Node's stack traces.
 struct LineColumn {

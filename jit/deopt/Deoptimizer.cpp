@@ -206,6 +206,7 @@ extern "C" void kilnDeoptimize(const MachineState *machine) {
   Tiers &tiers = Tiers::of(kilnRuntime);
   ReturnSite exit = *tiers.codeMap.findReturnSite(
       reinterpret_cast<const void *>(machine->registers[MachineState::kReturnAddress]));
+  RealmScope scope(kilnRuntime, kilnRuntime.mainRealm);
   Deoptimizer deoptimizer(*machine, exit);
   ExitCause cause = ExitCause::decode(deoptimizer.operand(0));
   if (cause.reason != ExitReason::LoopDone && cause.reason != ExitReason::Exception)

@@ -40,6 +40,14 @@ Value kilnHelperNumberToString(Value number) { return must(toString(rt, number))
 Value kilnHelperTypeOf(Value value) { return opTypeOf(value); }
 Value kilnHelperCoerceThis(Value value) { return opCoerceThis(rt, value); }
 
+Result<Value> kilnHelperInstanceOf(Value value, Value constructor, PropertyCache *cache) {
+  Value original = rt.realm->value(RealmValue::HasInstance);
+  if (!constructor.isObject() || original.isEmpty() ||
+      getNamedPure(rt, constructor, symbols::hasInstance, *cache) != original)
+    return opInstanceOf(rt, value, constructor);
+  return Value::boolean(TRY(ordinaryHasInstance(rt, constructor, value)));
+}
+
 Result<Value> kilnHelperGetNamed(Value object, PropertyKey key, PropertyCache *cache) {
   return getNamed(rt, object, key, *cache);
 }
@@ -139,7 +147,7 @@ Result<Value> kilnHelperOperator(uint64_t opcode, Value a, Value b) {
     KILN_BINARY(BitAnd) KILN_BINARY(BitOr) KILN_BINARY(BitXor)
     KILN_BINARY(Shl) KILN_BINARY(Sar) KILN_BINARY(Shr)
     KILN_BINARY(LooseEqual) KILN_BINARY(Less) KILN_BINARY(LessEqual) KILN_BINARY(Greater)
-    KILN_BINARY(GreaterEqual) KILN_BINARY(InstanceOf) KILN_BINARY(HasProperty)
+    KILN_BINARY(GreaterEqual) KILN_BINARY(HasProperty)
     KILN_UNARY(Negate) KILN_UNARY(BitNot) KILN_UNARY(Increment) KILN_UNARY(Decrement)
     KILN_UNARY(ToNumber) KILN_UNARY(ToNumeric) KILN_UNARY(ToString) KILN_UNARY(ToPropertyKey)
         // clang-format on

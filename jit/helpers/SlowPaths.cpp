@@ -23,7 +23,7 @@ KILN_COLD_HELPER uint64_t kilnHelperEnter(CodeModule *module, uint64_t function)
     return Value::kException;
   if (module->function(function).isAdapter == 0)
     ++module->counters[function].entries;
-  return Value::boolean(!shouldStressDeopt(rt)).bits();
+  return Value::boolean(rt.realm == &rt.mainRealm && !shouldStressDeopt(rt)).bits();
 }
 
 KILN_COLD_HELPER void *kilnHelperAllocateSlow(uint64_t sizeClass) {

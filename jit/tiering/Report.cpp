@@ -14,7 +14,8 @@ constexpr size_t kListedFunctions = 20;
 std::string describePosition(CodePosition position) {
   Image image = position.code->unit->image;
   const FunctionRecord &record = *position.code->record;
-  LineColumn place = image.lineColumn(position.offset == kNone ? record.sourceStart : image.sourceOffset(record, position.offset));
+  LineColumn place = image.lineColumn(
+      position.offset == kNone ? record.sourceStart : image.sourceOffset(record, position.offset));
   std::string name =
       record.kind == FunctionKind::TopLevel ? "<top level>" : image.utf8(record.displayName);
   return (name.empty() ? "<anonymous>" : name) + " (" + std::string(image.fileName()) + ":" +
@@ -50,10 +51,9 @@ public:
     for (const Row &row : std::span(sorted).first(std::min(sorted.size(), kListedFunctions))) {
       uint32_t loopOffset = row.function.record().loopOffset;
       if (row.entries + row.deopts != 0)
-        std::fprintf(
-            stderr, "  %s: %" PRIu64 " entries, %" PRIu64 " deopts\n",
-            describePosition({&row.function.code(), loopOffset}).c_str(),
-            row.entries, row.deopts);
+        std::fprintf(stderr, "  %s: %" PRIu64 " entries, %" PRIu64 " deopts\n",
+                     describePosition({&row.function.code(), loopOffset}).c_str(), row.entries,
+                     row.deopts);
     }
   }
 

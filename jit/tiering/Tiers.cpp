@@ -68,6 +68,9 @@ void Tiers::attach(CompiledFunction function, Code &code) {
 }
 
 void Tiers::assumptionsBroken() {
+  // Compiled code does not switch realms, so with several each entry must check.
+  if (rt.mainRealm.next != nullptr)
+    kilnEntryLimit = UINTPTR_MAX;
   for (auto [module, end] : codeMap.modules)
     module->unbindAll();
 }

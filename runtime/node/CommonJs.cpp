@@ -51,7 +51,8 @@ Result<Value> getModuleMember(Runtime &rt, Function *callee, CallArgs args) {
 Result<Value> createBuiltinModule(Runtime &rt, const std::string &name) {
   if (name == "process" || name == "console")
     return rt.intrinsic(name == "process" ? IntrinsicId::Process : IntrinsicId::Console);
-  if (name.find(' ') != std::string::npos || kNodeModules.find(" " + name + " ") == std::string_view::npos)
+  if (name.find(' ') != std::string::npos ||
+      kNodeModules.find(" " + name + " ") == std::string_view::npos)
     return Value::undefined();
   Object *exports = Object::create(rt);
   if (name == "perf_hooks") {
@@ -61,7 +62,8 @@ Result<Value> createBuiltinModule(Runtime &rt, const std::string &name) {
     exports->defineDirect(rt, keyOf(rt, "inspect"), createClosure<utilInspect>(rt, 2, {}));
   }
   Object *handler = Object::create(rt, nullptr);
-  handler->defineDirect(rt, keyOf(rt, "get"), createClosure<getModuleMember>(rt, 2, {String::fromUtf8(rt, name)}));
+  handler->defineDirect(rt, keyOf(rt, "get"),
+                        createClosure<getModuleMember>(rt, 2, {String::fromUtf8(rt, name)}));
   const Value parts[] = {exports, handler};
   return construct(rt, rt.intrinsic(IntrinsicId::Proxy), parts);
 }

@@ -86,6 +86,8 @@ Code &createNativeCode(Runtime &rt, const NativeSpec &spec) {
 void enableRealmSwitches(Runtime &rt) {
   for (NativeCode *code = rt.nativeCodes; code; code = code->next)
     code->entry = callInOwnRealm;
+  if (rt.tiering)
+    rt.tiering->assumptionsBroken();
 }
 
 Unit &Unit::create(Runtime &rt, Image image, UnitArrays arrays) {

@@ -107,13 +107,17 @@ Result<bool> isArray(Runtime &rt, Value value) {
 Result<bool> ordinaryHasInstance(Runtime &rt, Value constructor, Value value) {
   if (!constructor.isCallable())
     return false;
-  if (Function *target = constructor.as<Function>()->boundTarget()) {
+  auto *function = constructor.as<Function>();
+  if (Function *target = function->code->isNative() ? function->boundTarget() : nullptr) {
     TRY(rt.checkStack());
     return TRY(opInstanceOf(rt, value, target)).asBoolean();
   }
   if (!value.isObject())
     return false;
-  Value prototype = TRY(getProperty(rt, constructor, names::prototype));
+  // A function that has made an instance knows its `prototype` without a lookup.
+  Cell instance{function->rareData ? function->rareData->instanceHeader : 0};
+  Value prototype = instance.header != 0 ? rt.shapes.shapes[instance.shapeIndex()].prototype
+                                         : TRY(getProperty(rt, constructor, names::prototype));
   if (!prototype.isObject())
     return throwTypeError(rt, "Function has non-object prototype '{}' in instanceof check",
                           prototype);
