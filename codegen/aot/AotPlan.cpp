@@ -10,6 +10,9 @@ namespace {
 /// How far the search for a call back to the same function goes.
 constexpr size_t kMaxRecursionSearch = 200;
 
+/// A function with a greater share of unpredicted sites is better left to the JIT.
+constexpr size_t kSitesPerUnpredicted = 4;
+
 template <typename Visit> void forEachCallee(const SiteFacts &site, Visit &&visit) {
   auto visitTarget = [&](const CallTarget &target) {
     if (target.variant != kNone)
@@ -22,12 +25,47 @@ template <typename Visit> void forEachCallee(const SiteFacts &site, Visit &&visi
       visitTarget(access.target);
 }
 
+/// Whether the instruction would go through a cache or a call of the runtime. Nothing if no
+/// prediction matters to it.
+std::optional<bool> isUnpredicted(Instruction instruction, const SiteFacts &site) {
+  Opcode opcode = instruction.opcode();
+  bool isNamed = opcode == Opcode::GetNamed || opcode == Opcode::SetNamed;
+  bool isOperator =
+      opcode >= Opcode::Add && opcode <= Opcode::GreaterEqual && opcode != Opcode::StrictEqual;
+  if (site.inputs.empty() ||
+      !(isNamed || isOperator || opcode == Opcode::GetKeyed || opcode == Opcode::SetKeyed))
+    return std::nullopt;
+  if (isNamed && site.inputs[0].maybe(types::Object))
+    return site.cases.empty() && site.builtinPath.empty();
+  return types::Any.is(site.inputs[0]) || (!isNamed && types::Any.is(site.inputs[1]));
+}
+
 } // namespace
+
+bool AotPlan::isPoorlyKnown(VariantId id) const {
+  if (aotOptions.compilesAll)
+    return false;
+  if (id == kNone)
+    return true;
+  const Variant &variant = facts.variants[id];
+  size_t relevant = 0;
+  size_t unpredicted = 0;
+  for (const auto &[offset, site] : variant.sites) {
+    std::optional<bool> verdict = isUnpredicted(
+        images[variant.function.unit].instruction(record(variant.function), offset), site);
+    relevant += verdict.has_value() ? 1 : 0;
+    unpredicted += verdict.value_or(false) ? 1 : 0;
+  }
+  return unpredicted * kSitesPerUnpredicted > relevant;
+}
 
 AotPlan::AotPlan(const ProgramImages &images, const Facts &facts, const AotOptions &aotOptions)
     : Compilation(images, facts, aotOptions.build), aotOptions(aotOptions) {}
 
 uint32_t AotPlan::typedEntry(VariantId variant) {
+  // Callers go through the Code of such a function, where the JIT can put its own entry.
+  if (variant != pending.front().variant && isPoorlyKnown(variant))
+    return kNone;
   auto found = typedEntries.find(variant);
   if (found != typedEntries.end())
     return found->second;
@@ -125,6 +163,8 @@ void AotPlan::addRoots() {
 void AotPlan::drain() {
   for (; !pending.empty(); pending.pop_front()) {
     CompileJob job = pending.front();
+    if (job.kind != EntryKind::Typed && isPoorlyKnown(job.variant))
+      tables.markFallback(job.id);
     std::unique_ptr<ir::Graph> graph = buildGraph(*this, job);
     ir::optimize(*graph, aotOptions.pipeline);
     spentNodes += graph->size();

@@ -38,6 +38,7 @@ private:
   void addRoots();
   void visitInterpreted(VariantId variant);
   bool isRecursive(VariantId variant) const;
+  bool isPoorlyKnown(VariantId variant) const;
   bool isWarm(VariantId variant) const;
   void addLoopEntries(FunctionRef function, VariantId variant);
   void addGenericEntry(FunctionRef function);

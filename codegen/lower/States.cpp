@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "codegen/lower/Lower.h"
+#include "runtime/vm/Code.h"
 
 #include <unordered_map>
 
@@ -86,6 +87,12 @@ private:
       return write(ExitValue::StaticValue, value->imm);
     case Op::StaticHeader:
       return write(ExitValue::StaticHeader, value->imm);
+    case Op::Address:
+      // As an operand it would need a register of its own, and a state may hold any number.
+      assert(CodeSymbol::decode(value->aux).kind == CodeSymbol::Kind::Codes);
+      write(ExitValue::Code, CodeSymbol::decode(value->aux).index);
+      words.push_back(value->imm / sizeof(Code));
+      return;
     case Op::VirtualObject:
       return writeObject(value);
     case Op::BoxInt:

@@ -110,6 +110,8 @@ enum class ExitValue : uint32_t {
   StaticValue,
   /// An entry of the cell table.
   StaticHeader,
+  /// unit function: the address of a Code.
+  Code,
   /// count value...: a cell made of these words.
   Cell,
   /// count value...: an array of these elements.

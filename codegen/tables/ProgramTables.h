@@ -65,6 +65,7 @@ public:
 
   uint32_t addFunction(FunctionRef function, EntryKind kind, uint32_t loopOffset = kNone);
   void markAdapter(uint32_t function) { functions[function].record.isAdapter = 1; }
+  void markFallback(uint32_t function) { functions[function].record.isFallback = 1; }
   void beginFunction(uint32_t function) { current = function; }
   uint32_t functionCount() const { return functions.size(); }
   const CompiledFunctionRecord &function(uint32_t index) const { return functions[index].record; }

@@ -135,6 +135,8 @@ struct CompiledFunctionRecord {
   uint32_t loopOffset;
   /// A Generic entry that only passes its arguments to a Typed one.
   uint32_t isAdapter;
+  /// Inference knew too little, so it serves only when there is no JIT to do better.
+  uint32_t isFallback;
   RecordRun needs;
   /// By rising offset.
   RecordRun returnPoints;

@@ -7,6 +7,7 @@
 #include "codegen/llvm/Backend.h"
 #include "codegen/lower/Lower.h"
 #include "driver/build/Linker.h"
+#include "driver/build/ModuleGraph.h"
 #include "driver/build/OutputFile.h"
 #include "driver/build/Progress.h"
 #include "driver/cli/CommandLine.h"
@@ -25,9 +26,12 @@ class Build {
 public:
   explicit Build(const BuildCommand &command)
       : command(command), entry(command.input.file),
-        // The build machine's paths stay out of the executable.
-        source(compileFile(entry, entry.filename(), command.input.kind)),
-        images{Image(builtinsImage()), source.image()}, config(Config::forEntry(entry)) {
+        files(compileProgram(entry, command.input.kind)), images{Image(builtinsImage())},
+        config(Config::forEntry(entry)) {
+    for (const ImageBuffer &buffer : files.images) {
+      images.push_back(buffer.image());
+      allFunctions += buffer.image().functions().size();
+    }
     config.optimizationLevel = command.optimizationLevel.value_or(config.optimizationLevel);
     config.cpu = command.cpu.value_or(config.cpu);
     if (!isKnownCpu(config.cpu))
@@ -44,14 +48,13 @@ public:
     fs::path path = command.output;
     if (path.empty())
       path = entry.filename().replace_extension(command.stage == BuildStage::Object ? ".o" : "");
-    OutputFile output(path, {&entry, 1});
+    OutputFile output(path, files.paths);
     std::string bytes = produce();
     output.write(bytes, command.stage == BuildStage::Executable);
     progress.clear();
     if (!isText)
       std::fprintf(stderr, "%s: %u functions native, %zu as bytecode, %.2f MB, %.2f s\n",
-                   path.c_str(), nativeFunctions,
-                   source.image().functions().size() - nativeFunctions,
+                   path.c_str(), nativeFunctions, allFunctions - nativeFunctions,
                    static_cast<double>(bytes.size()) / 1e6, progress.seconds());
   }
 
@@ -65,7 +68,7 @@ private:
 
   std::string produce() {
     if (command.stage == BuildStage::Bytecode)
-      return disassemble(source.image());
+      return disassemble(images[kEntryUnit]);
     Facts facts =
         infer(images, {.workBudget = static_cast<uint64_t>(config.inferenceBudget),
                        .maxVariantsPerFunction = static_cast<uint32_t>(config.maxVariants)})
@@ -108,9 +111,10 @@ private:
   const BuildCommand &command;
   Progress progress;
   fs::path entry;
-  ImageBuffer source;
+  ProgramFiles files;
   ProgramImages images;
   Config config;
+  size_t allFunctions = 0;
   uint32_t nativeFunctions = 0;
 };
 

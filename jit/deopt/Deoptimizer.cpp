@@ -112,6 +112,8 @@ private:
       return module.code.values[payload];
     case ExitValue::StaticHeader:
       return Value::fromBits(module.code.cells[payload]);
+    case ExitValue::Code:
+      return Value::fromBits(reinterpret_cast<uint64_t>(&module.codeOf(payload, next())));
     case ExitValue::SameObject:
       return objects[payload];
     default:

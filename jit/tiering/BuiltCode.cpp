@@ -41,7 +41,8 @@ void Tiers::attachBuiltCode(Code &code) {
       code.setLiteralCapacity(record.offset, record.capacity);
   }
   for (auto [entry, end] = builtBySource.equal_range(source); entry != end; ++entry)
-    attach({built, entry->second}, code);
+    if (built->function(entry->second).isFallback == 0 || rt.options.noJit)
+      attach({built, entry->second}, code);
 }
 
 } // namespace kiln

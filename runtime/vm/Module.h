@@ -66,6 +66,8 @@ struct ModuleRegistry {
 using ImportAttribute = std::pair<std::string, std::string>;
 
 // ModuleLoading.cpp
+/// Empty unless the specifier is a path or a file URL.
+std::string resolveModulePath(std::string_view referrer, std::string_view specifier);
 Module &registerModule(Runtime &rt, Unit &unit);
 Result<Module *> loadModule(Runtime &rt, Unit &referrer, const std::string &specifier,
                             std::span<const ImportAttribute> attributes);

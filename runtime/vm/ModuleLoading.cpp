@@ -55,15 +55,27 @@ std::string fileUrlOf(std::string_view path) {
   return url;
 }
 
-/// Empty unless the specifier is a path or a file URL.
-std::string resolvePath(std::string_view referrer, std::string_view specifier) {
-  if (specifier.starts_with(kFileScheme))
-    specifier.remove_prefix(kFileScheme.size());
-  if (specifier.starts_with('/'))
-    return percentDecoded(specifier);
-  if (specifier.starts_with("./") || specifier.starts_with("../"))
-    return std::string(folderOf(referrer)) + percentDecoded(specifier);
-  return "";
+/// "a/./b/../c" is "a/c". A relative path keeps the ".." that it starts with.
+std::string withoutDots(std::string_view path) {
+  std::string normal;
+  for (size_t start = 0, end = 0; end != std::string_view::npos; start = end + 1) {
+    end = path.find('/', start);
+    std::string_view part =
+        path.substr(start, end == std::string_view::npos ? end : end + 1 - start);
+    if (part == "../" && !normal.empty() && normal != "../" && !normal.ends_with("/../"))
+      normal.resize(folderOf({normal.data(), normal.size() - 1}).size());
+    else if (part != "./")
+      normal += part;
+  }
+  return normal;
+}
+
+/// A module of the executable itself, whose path is relative; or null.
+Module *findBuiltModule(Runtime &rt, const std::string &path) {
+  for (Unit *unit = path.starts_with('/') ? nullptr : rt.units; unit; unit = unit->next)
+    if (unit->image.header().sourceKind == SourceKind::Module && unit->image.fileName() == path)
+      return unit->module ? unit->module : &registerModule(rt, *unit);
+  return nullptr;
 }
 
 Result<bool> asksForJson(Runtime &rt, std::span<const ImportAttribute> attributes) {
@@ -86,6 +98,17 @@ Thrown throwNotFound(Runtime &rt, std::string_view format, const Parts &...parts
 
 } // namespace
 
+std::string resolveModulePath(std::string_view referrer, std::string_view specifier) {
+  if (specifier.starts_with(kFileScheme))
+    specifier.remove_prefix(kFileScheme.size());
+  if (specifier.starts_with('/'))
+    return percentDecoded(specifier);
+  if (!specifier.starts_with("./") && !specifier.starts_with("../"))
+    return "";
+  std::string path = std::string(folderOf(referrer)) + percentDecoded(specifier);
+  return path.starts_with('/') ? path : withoutDots(path);
+}
+
 Module &registerModule(Runtime &rt, Unit &unit) {
   Module &module = createModule(rt, unit.image.fileName());
   module.unit = &unit;
@@ -101,18 +124,20 @@ Result<Module *> loadModule(Runtime &rt, Unit &referrer, const std::string &spec
                             std::span<const ImportAttribute> attributes) {
   bool isJson = TRY(asksForJson(rt, attributes));
   std::string_view from = referrer.image.fileName();
-  std::string path = resolvePath(from, specifier);
+  std::string path = resolveModulePath(from, specifier);
   if (path.empty() || path.find('\0') != std::string::npos)
     return throwNotFound(rt,
                          "Cannot find package '{}' imported from {}: only relative and absolute "
                          "paths can be imported",
                          specifier, from);
-  path = canonicalPath(path);
   if (isJson != path.ends_with(".json"))
     return throwTypeError(rt,
                           isJson ? R"(Module "{}" is not of type "json")"
                                  : R"(Module "{}" needs an import attribute of "type: json")",
                           fileUrlOf(path));
+  if (Module *built = findBuiltModule(rt, path))
+    return built;
+  path = canonicalPath(path);
   if (rt.modules)
     if (auto known = rt.modules->byPath.find({rt.realm, path}); known != rt.modules->byPath.end())
       return known->second;

@@ -66,6 +66,16 @@ echo 'function step(x) { return x + 1; } let x = 0; for (let i = 0; i < 99; i++)
 expect 0 '?opt? <top level> (*hot.js:1:*): * ms' env KILN_OPTIONS='--stress-jit --trace-opt' "$kiln" run hot.js
 expect 0 '' env KILN_OPTIONS='--stress-jit --trace-opt --no-jit' "$kiln" run hot.js
 
+mkdir -p app/bin app/lib
+echo 'import { twice } from "../lib/twice.mjs"; import data from "./data.json" with { type: "json" }; console.log(twice(data.word));' >app/bin/main.mjs
+echo 'import "../bin/main.mjs"; export const twice = (text) => text + text;' >app/lib/twice.mjs
+printf '{"word": "é\\""}\n' >app/bin/data.json
+expect 0 '*' "$kiln" build app/bin/main.mjs -o bundled
+rm app/lib/twice.mjs
+expect 1 "app/bin/main.mjs:1:*: cannot find module '../lib/twice.mjs' at *" "$kiln" build app/bin/main.mjs -o bundled
+rm -r app
+expect 0 'é"é"' ./bundled
+
 printf 'let a = 1;\nlet b = a +;\n' >syntax.js
 echo old >kept
 syntax_error=$'*syntax.js:2:12: SyntaxError: *\nlet b = a +;\n           ^'

@@ -1,4 +1,4 @@
-// removes gvn: Allocate
+// removes gvn: CheckBinding
 class Point {
   constructor(x, y) { this.x = x; this.y = y; }
   plus(other) { return new Point(this.x + other.x, this.y + other.y); }
