@@ -75,7 +75,10 @@ Node *GraphBuilder::charCodeAt(Node *string, Node *index, bool mayMiss) {
 Node *GraphBuilder::getElement(Node *object, TypeSet type, Node *index) {
   if (type == types::String)
     return emit(Op::CharString, {charCodeAt(object, index, true)});
-  Node *element = make(Op::GetElement, {object, index, loadLength(*this, object, type), loadElementPointer(*this, object, type)}, 0, static_cast<uint32_t>(type.first()));
+  Node *element = make(
+      Op::GetElement,
+      {object, index, loadLength(*this, object, type), loadElementPointer(*this, object, type)}, 0,
+      static_cast<uint32_t>(type.first()));
   element->reason = ExitReason::RunsCode;
   if (type != types::Array)
     element->types = types::Number | types::Undefined;

@@ -57,8 +57,8 @@ Node *Lowering::lowerGetElement(const Node *node) {
   Node *isOutside = invert(below(index, node->inputs[2]));
   if (type != types::Array) {
     result.addIf(isOutside, undefined(), BranchHint::Unlikely);
-    Node *number = load(elementWidth(type), heapId(heaps::TypedElements),
-                        node->inputs[3], 0, index);
+    Node *number =
+        load(elementWidth(type), heapId(heaps::TypedElements), node->inputs[3], 0, index);
     if (number->rep == Rep::Float)
       return result.finish(
           tagDouble(select(equal(number, number), number, real(Value::nan().asDouble()))));

@@ -41,7 +41,9 @@ public:
 
     for (Block *next : std::vector(graph.blocks))
       rewriteBlock(next, [&](Node *node) {
-        return mustHit.contains(node) ? loadOrExit(node) : truncated.contains(node) ? loadOrZero(node) : Emitter::append(node);
+        return mustHit.contains(node)     ? loadOrExit(node)
+               : truncated.contains(node) ? loadOrZero(node)
+                                          : Emitter::append(node);
       });
     return true;
   }
@@ -92,8 +94,10 @@ private:
     bool isFloat = repOf(width) == Rep::Float;
     Join loaded(*this);
     loaded.addIf(invert(isInside), isFloat ? real(0) : integer(0), BranchHint::Unlikely);
-    Node *number = loaded.finish(load(width, heapId(heaps::TypedElements), node->input(3), 0, index));
-    Node *result = make(Op::NumberIf, {isInside, isFloat ? emit(Op::BoxFloat, {number}) : boxInt(number)});
+    Node *number =
+        loaded.finish(load(width, heapId(heaps::TypedElements), node->input(3), 0, index));
+    Node *result =
+        make(Op::NumberIf, {isInside, isFloat ? emit(Op::BoxFloat, {number}) : boxInt(number)});
     result->types = node->types;
     result->predicted = node->predicted;
     return emit(result);
