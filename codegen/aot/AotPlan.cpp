@@ -10,6 +10,9 @@ namespace {
 /// How far the search for a call back to the same function goes.
 constexpr size_t kMaxRecursionSearch = 200;
 
+/// In bytes of bytecode. LLVM's time grows faster than a function does, so the JIT gets larger
+/// ones.
+constexpr uint32_t kMaxCompiledSize = 30'000;
 /// A function with a greater share of unpredicted sites is better left to the JIT.
 constexpr size_t kSitesPerUnpredicted = 4;
 
@@ -69,34 +72,44 @@ uint32_t AotPlan::typedEntry(VariantId variant) {
   auto found = typedEntries.find(variant);
   if (found != typedEntries.end())
     return found->second;
-  if (isSpent())
-    return kNone;
   FunctionRef function = facts.variants[variant].function;
+  if (!canAfford(record(function).code.count))
+    return kNone;
   uint32_t id = tables.addFunction(function, EntryKind::Typed);
   pending.push_back({id, function, variant, EntryKind::Typed});
   return typedEntries[variant] = id;
 }
 
+bool AotPlan::canAfford(uint32_t bytecodeSize) const {
+  return aotOptions.compilesAll ||
+         (spentNodes < aotOptions.nodeBudget && bytecodeSize <= kMaxCompiledSize);
+}
+
 void AotPlan::noteGenericCall(FunctionRef function) { wanted.push_front(function); }
 
 void AotPlan::addGenericEntry(FunctionRef function) {
-  if (isSpent() || !genericEntries.insert(function).second)
+  if (!genericEntries.insert(function).second)
     return;
+  if (!canAfford(record(function).code.count)) {
+    if (generalVariant(function) != kNone)
+      addLoopEntries(function, generalVariant(function));
+    return;
+  }
   pending.push_back({tables.addFunction(function, EntryKind::Generic), function,
                      generalVariant(function), EntryKind::Generic});
 }
 
 void AotPlan::addLoopEntries(FunctionRef function, VariantId variant) {
   uint32_t loopEnd = 0;
-  forEachInstruction(images[function.unit], record(function),
-                     [&](uint32_t offset, Instruction instruction) {
-                       if (!instruction.is<insn::LoopHeader>() || offset < loopEnd)
-                         return;
-                       loopEnd = instruction.as<insn::LoopHeader>().end;
-                       if (facts.variants[variant].siteAt(offset) != nullptr)
-                         pending.push_back({tables.addFunction(function, EntryKind::Loop, offset),
-                                            function, variant, EntryKind::Loop, offset});
-                     });
+  forEachInstruction(
+      images[function.unit], record(function), [&](uint32_t offset, Instruction instruction) {
+        if (!instruction.is<insn::LoopHeader>() || offset < loopEnd)
+          return;
+        loopEnd = instruction.as<insn::LoopHeader>().end;
+        if (facts.variants[variant].siteAt(offset) != nullptr && canAfford(loopEnd - offset))
+          pending.push_back({tables.addFunction(function, EntryKind::Loop, offset), function,
+                             variant, EntryKind::Loop, offset});
+      });
 }
 
 bool AotPlan::isRecursive(VariantId start) const {

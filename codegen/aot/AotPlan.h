@@ -43,7 +43,7 @@ private:
   void addLoopEntries(FunctionRef function, VariantId variant);
   void addGenericEntry(FunctionRef function);
   void drain();
-  bool isSpent() const { return spentNodes >= aotOptions.nodeBudget; }
+  bool canAfford(uint32_t bytecodeSize) const;
 
   AotOptions aotOptions;
   std::deque<CompileJob> pending;

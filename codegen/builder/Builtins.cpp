@@ -31,6 +31,10 @@ Node *GraphBuilder::callBuiltin(const CallOperands &call, BuiltinId builtin) {
   Node *result = nullptr;
   if (info.owner == "Math")
     result = inlineMath(call, builtin);
+  else if (info.owner == "Number" || info.owner == "globalThis")
+    result = inlineNumberTest(call, info);
+  else if (info.owner == "DataView.prototype")
+    result = inlineDataViewMethod(call, info);
   else if (info.owner == "Function.prototype")
     result = inlineForwardedCall(call, info);
   else if (info.owner == "Map.prototype" || info.owner == "Set.prototype")
@@ -117,6 +121,18 @@ Node *GraphBuilder::inlineMethod(const CallOperands &call, const BuiltinInfo &in
     return emit(Op::CharString,
                 {both(toIndex(first, predictedOperand(first)), integer(UINT16_MAX))});
   return nullptr;
+}
+
+Node *GraphBuilder::inlineNumberTest(const CallOperands &call, const BuiltinInfo &info) {
+  bool isTest = info.name == "isNaN" || info.name == "isFinite" || info.name == "isInteger";
+  if (!isTest || call.arguments.empty() || !predictedOperand(call.arguments[0]).is(types::Number))
+    return nullptr;
+  Node *number = toFloat(call.arguments[0], predictedOperand(call.arguments[0]));
+  if (info.name == "isNaN")
+    return boxBool(invert(equal(number, number)));
+  // The difference is NaN for an infinity.
+  Node *whole = info.name == "isInteger" ? floatUnary(FloatOperation::Trunc, number) : number;
+  return boxBool(equal(sub(number, whole), real(0)));
 }
 
 Node *GraphBuilder::inlineCollectionMethod(const CallOperands &call, const BuiltinInfo &info) {

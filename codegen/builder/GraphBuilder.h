@@ -218,6 +218,8 @@ private:
   Node *getNamed(const insn::GetNamed &instruction);
   void setNamed(const insn::SetNamed &instruction, bool defines);
   Node *getThroughCache(Node *object, uint32_t name);
+  Node *getWithoutRunningCode(Node *object, KeyRef key, bool inlinesEntry);
+  Node *getSuperMethod(Node *home, Node *key);
   std::optional<std::vector<AccessPlan>> planAccess(KeyRef key, Opcode opcode);
   std::optional<AccessPlan> planCase(const AccessCase &access, KeyRef key, Opcode opcode);
   using Perform = std::function<Node *(const AccessPlan &, Node *check)>;
@@ -290,10 +292,15 @@ private:
   // Builtins.cpp
   Node *callBuiltin(const CallOperands &call, BuiltinId builtin);
   Node *inlineMethod(const CallOperands &call, const BuiltinInfo &info);
+  Node *inlineNumberTest(const CallOperands &call, const BuiltinInfo &info);
   Node *inlineCollectionMethod(const CallOperands &call, const BuiltinInfo &info);
   Node *inlineForwardedCall(const CallOperands &call, const BuiltinInfo &info);
   bool guardHarmlessOperands(const CallOperands &call, const BuiltinInfo &info);
   TypeSet predictedOperand(const Node *value) const;
+
+  // DataViews.cpp
+  Node *inlineDataViewMethod(const CallOperands &call, const BuiltinInfo &info);
+  Node *addressInDataView(Node *view, Node *index, uint32_t size);
 
   // MathFunctions.cpp
   Node *inlineMath(const CallOperands &call, BuiltinId builtin);
@@ -327,6 +334,7 @@ private:
   /// The nodes in first rounds, which do not count towards the inlining budget.
   uint32_t peeledNodes = 0;
   std::unordered_map<const Node *, KnownFunction> knownFunctions;
+  std::unordered_map<const Node *, KeyRef> literalStrings;
   std::unordered_map<const Node *, CalleeChoice> calleeChoices;
 };
 

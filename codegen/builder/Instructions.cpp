@@ -230,6 +230,10 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
     setKeyed(reg(set.object), reg(set.key), reg(set.value));
     return nullptr;
   }
+  case Opcode::GetSuper: {
+    Node *method = getSuperMethod(lhs(), rhs());
+    return method != nullptr ? method : execute(instruction);
+  }
   case Opcode::GetSuperConstructor: {
     Node *parent = emit(Op::HeaderPrototype, {loadHeader(*this, source())});
     return select(equal(parent, integer(0)), tagged(Value::null()), parent);
@@ -260,9 +264,11 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
                       {lhs(), rhs(), frame->argumentPointer, frame->argumentCount});
   case Opcode::CallIntrinsic: {
     const auto &intrinsic = instruction.as<insn::CallIntrinsic>();
-    Node *result =
-        buildIntrinsic(static_cast<Intrinsic>(intrinsic.intrinsic), regs(intrinsic.arguments));
-    return result != nullptr ? result : execute(instruction);
+    std::vector<Node *> inputs = regs(intrinsic.arguments);
+    if (Node *result = buildIntrinsic(static_cast<Intrinsic>(intrinsic.intrinsic), inputs))
+      return result;
+    inputs.insert(inputs.begin(), integer(intrinsic.intrinsic));
+    return callHelper(Helper::Intrinsic, inputs, types::All);
   }
   default:
     return execute(instruction);
@@ -271,6 +277,10 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
 
 Node *GraphBuilder::execute(Instruction instruction) {
   tables.needCode(frame->function);
+  for (const CallTarget &target :
+       facts != nullptr ? std::span(facts->targets) : std::span<const CallTarget>())
+    if (target.variant != kNone)
+      compilation.noteGenericCall(compilation.facts.variants[target.variant].function);
   std::vector<Node *> inputs{addressOf(*this, {CodeSymbol::Kind::Module}),
                              codeAddress(frame->function),
                              integer(tables.textPosition(detachedCopy(instruction)))};
@@ -322,8 +332,11 @@ Node *GraphBuilder::keyOf(uint32_t string) {
 
 Node *GraphBuilder::loadString(uint32_t string) {
   const StringRecord &record = frame->image.string(string);
-  if (record.length != 1 || record.isTwoByte || record.isPrivateName)
-    return keyOf(string);
+  if (record.length != 1 || record.isTwoByte || record.isPrivateName) {
+    Node *value = keyOf(string);
+    literalStrings[value] = {frame->function.unit, string};
+    return value;
+  }
   // In this form, comparing it with a character of a string compares two integers.
   return emit(Op::CharString, {integer(static_cast<uint8_t>(frame->image.latin1(record)[0]))});
 }

@@ -1,6 +1,7 @@
 //===- Intrinsics.cpp - The intrinsics that hot builtins use --------------===//
 
 #include "codegen/builder/GraphBuilder.h"
+#include "runtime/builtins/ScriptSupport.h"
 
 namespace kiln::ir {
 
@@ -71,6 +72,13 @@ Node *GraphBuilder::buildIntrinsic(Intrinsic intrinsic, const std::vector<Node *
     setElement(first, index, arguments[2], ElementPosition::Anywhere);
     return undefined();
   }
+  case Intrinsic::CursorAdvance:
+    return boxBool(invert(equal(callHelper(Helper::AdvanceCursor, {first}), integer(0))));
+  case Intrinsic::CursorKey:
+  case Intrinsic::CursorValue:
+    return load(Width::Value, heapId(heaps::Collections), first,
+                intrinsic == Intrinsic::CursorKey ? offsetof(ScriptCursor, key)
+                                                  : offsetof(ScriptCursor, value));
   case Intrinsic::DerivedResult:
     if (first != undefined())
       return nullptr;

@@ -276,16 +276,36 @@ void GraphBuilder::recordCalleeChoice(Node *callee) {
   calleeChoices[callee] = std::move(choice);
 }
 
-Node *GraphBuilder::getThroughCache(Node *object, uint32_t name) {
-  auto cache = static_cast<int64_t>(tables.cacheOfSite(site));
-  if (facts == nullptr || facts->mayRunCode)
-    return checked(emit(Op::GetAnyProperty, {object, keyOf(name)}, cache));
-  Node *value = make(Op::GetProperty, {object, keyOf(name)}, cache);
-  value->heap = tables.propertyHeap({frame->function.unit, name});
+Node *GraphBuilder::getWithoutRunningCode(Node *object, KeyRef key, bool inlinesEntry) {
+  Node *name = graph.floating(Op::StaticValue, Rep::Tagged, tables.stringValue(key));
+  Node *value =
+      make(Op::GetProperty, {object, name}, tables.cacheOfSite(site), inlinesEntry ? 1 : 0);
+  value->heap = tables.propertyHeap(key);
   value->reason = ExitReason::RunsCode;
-  if (frame->image.utf8(name) == "length")
+  if (compilation.images[key.unit].utf8(key.string) == "length")
     value->reads |= heaps::Length;
   return emit(value);
+}
+
+Node *GraphBuilder::getThroughCache(Node *object, uint32_t name) {
+  // A receiver of known type that gets here has few shapes, and no inline slot for the key.
+  bool inlinesEntry = !types::AnyObject.is(predictedInput(0, object));
+  if (facts != nullptr && !facts->mayRunCode)
+    return getWithoutRunningCode(object, {frame->function.unit, name}, inlinesEntry);
+  return checked(emit(Op::GetAnyProperty, {object, keyOf(name)}, tables.cacheOfSite(site),
+                      inlinesEntry ? 1 : 0));
+}
+
+/// Null unless it is predicted to find a function under a name.
+Node *GraphBuilder::getSuperMethod(Node *home, Node *key) {
+  auto name = literalStrings.find(key);
+  if (name == literalStrings.end() || predictedResult() != types::Function ||
+      std::isdigit(static_cast<unsigned char>(
+          compilation.images[name->second.unit].utf8(name->second.string)[0])) != 0)
+    return nullptr;
+  Node *base = emit(Op::HeaderPrototype, {loadHeader(*this, home)});
+  guard(invert(equal(base, integer(0))), ExitReason::WrongShape);
+  return getWithoutRunningCode(base, name->second, /*inlinesEntry=*/true);
 }
 
 Node *GraphBuilder::getNamed(const insn::GetNamed &instruction) {

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "codegen/ir/Emitter.h"
+#include "codegen/tables/Helper.h"
 
 #include <cmath>
 
@@ -96,7 +97,12 @@ Node *foldHasType(Emitter &emitter, Node *node, Node *value) {
   TypeSet known = value->types & TypeSet::fromBits(node->aux);
   if (!known.maybe(node->testedTypes()))
     return emitter.boolean(false);
-  return known.is(node->testedTypes()) ? emitter.boolean(true) : nullptr;
+  if (known.is(node->testedTypes()))
+    return emitter.boolean(true);
+  if (!value->is(Op::CharString))
+    return nullptr;
+  Node *isMissing = emitter.less(value->input(0), emitter.integer(0));
+  return node->testedTypes().maybe(types::String) ? emitter.invert(isMissing) : isMissing;
 }
 
 /// Compares the bits of two values, which for anything but numbers and text is their identity.
@@ -134,6 +140,18 @@ Node *foldStrictEqual(Emitter &emitter, Node *a, Node *b) {
   bool mayMatch =
       a->types.maybe(b->types) || (a->types.maybe(types::Number) && b->types.maybe(types::Number));
   return mayMatch ? nullptr : emitter.boolean(false);
+}
+
+Node *foldHelper(Emitter &emitter, const Node *call) {
+  if (static_cast<Helper>(call->aux) != Helper::CompareStrings)
+    return nullptr;
+  Node *a = call->input(0);
+  Node *b = call->input(1);
+  // Against a Latin-1 character, code points are ordered as their code units are.
+  auto isLatin1 = [](const Node *code) { return code->isConstant() && code->imm <= UINT8_MAX; };
+  bool areCharacters = a->is(Op::CharString) && b->is(Op::CharString) &&
+                       (isLatin1(a->input(0)) || isLatin1(b->input(0)));
+  return areCharacters ? emitter.emit(Op::Sub, {a->input(0), b->input(0)}, 1) : nullptr;
 }
 
 Node *foldHeaderLayout(Emitter &emitter, const Node *header) {
@@ -205,6 +223,8 @@ Node *fold(Emitter &emitter, Node *node) {
         value->input(0)->is(Op::IntToFloat))
       return emitter.boolean(false);
     break;
+  case Op::CallHelper:
+    return foldHelper(emitter, node);
   case Op::HeaderLayout:
     return foldHeaderLayout(emitter, value);
   case Op::IsDenseArray:

@@ -149,6 +149,8 @@ private:
         builder.CreateLoad(typeOf(width), addressOf(node, node->inputs.size() == 2));
     if (node->heap != kAnyHeap || node->reads == heaps::None)
       tag(load, node->heap != kAnyHeap ? std::to_string(node->heap) : "immutable");
+    if (node->heap == heapId(heaps::TypedElements))
+      load->setAlignment(llvm::Align(1)); // For a DataView.
     if (width == Width::Length32 || width == Width::Length64) {
       unsigned size = byteSize(width) * 8;
       load->setMetadata(
@@ -166,6 +168,8 @@ private:
     value =
         type->isIntegerTy() ? builder.CreateTrunc(value, type) : builder.CreateFPTrunc(value, type);
     llvm::StoreInst *store = builder.CreateStore(value, addressOf(node, node->inputs.size() == 3));
+    if (node->heap == heapId(heaps::TypedElements))
+      store->setAlignment(llvm::Align(1));
     if (node->heap != kAnyHeap)
       tag(store, std::to_string(node->heap));
     return nullptr;
@@ -333,6 +337,8 @@ private:
       return builder.CreateAShr(a, b);
     case Op::LeadingZeros:
       return builder.CreateBinaryIntrinsic(intrinsic::ctlz, a, builder.getFalse());
+    case Op::ByteSwap:
+      return builder.CreateUnaryIntrinsic(intrinsic::bswap, a);
     case Op::IntAbs:
       return builder.CreateBinaryIntrinsic(intrinsic::abs, a, builder.getFalse());
     case Op::Equal:

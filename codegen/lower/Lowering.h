@@ -83,6 +83,7 @@ private:
   void writeBarrier(Node *owner, Node *value, Node *base, int64_t offset, Node *index = nullptr);
   void lowerStoreHeader(Node *object, Node *header);
   Node *lowerHeaderPrototype(Node *header);
+  void tryFirstEntry(Join &result, Node *object, Node *key, Node *cache);
   Node *lowerCachedGet(const Node *node);
   Node *lowerCachedSet(const Node *node);
   Node *cachedSlot(Join &misses, Node *object, Node *cache);

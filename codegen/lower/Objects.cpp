@@ -121,6 +121,51 @@ Node *Lowering::cachedSlot(Join &misses, Node *object, Node *cache) {
   return add(object, load(Width::U32, heap, cache, offsetof(PropertyCache, byteOffset)));
 }
 
+/// Adds to `result` what the cache's first entry finds in a Storage or a prototype.
+void Lowering::tryFirstEntry(Join &result, Node *object, Node *key, Node *cache) {
+  auto read = [&](Width width, Node *base, size_t offset, Node *index = nullptr) {
+    Node *value = load(width, kAnyHeap, base, static_cast<int64_t>(offset), index);
+    value->reads = heaps::All;
+    return value;
+  };
+  auto entry = [&](Width width, size_t offset) {
+    return read(width, cache, offsetof(PropertyCache, first) + offset);
+  };
+  Join misses(*this);
+  auto missUnless = [&](Node *condition) {
+    misses.addIf(invert(condition), nothing(), BranchHint::Unlikely);
+  };
+  missUnless(testType(object, kCellTypes, origin(object)->types & types::Any));
+  missUnless(equal(shapeOfHeader(*this, loadHeader(*this, object)),
+                   entry(Width::U32, offsetof(CacheEntry, shape))));
+  Node *action = entry(Width::U8, offsetof(CacheEntry, action));
+  auto does = [&](CacheAction wanted) {
+    return equal(action, bits(static_cast<uint64_t>(wanted)));
+  };
+  result.addIf(does(CacheAction::InheritedSlot), BranchHint::None, [&] {
+    return read(Width::Value, entry(Width::Word, offsetof(CacheEntry, slot)), 0);
+  });
+
+  missUnless(either(does(CacheAction::OutOfLineSlot), does(CacheAction::DictionaryEntry)));
+  Node *storage = read(Width::Word, object, offsetof(Object, storage));
+  Node *position = entry(Width::U16, offsetof(CacheEntry, position));
+  result.addIf(does(CacheAction::OutOfLineSlot), BranchHint::None,
+               [&] { return read(Width::Value, storage, sizeof(Storage), position); });
+
+  // In a dictionary, the position is only a hint.
+  Node *first = emit(Op::Mul, {position, integer(sizeof(DictionaryEntry) / sizeof(Value))});
+  auto part = [&](size_t offset) {
+    return read(Width::Value, storage, sizeof(Storage) + offset, first);
+  };
+  missUnless(less(first, read(Width::U32, storage, offsetof(Storage, slotCount))));
+  missUnless(equal(sub(part(offsetof(DictionaryEntry, encodedKey)), key), integer(0)));
+  missUnless(equal(both(part(offsetof(DictionaryEntry, encodedAttributes)),
+                        integer(attribute::kAccessor | attribute::kLazy)),
+                   integer(0)));
+  result.add(part(offsetof(DictionaryEntry, value)));
+  misses.finish();
+}
+
 Node *Lowering::lowerCachedGet(const Node *node) {
   Node *cache = addressOf(*this, {CodeSymbol::Kind::Caches},
                           node->imm * static_cast<int64_t>(sizeof(PropertyCache)));
@@ -131,6 +176,8 @@ Node *Lowering::lowerCachedGet(const Node *node) {
   found->reads = heaps::All;
   result.add(found);
   misses.finish();
+  if (node->aux != 0)
+    tryFirstEntry(result, node->inputs[0], node->inputs[1], cache);
   bool isPure = node->is(Op::GetProperty);
   Node *value = callHelper(isPure ? Helper::GetNamedPure : Helper::GetNamed,
                            {node->inputs[0], node->inputs[1], cache});

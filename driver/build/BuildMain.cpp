@@ -62,7 +62,7 @@ private:
   AotOptions aotOptions() const {
     return {.build = {.pollsEveryLoop = command.compilesAll},
             .pipeline = {.skippedPass = command.skippedPass, .verifies = command.verifiesIr},
-            .nodeBudget = command.compilesAll ? UINT64_MAX : config.aotBudget,
+            .nodeBudget = static_cast<uint64_t>(config.aotBudget),
             .compilesAll = command.compilesAll};
   }
 

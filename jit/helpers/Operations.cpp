@@ -8,7 +8,7 @@
 #include "runtime/vm/Operations.h"
 #include "jit/helpers/Conversions.h"
 #include "jit/tiering/Tiers.h"
-#include "runtime/builtins/collections/OrderedTable.h"
+#include "runtime/builtins/ScriptSupport.h"
 #include "runtime/interpreter/Frame.h"
 #include "runtime/object/Arguments.h"
 #include "runtime/object/Generator.h"
@@ -35,7 +35,10 @@ double kilnHelperPower(double a, double b) { return numberPower(a, b); }
 Result<Value> kilnHelperAdd(Value a, Value b) { return opAdd(rt, a, b); }
 Result<Value> kilnHelperConcatTwo(String *a, String *b) { return concatStrings(rt, a, b); }
 Result<Value> kilnHelperConcat(Words parts, uint64_t count) { return opConcat(rt, parts, count); }
-int64_t kilnHelperCompareStrings(String *a, String *b) { return compareStrings(rt, a, b); }
+int64_t kilnHelperCompareStrings(String *a, String *b) {
+  bool areCharacters = a->length == 1 && b->length == 1 && a->isFlat() && b->isFlat();
+  return areCharacters ? a->at(0) - b->at(0) : compareStrings(rt, a, b);
+}
 Value kilnHelperNumberToString(Value number) { return must(toString(rt, number)); }
 Value kilnHelperTypeOf(Value value) { return opTypeOf(value); }
 Value kilnHelperCoerceThis(Value value) { return opCoerceThis(rt, value); }
@@ -97,6 +100,7 @@ Value kilnHelperNewMappedArguments(Function *callee, Words args, uint64_t count,
 Value kilnHelperMapGet(Map *map, Value key) { return kilnMapGet(rt, map, key); }
 uint64_t kilnHelperMapHas(Map *map, Value key) { return kilnMapHas(rt, map, key) ? 1 : 0; }
 void kilnHelperMapSet(Map *map, Value key, Value value) { kilnMapSet(rt, map, key, value); }
+uint64_t kilnHelperAdvanceCursor(ScriptCursor *cursor) { return advanceCursor(rt, cursor) ? 1 : 0; }
 uint64_t kilnHelperSetHas(Set *set, Value key) { return kilnSetHas(rt, set, key) ? 1 : 0; }
 void kilnHelperSetAdd(Set *set, Value key) { kilnSetAdd(rt, set, key); }
 
@@ -153,6 +157,10 @@ Result<Value> kilnHelperOperator(uint64_t opcode, Value a, Value b) {
         // clang-format on
         default : __builtin_unreachable();
   }
+}
+
+Result<Value> kilnHelperIntrinsic(uint64_t intrinsic, Words args, uint64_t /*count*/) {
+  return opCallIntrinsic(rt, static_cast<Intrinsic>(intrinsic), args);
 }
 
 Result<Value> kilnHelperExecute(CodeModule *module, Code *code, uint64_t position, Words inputs,

@@ -6,8 +6,6 @@
 namespace kiln {
 namespace {
 
-/// In bytes of bytecode.
-constexpr uint32_t kMaxFunctionSize = 120'000;
 /// After this many retirements, code that has not run yet is compiled too.
 constexpr uint32_t kRetirementsBeforeCoveringAll = 4;
 /// And after this many, nothing is predicted.
@@ -23,7 +21,6 @@ uint64_t patienceFor(EntryKind kind, uint32_t retirements) {
 
 void Tiers::compile(Code &code, const Frame *loop) {
   FunctionState &state = stateOf(code);
-  state.staysInterpreted |= code.record->code.count > kMaxFunctionSize && loop == nullptr;
   if (state.isCompiling || state.staysInterpreted)
     return;
   state.isCompiling = true;

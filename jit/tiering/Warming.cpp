@@ -17,6 +17,15 @@ constexpr uint32_t kProfiledCalls = 60;
 constexpr uint32_t kProfiledSteps = 6000;
 /// The rounds that one call must make before a loop of it is compiled by itself.
 constexpr uint32_t kRoundsForLoopEntry = 200;
+/// So many steps count as a round too, or a long body would be profiled for too long.
+constexpr uint32_t kStepsPerRound = 200;
+constexpr uint32_t kMaxWaitingSteps = 200'000;
+/// In bytes of bytecode. A larger function or loop is not compiled, but loops inside it may be.
+constexpr uint32_t kMaxCompiledSize = 120'000;
+
+bool isTooLarge(const Frame &frame) {
+  return Instruction(frame.pc).as<insn::LoopHeader>().end - frame.offset() > kMaxCompiledSize;
+}
 
 Result<Value> runLoopEntry(CompiledFunction entry, Frame &frame) {
   return entry.address<Result<Value> (*)(Frame *)>()(&frame);
@@ -28,15 +37,18 @@ class LoopChooser {
 public:
   explicit LoopChooser(uint32_t threshold) : threshold(threshold) {}
 
+  void countStep() { ++steps; }
   bool isDue(uint32_t loop, const LoopState &state) {
     bool goesOutwards = loop < std::exchange(previous, loop);
-    streak = goesOutwards ? 0 : streak + 1;
-    return (goesOutwards ? ++total : std::min(++total, streak)) >= threshold &&
-           state.profiledRounds > 2;
+    uint32_t weight = 1 + std::exchange(steps, 0) / kStepsPerRound;
+    streak = goesOutwards ? 0 : streak + weight;
+    total += weight;
+    return (goesOutwards ? total : streak) >= threshold && state.profiledRounds > 2;
   }
 
 private:
   uint32_t threshold;
+  uint32_t steps = 0;
   uint32_t previous = 0;
   uint32_t total = 0;
   uint32_t streak = 0;
@@ -68,11 +80,13 @@ Result<Value> Tiers::enterCounting(Runtime &rt, Function *callee, Value thisValu
                                                      const Value *args, uint32_t count,
                                                      Value newTarget) {
   Code &code = *callee->code;
+  if (code.record->code.count > kMaxCompiledSize)
+    code.entry = interpret;
   FunctionState &state = stateOf(code);
   uint32_t enoughCalls = rt.options.stressJit ? 2 : kProfiledCalls;
   bool isProfiled = state.profiledCalls >= enoughCalls ||
                     (state.profiledCalls != 0 && state.profiledSteps >= kProfiledSteps);
-  bool refuses = !mayProfile(code) ||
+  bool refuses = code.entry == interpret || !mayProfile(code) ||
                  (code.record->isClassConstructor() && newTarget.isUndefined()) ||
                  reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - Frame::byteSize(code) <
                      rt.stackLimit;
@@ -111,10 +125,12 @@ std::optional<Result<Value>> Tiers::profile(Frame &frame, uint32_t start, uint32
   FunctionState &state = stateOf(*frame.code);
   const Frame *outer = std::exchange(profiledFrame, &frame);
   LoopChooser chooser(rt.options.stressJit ? 1 : kRoundsForLoopEntry);
+  uint32_t firstStep = state.profiledSteps;
   std::optional<Result<Value>> result;
   while (!result && start <= frame.offset() && frame.offset() < end && !state.staysInterpreted) {
     Instruction instruction(frame.pc);
     ++state.profiledSteps;
+    chooser.countStep();
     if (end != kNone && (instruction.is<insn::Return>() || instruction.is<insn::Suspend>()))
       break;
     if (!instruction.is<insn::LoopHeader>()) {
@@ -127,9 +143,15 @@ std::optional<Result<Value>> Tiers::profile(Frame &frame, uint32_t start, uint32
     state.profile.sites.try_emplace(frame.offset());
     ++state.rounds;
     ++loop.profiledRounds;
-    if (chooser.isDue(index, loop) && loop.entry.module == nullptr)
+    if (isTooLarge(frame))
+      break;
+    bool isDue = chooser.isDue(index, loop);
+    if (isDue && loop.entry.module == nullptr)
       compile(*frame.code, &frame);
     installFinished();
+    // The plain interpreter is a faster way to wait for a compilation that takes long.
+    if (isDue && loop.entry.module == nullptr && state.profiledSteps - firstStep > kMaxWaitingSteps)
+      break;
     const uint8_t *header = frame.pc;
     if (loop.entry.module != nullptr) {
       profiledFrame = nullptr;
@@ -152,7 +174,11 @@ Result<void> Tiers::enterLoop(Frame &frame, uint32_t loop) {
     return {};
   }
   ++state.rounds;
-  if (!isWarm(*frame.code) || !mayProfile(*frame.code))
+  if (state.isCompiling) {
+    installFinished();
+    return {};
+  }
+  if (!isWarm(*frame.code) || !mayProfile(*frame.code) || isTooLarge(frame))
     return {};
   if (std::optional<Result<Value>> result =
           profile(frame, frame.offset(), Instruction(frame.pc).as<insn::LoopHeader>().end))

@@ -271,6 +271,13 @@ void FunctionEmitter::emitNode(const Node *node) {
     code.neg(general(kScratch));
     code.lea(general(define()).r32(), x86::ptr(general(kScratch), 32));
     return;
+  case Op::ByteSwap: {
+    Place source = placeOf(first);
+    Register result = define(source.reg);
+    emitMove({result}, source);
+    code.bswap(general(result));
+    return;
+  }
   case Op::IntAbs: {
     x86::Gp source = general(peek(first, kOtherScratch));
     code.mov(general(kScratch), source);

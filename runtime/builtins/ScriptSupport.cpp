@@ -13,13 +13,6 @@
 namespace kiln {
 namespace {
 
-/// What Map and Set's forEach walk with. The entry is copied, as the callback may delete it.
-struct ScriptCursor : Record {
-  TableCursor cursor;
-  Value key;
-  Value value;
-};
-
 ScriptCursor *asCursor(Value value) { return static_cast<ScriptCursor *>(value.asCell()); }
 
 Result<Value> openCursor(Runtime &rt, Value table, bool isMap) {
@@ -28,15 +21,6 @@ Result<Value> openCursor(Runtime &rt, Value table, bool isMap) {
                                      table);
   return createRecord<ScriptCursor>(rt, TableCursor{static_cast<OrderedTable *>(table.asCell())},
                                     Value::empty(), Value::empty());
-}
-
-bool advanceCursor(Runtime &rt, ScriptCursor *holder) {
-  const Value *entry = holder->cursor.advance(rt, holder);
-  if (!entry)
-    return false;
-  rt.heap.store(holder, holder->key, entry[0]);
-  rt.heap.store(holder, holder->value, entry[holder->cursor.table->stride() - 1]);
-  return true;
 }
 
 bool isIterable(Runtime &rt, Value value) {
@@ -67,6 +51,15 @@ Result<Value> addToGroup(Runtime &rt, Object *groups, Value name, Value item) {
 }
 
 } // namespace
+
+bool advanceCursor(Runtime &rt, ScriptCursor *holder) {
+  const Value *entry = holder->cursor.advance(rt, holder);
+  if (!entry)
+    return false;
+  rt.heap.store(holder, holder->key, entry[0]);
+  rt.heap.store(holder, holder->value, entry[holder->cursor.table->stride() - 1]);
+  return true;
+}
 
 Result<Value> callBuiltinIntrinsic(Runtime &rt, Intrinsic intrinsic, const Value *args) {
   switch (intrinsic) {

@@ -131,7 +131,11 @@ Result<Value> runDetached(Runtime &rt, Code &code, const uint8_t *instructions,
                           std::span<const Value> inputs) {
   void *memory = alloca(sizeof(Frame) + inputs.size_bytes() + sizeof(Value));
   Frame &frame = *new (memory) Frame{.code = &code};
-  *std::ranges::copy(inputs, frame.registers()).out = Value::undefined();
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    frame.registers()[i] = inputs[i];
+    asm(""); // As in `interpret`.
+  }
+  frame.registers()[inputs.size()] = Value::undefined();
   return handlerAt(instructions)(*reinterpret_cast<const Opcode *>(instructions), frame.registers(),
                                  rt, code.ensureCaches(), interpreter::kHandlers);
 }

@@ -137,6 +137,9 @@ Result<Module *> loadModule(Runtime &rt, Unit &referrer, const std::string &spec
                           fileUrlOf(path));
   if (Module *built = findBuiltModule(rt, path))
     return built;
+  // Only an executable's own files have relative names, and it stands in for their folder.
+  if (!path.starts_with('/'))
+    path.insert(0, folderOf(canonicalPath("/proc/self/exe")));
   path = canonicalPath(path);
   if (rt.modules)
     if (auto known = rt.modules->byPath.find({rt.realm, path}); known != rt.modules->byPath.end())

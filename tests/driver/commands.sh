@@ -75,6 +75,10 @@ rm app/lib/twice.mjs
 expect 1 "app/bin/main.mjs:1:*: cannot find module '../lib/twice.mjs' at *" "$kiln" build app/bin/main.mjs -o bundled
 rm -r app
 expect 0 'é"é"' ./bundled
+echo 'import("./" + "plugin.mjs").then((plugin) => console.log(plugin.name));' >host.js
+echo 'export const name = "beside";' >'mon dossier é/plugin.mjs'
+expect 0 '*' "$kiln" build host.js -o 'mon dossier é/host'
+expect 0 beside 'mon dossier é/host'
 
 printf 'let a = 1;\nlet b = a +;\n' >syntax.js
 echo old >kept
