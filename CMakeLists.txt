@@ -19,7 +19,8 @@ set(CMAKE_CXX_FLAGS_DEBUG "-O1 -gline-tables-only")
 
 find_program(CCACHE ccache)
 if(CCACHE)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  # With relative paths, checkouts in different folders share what is cached.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
 endif()
 
 # Stack traces walk frame pointers. Contraction would make the tiers round differently.
