@@ -22,7 +22,13 @@ struct RuntimeOptions {
   bool noJit = false;
   bool stressJit = false;
   bool traceOpt = false;
-  /// The calls after which a function is profiled for the JIT.
+  bool traceCaches = false;
+  bool perfMap = false;
+  bool cpuProfile = false;
+  /// Defines `$kiln`, through which tests see shapes, element kinds and tiers.
+  bool testIntrinsics = false;
+  /// The calls after which a function gets baseline code, and after which it is optimized.
+  uint32_t baselineThreshold = 0;
   uint32_t jitThreshold = 0;
   /// Defines the `$262` and `print` that test262 expects of a host.
   bool test262 = false;
