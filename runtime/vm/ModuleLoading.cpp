@@ -28,7 +28,7 @@ Module &createModule(Runtime &rt, std::string_view path) {
 }
 
 /// With its last slash.
-std::string_view folderOf(std::string_view path) { return path.substr(0, path.rfind('/') + 1); }
+std::string_view prefixOf(std::string_view path) { return path.substr(0, path.rfind('/') + 1); }
 
 std::string percentDecoded(std::string_view url) {
   std::string path;
@@ -63,7 +63,7 @@ std::string withoutDots(std::string_view path) {
     std::string_view part =
         path.substr(start, end == std::string_view::npos ? end : end + 1 - start);
     if (part == "../" && !normal.empty() && normal != "../" && !normal.ends_with("/../"))
-      normal.resize(folderOf({normal.data(), normal.size() - 1}).size());
+      normal.resize(prefixOf({normal.data(), normal.size() - 1}).size());
     else if (part != "./")
       normal += part;
   }
@@ -105,7 +105,7 @@ std::string resolveModulePath(std::string_view referrer, std::string_view specif
     return percentDecoded(specifier);
   if (!specifier.starts_with("./") && !specifier.starts_with("../"))
     return "";
-  std::string path = std::string(folderOf(referrer)) + percentDecoded(specifier);
+  std::string path = std::string(prefixOf(referrer)) + percentDecoded(specifier);
   return path.starts_with('/') ? path : withoutDots(path);
 }
 
@@ -139,7 +139,7 @@ Result<Module *> loadModule(Runtime &rt, Unit &referrer, const std::string &spec
     return built;
   // Only an executable's own files have relative names, and it stands in for their folder.
   if (!path.starts_with('/'))
-    path.insert(0, folderOf(canonicalPath("/proc/self/exe")));
+    path.insert(0, prefixOf(canonicalPath("/proc/self/exe")));
   path = canonicalPath(path);
   if (rt.modules)
     if (auto known = rt.modules->byPath.find({rt.realm, path}); known != rt.modules->byPath.end())
@@ -166,7 +166,7 @@ Result<Value> importMeta(Runtime &rt, Unit &unit) {
   if (!meta) {
     meta = Object::create(rt, nullptr);
     std::string_view path = unit.image.fileName();
-    std::string_view folder = folderOf(path);
+    std::string_view folder = prefixOf(path);
     folder.remove_suffix(folder.size() > 1 ? 1 : 0);
     meta->defineDirect(rt, keyOf(rt, "dirname"), String::fromUtf8(rt, folder));
     meta->defineDirect(rt, keyOf(rt, "filename"), String::fromUtf8(rt, path));
