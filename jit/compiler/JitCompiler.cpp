@@ -6,6 +6,7 @@
 #include "codegen/lower/Lower.h"
 #include "codegen/passes/Passes.h"
 #include "jit/helpers/Addresses.h"
+#include "jit/profiler/PerfMap.h"
 #include "jit/tiering/Tiers.h"
 #include "jit/x64/Backend.h"
 #include "runtime/builtins/Tables.h"
@@ -128,6 +129,8 @@ bool generate(JitTask &task, asmjit::JitAllocator &allocator) {
   for (uint32_t start : starts)
     task.addresses.push_back(static_cast<char *>(executable) + holder.labelOffsetFromBase(start));
   task.addresses.push_back(static_cast<char *>(executable) + size);
+  for (uint32_t id = 0; id < graphs.size(); ++id)
+    addToPerfMap(task.addresses[id], task.addresses[id + 1], graphs[id]->name);
   return true;
 }
 

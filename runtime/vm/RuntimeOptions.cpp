@@ -23,6 +23,7 @@ constexpr Switch kSwitches[] = {
     {"--stress-gc", &RuntimeOptions::stressGc},
     {"--stress-jit", &RuntimeOptions::stressJit},
     {"--trace-opt", &RuntimeOptions::traceOpt},
+    {"--perf-map", &RuntimeOptions::perfMap},
     {"--no-jit", &RuntimeOptions::noJit},
     {"--test262", &RuntimeOptions::test262},
     {"--unhandled-rejections=none", &RuntimeOptions::ignoreUnhandledRejections},
