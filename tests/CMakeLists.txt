@@ -27,10 +27,12 @@ function(add_program_tests name program expected)
   add_test(NAME ${name}/build COMMAND kiln build --compile-all --verify-ir ${program} -o ${executable})
   set_tests_properties(${name}/build PROPERTIES FIXTURES_SETUP ${name} TIMEOUT 300)
 
-  foreach(tier run run:no-jit run:stress-jit run:stress-gc
+  foreach(tier run run:no-jit run:baseline run:stress-jit run:stress-gc
                built built:no-jit built:stress-deopt built:stress-gc)
     set(options "")
-    if(tier MATCHES ":(.*)")
+    if(tier STREQUAL run:baseline)
+      set(options "--stress-jit --jit-threshold=1000000")
+    elseif(tier MATCHES ":(.*)")
       set(options --${CMAKE_MATCH_1})
     endif()
     set(command $<TARGET_FILE:kiln> run ${program})

@@ -129,6 +129,9 @@ struct SiteFacts {
   std::vector<Allocation> allocations;
   /// NewObject: its layout, with the keys of the instruction.
   LayoutRef layout = kNone;
+
+  /// How often it runs in one call of its function. Negative if that is not known.
+  float frequency = -1;
 };
 
 /// A function as analysed for some of its calls.

@@ -3,14 +3,6 @@
 #include "codegen/ir/RuntimeAccess.h"
 
 namespace kiln::ir {
-namespace {
-
-constexpr int kFirstTypedType = static_cast<int>(ValueType::Int8Array);
-constexpr int kFirstTypedKind = static_cast<int>(CellKind::Int8Array);
-static_assert(static_cast<int>(ValueType::Float64Array) - kFirstTypedType ==
-              static_cast<int>(CellKind::Float64Array) - kFirstTypedKind);
-
-} // namespace
 
 Node *addressOf(Emitter &emitter, CodeSymbol symbol, int64_t offset) {
   return emitter.graph.floating(Op::Address, Rep::Int, offset, symbol.encode());
@@ -30,35 +22,6 @@ Node *protectorHolds(Emitter &emitter, size_t offset) {
   Node *flag = emitter.load(Width::U8, heapId(heaps::Bindings),
                             runtimeAddress(emitter, offsetof(Runtime, protectors) + offset), 0);
   return emitter.invert(emitter.equal(flag, emitter.integer(0)));
-}
-
-TypeSet typeOfKind(CellKind kind) {
-  if (isArrayKind(kind))
-    return types::Array;
-  if (isCallableKind(kind))
-    return types::Function;
-  if (isKindBetween(kind, CellKind::Int8Array, CellKind::Float64Array))
-    return TypeSet(
-        static_cast<ValueType>(static_cast<int>(kind) - kFirstTypedKind + kFirstTypedType));
-  switch (kind) {
-  case CellKind::String:
-    return types::String;
-  case CellKind::Symbol:
-    return types::Symbol;
-  case CellKind::BigInt:
-    return types::BigInt;
-  case CellKind::Object:
-    return types::Object;
-  case CellKind::Arguments:
-  case CellKind::MappedArguments:
-    return types::Arguments;
-  case CellKind::Map:
-    return types::Map;
-  case CellKind::Set:
-    return types::Set;
-  default:
-    return isObjectKind(kind) ? types::OtherObject : types::Internal;
-  }
 }
 
 CellKind kindOfType(TypeSet type) {

@@ -41,8 +41,40 @@ inline Node *shapeOfHeader(Emitter &emitter, Node *header) {
 /// `offset` is that of a member of Protectors.
 Node *protectorHolds(Emitter &emitter, size_t offset);
 
+inline constexpr int kFirstTypedType = static_cast<int>(ValueType::Int8Array);
+inline constexpr int kFirstTypedKind = static_cast<int>(CellKind::Int8Array);
+static_assert(static_cast<int>(ValueType::Float64Array) - kFirstTypedType ==
+              static_cast<int>(CellKind::Float64Array) - kFirstTypedKind);
+
 /// The type that HasType sees in a cell of this kind.
-TypeSet typeOfKind(CellKind kind);
+constexpr TypeSet typeOfKind(CellKind kind) {
+  if (isArrayKind(kind))
+    return types::Array;
+  if (isCallableKind(kind))
+    return types::Function;
+  if (isKindBetween(kind, CellKind::Int8Array, CellKind::Float64Array))
+    return TypeSet(
+        static_cast<ValueType>(static_cast<int>(kind) - kFirstTypedKind + kFirstTypedType));
+  switch (kind) {
+  case CellKind::String:
+    return types::String;
+  case CellKind::Symbol:
+    return types::Symbol;
+  case CellKind::BigInt:
+    return types::BigInt;
+  case CellKind::Object:
+    return types::Object;
+  case CellKind::Arguments:
+  case CellKind::MappedArguments:
+    return types::Arguments;
+  case CellKind::Map:
+    return types::Map;
+  case CellKind::Set:
+    return types::Set;
+  default:
+    return isObjectKind(kind) ? types::OtherObject : types::Internal;
+  }
+}
 /// For one type that has a single kind.
 CellKind kindOfType(TypeSet type);
 

@@ -35,6 +35,7 @@ constexpr Setting kSettings[] = {
     {"build", "aot-budget", &Config::aotBudget, 0, INT32_MAX},
     {"inference", "budget", &Config::inferenceBudget, 0, INT32_MAX},
     {"inference", "max-variants", &Config::maxVariants, 1, 1000},
+    {"jit", "baseline-threshold", &Config::baselineThreshold, 1, 1 << 20},
     {"jit", "threshold", &Config::jitThreshold, 1, 1 << 20},
     {"heap", "max-size", &Config::maxHeap, 1, kMaxMegabytes},
     {"heap", "min-nursery", &Config::minNursery, 1, kMaxMegabytes},
@@ -104,7 +105,8 @@ Config Config::forEntry(const std::filesystem::path &entry) {
 }
 
 std::string Config::runtimeOptions() const {
-  return "--jit-threshold=" + std::to_string(jitThreshold) +
+  return "--baseline-threshold=" + std::to_string(baselineThreshold) +
+         " --jit-threshold=" + std::to_string(jitThreshold) +
          " --max-heap=" + std::to_string(maxHeap) + " --min-nursery=" + std::to_string(minNursery) +
          " --max-nursery=" + std::to_string(maxNursery);
 }

@@ -14,6 +14,7 @@ struct Config {
   int64_t aotBudget = 0;
   int64_t inferenceBudget = 0;
   int64_t maxVariants = 0;
+  int64_t baselineThreshold = 0;
   int64_t jitThreshold = 0;
   int64_t maxHeap = 0;
   int64_t minNursery = 0;

@@ -9,10 +9,19 @@ namespace kiln {
 namespace {
 
 /// Only functions this small, and this many of them, are described for inlining.
-constexpr size_t kMaxCalleeSites = 160;
+constexpr size_t kMaxCalleeBytes = 1400;
 constexpr size_t kMaxDescribedSites = 2000;
 /// A site whose guards have failed in this many compilations gets no more predictions.
 constexpr uint8_t kMaxFailures = 3;
+
+using Kind = Observation::Kind;
+
+size_t reachedBytes(const Profile &profile) {
+  size_t bytes = 0;
+  for (const BlockFeedback &block : profile.blocks)
+    bytes += block.reached - block.start;
+  return bytes;
+}
 
 class FactsCollector {
 public:
@@ -25,9 +34,7 @@ public:
     for (VariantId id = 0; id < codes.size() && (id == 0 || described < kMaxDescribedSites); ++id) {
       const Profile *profile = program.profileOf(*codes[id]);
       if (profile == nullptr ||
-          (id != 0 && (profile->sites.size() > kMaxCalleeSites ||
-                       profile->parameters.size() != codes[id]->record->parameterCount ||
-                       !profile->sites.contains(0))))
+          (id != 0 && (profile->count(0) == 0 || reachedBytes(*profile) > kMaxCalleeBytes)))
         continue;
       Variant variant = describe(*codes[id], *profile);
       described += variant.sites.size();
@@ -59,13 +66,14 @@ private:
   }
 
   /// Gives whether they are all that was seen.
-  bool addTargets(const auto &seen, std::vector<CallTarget> &targets) {
-    if (seen.isOverflowed)
+  bool addTargets(const SiteFeedback &feedback, Kind kind, std::vector<CallTarget> &targets) {
+    if (feedback.isOverflowed(kind))
       return false;
-    for (Code *code : seen.items)
-      if (std::optional<CallTarget> target = targetOf(*code))
+    std::vector<uint64_t> seen = feedback.observed(kind);
+    for (uint64_t code : seen)
+      if (std::optional<CallTarget> target = targetOf(*reinterpret_cast<Code *>(code)))
         targets.push_back(*target);
-    return targets.size() == seen.items.size();
+    return targets.size() == seen.size();
   }
 
   ClassRef classOf(const Object *prototype) {
@@ -152,14 +160,14 @@ private:
   }
 
   void describeAccess(const Access &access, const SiteFeedback &feedback) {
-    bool isComplete = !feedback.headers.isOverflowed;
-    for (uint64_t header : feedback.headers.items) {
+    bool isComplete = !feedback.isOverflowed(Kind::Header);
+    for (uint64_t header : feedback.observed(Kind::Header)) {
       std::optional<AccessCase> found = describeCase(access, Cell{header});
       isComplete &= found.has_value();
       if (found)
         access.site.cases.push_back(*found);
     }
-    TypeSet primitives = feedback.inputs[0] - types::AnyObject - types::Nullish;
+    TypeSet primitives = feedback.inputs()[0] - types::AnyObject - types::Nullish;
     if (!primitives.empty()) {
       AccessCase found{.receiver = primitives};
       IntrinsicId prototype =
@@ -181,10 +189,12 @@ private:
 
   /// Such as "Math.floor", if the instruction always gives that builtin.
   static std::string builtinPathOf(const SiteFeedback &feedback, std::string_view name) {
-    if (feedback.builtins.isOverflowed || feedback.builtins.items.empty() ||
-        feedback.builtins.items[0] == kNoBuiltin)
+    if (feedback.isOverflowed(Kind::Builtin))
       return {};
-    const BuiltinInfo &info = builtinInfo(feedback.builtins.items[0]);
+    std::vector<uint64_t> seen = feedback.observed(Kind::Builtin);
+    if (seen.empty())
+      return {};
+    const BuiltinInfo &info = builtinInfo(static_cast<BuiltinId>(seen[0]));
     bool isStatic = info.name == name && info.owner != "globalThis" &&
                     info.owner.find_first_of(".%") == std::string_view::npos;
     return isStatic && info.role == BuiltinRole::Method && feedback.failures == 0
@@ -193,24 +203,31 @@ private:
   }
 
   void describeConstruction(const SiteFeedback &feedback, SiteFacts &site) {
-    if (feedback.headers.isOverflowed || feedback.headers.items.empty() ||
-        feedback.secondCallees.isOverflowed)
+    std::vector<uint64_t> headers = feedback.observed(Kind::Header);
+    std::vector<uint64_t> newTargets = feedback.observed(Kind::SecondCallee);
+    if (feedback.isOverflowed(Kind::Header) || headers.empty() ||
+        feedback.isOverflowed(Kind::SecondCallee) || newTargets.size() != 1)
       return;
-    // Capacities only grow, and a closure made anew starts small again.
-    Cell header{feedback.headers.items.back()};
-    Object *prototype = rt.shapes.shapes[header.shapeIndex()].prototype;
-    auto isAlike = [&](uint64_t other) {
-      return rt.shapes.shapes[Cell{other}.shapeIndex()].prototype == prototype;
+    auto prototypeOf = [&](uint64_t header) {
+      return rt.shapes.shapes[Cell{header}.shapeIndex()].prototype;
     };
-    if (!std::ranges::all_of(feedback.headers.items, isAlike) ||
-        feedback.secondCallees.items.size() != 1 || feedback.secondCallees.items[0]->isNative())
-      return;
-    site.allocations.push_back({functionOf(*feedback.secondCallees.items[0]), classOf(prototype),
-                                rt.shapes.layout(header.layoutIndex()).inlineCapacity});
+    // Capacities only grow, and a closure made anew starts small again.
+    uint32_t capacity = 0;
+    for (uint64_t header : headers) {
+      if (prototypeOf(header) != prototypeOf(headers[0]))
+        return;
+      capacity = std::max(capacity, rt.shapes.layout(Cell{header}.layoutIndex()).inlineCapacity);
+    }
+    if (const auto &newTarget = *reinterpret_cast<Code *>(newTargets[0]); !newTarget.isNative())
+      site.allocations.push_back(
+          {functionOf(newTarget), classOf(prototypeOf(headers[0])), capacity});
   }
 
   SiteFacts describeSite(Code &code, Instruction instruction, const SiteFeedback &feedback) {
-    SiteFacts site{.inputs = feedback.inputs, .result = feedback.result};
+    SiteFacts site{.result = feedback.result};
+    size_t inputCount = 0;
+    instruction.forEachUse([&](Reg) { ++inputCount; });
+    site.inputs.assign(feedback.inputs(), feedback.inputs() + inputCount);
     auto describeNamed = [&](uint32_t name) {
       describeAccess(
           {instruction.opcode(), code.unit->key(name), {program.unitIndex(*code.unit), name}, site},
@@ -232,8 +249,8 @@ private:
       describeNamed(instruction.as<insn::SetNamed>().name);
       break;
     case Opcode::NewObject:
-      if (!feedback.headers.isOverflowed && feedback.headers.items.size() == 1)
-        site.layout = layoutOf(rt.shapes.layout(Cell{feedback.headers.items[0]}.layoutIndex()));
+      if (std::vector<uint64_t> headers = feedback.observed(Kind::Header); headers.size() == 1)
+        site.layout = layoutOf(rt.shapes.layout(Cell{headers[0]}.layoutIndex()));
       break;
     case Opcode::NewClosure:
       variantOf(code.unit->code(instruction.as<insn::NewClosure>().function));
@@ -241,12 +258,12 @@ private:
     case Opcode::Construct:
     case Opcode::ConstructForward:
       describeConstruction(feedback, site);
-      site.hasOtherTargets = !addTargets(feedback.callees, site.targets);
+      site.hasOtherTargets = !addTargets(feedback, Kind::Callee, site.targets);
       break;
     case Opcode::Call:
     case Opcode::CallMethod:
-      site.hasOtherTargets = !addTargets(feedback.callees, site.targets);
-      site.hasOtherTargets |= !addTargets(feedback.secondCallees, site.forwardedTargets);
+      site.hasOtherTargets = !addTargets(feedback, Kind::Callee, site.targets);
+      site.hasOtherTargets |= !addTargets(feedback, Kind::SecondCallee, site.forwardedTargets);
       break;
     default:
       break;
@@ -267,20 +284,31 @@ private:
     Variant variant{.function = functionOf(code),
                     .receiver = profile.receiver,
                     .parameters = profile.parameters};
-    variant.parameters.resize(code.record->parameterCount, types::Any);
-    forEachInstruction(
-        code.unit->image, *code.record, [&](uint32_t offset, Instruction instruction) {
-          auto found = profile.sites.find(offset);
-          if (found != profile.sites.end() && found->second.failures < kMaxFailures &&
-              !caution.predictsNothing)
-            variant.sites.emplace_hint(variant.sites.end(), offset,
-                                       describeSite(code, instruction, found->second));
-          else if (found != profile.sites.end() || (caution.coversAll && &code == codes[0]))
-            variant.sites[offset] = {
-                .result = types::Any | types::Empty, .mayRunCode = true, .hasOtherTargets = true};
-          if (found != profile.sites.end() && instruction.is<insn::Return>())
-            variant.result |= found->second.inputs.empty() ? types::Any : found->second.inputs[0];
-        });
+    for (TypeSet &parameter : variant.parameters)
+      parameter = parameter.empty() ? types::Any : parameter;
+    bool coversAll = caution.coversAll && &code == codes[0];
+    auto entries = static_cast<float>(std::max<uint64_t>(profile.count(0), 1));
+    uint32_t cursor = profile.blocks[0].firstSite;
+    for (uint32_t index = 0; index < profile.blocks.size(); ++index) {
+      const BlockFeedback &block = profile.blocks[index];
+      uint32_t end = !coversAll                          ? block.reached
+                     : index + 1 < profile.blocks.size() ? profile.blocks[index + 1].start
+                                                         : code.record->code.count;
+      for (uint32_t offset = block.start; offset < end;) {
+        Instruction instruction(code.bytecode + offset);
+        const SiteFeedback *feedback = profile.nextSite(cursor, offset);
+        bool predicts = feedback != nullptr && offset < block.reached &&
+                        feedback->failures < kMaxFailures && !caution.predictsNothing;
+        SiteFacts site =
+            predicts ? describeSite(code, instruction, *feedback)
+                     : SiteFacts{.result = types::All, .mayRunCode = true, .hasOtherTargets = true};
+        site.frequency = static_cast<float>(profile.count(index)) / entries;
+        if (instruction.is<insn::Return>())
+          variant.result |= predicts ? site.inputs[0] : types::Any;
+        variant.sites.emplace_hint(variant.sites.end(), offset, std::move(site));
+        offset += instruction.size();
+      }
+    }
     return variant;
   }
 

@@ -1,123 +1,109 @@
-//===- Profile.cpp - Notes what each instruction does ---------------------===//
+//===- Profile.cpp - The layout of a profile, and its counters ------------===//
 
 #include "jit/feedback/Profile.h"
 
-#include "codegen/ir/RuntimeAccess.h"
+#include "frontend/bytecode/Walk.h"
 
 namespace kiln {
 namespace {
 
-void noteHeader(Runtime &rt, SiteFeedback &site, uint64_t header) {
-  Cell cell{header};
-  cell.removeGcState(UINT8_MAX);
-  if (isArrayKind(cell.kind()))
-    cell.setKind(CellKind::ArrayInt32);
-  // Dictionaries are not told apart, and there may be any number of their shapes.
-  if (cell.layoutIndex() == kDictionaryLayout)
-    site.headers.isOverflowed = true;
-  else if (site.headers.add(cell.header))
-    rt.shapes.pin(cell.shapeIndex());
+uint32_t wordsOfSite(Instruction instruction) {
+  size_t bytes = sizeof(SiteFeedback);
+  instruction.forEachUse([&](Reg) { bytes += sizeof(TypeSet); });
+  return (bytes + 7) / 8;
 }
 
-void noteFunction(auto &seen, Value value) {
-  if (value.hasKind(CellKind::Function))
-    seen.add(value.as<Function>()->code);
-  else
-    seen.isOverflowed = true;
-}
-
-bool forwardsCall(Value callee) {
-  BuiltinId builtin = callee.is<Function>() ? callee.as<Function>()->code->builtin : kNoBuiltin;
-  return builtin != kNoBuiltin && builtinInfo(builtin).owner == "Function.prototype";
-}
-
-void noteOperands(Runtime &rt, SiteFeedback &site, Instruction instruction,
-                  const Value *registers) {
-  size_t position = 0;
-  instruction.forEachUse([&](Reg index) {
-    if (position == site.inputs.size())
-      site.inputs.emplace_back();
-    site.inputs[position++] |= typeOfValue(registers[index]);
+std::vector<uint32_t> findBlockStarts(Image image, const FunctionRecord &record) {
+  std::vector<uint32_t> starts{0};
+  forEachInstruction(image, record, [&](uint32_t offset, Instruction instruction) {
+    uint32_t following = offset + instruction.size();
+    if (instruction.is<insn::LoopHeader>())
+      starts.push_back(offset);
+    forEachTarget(image, instruction, [&](uint32_t target) { starts.push_back(target); });
+    if ((instruction.branches() || !instruction.fallsThrough()) && following < record.code.count)
+      starts.push_back(following);
   });
-
-  const auto &call = instruction.as<insn::CallMethod>();
-  switch (instruction.opcode()) {
-  case Opcode::GetNamed:
-  case Opcode::SetNamed:
-  case Opcode::DefineNamed: {
-    Value object =
-        registers[instruction.is<insn::GetNamed>() ? instruction.as<insn::GetNamed>().object
-                                                   : instruction.as<insn::SetNamed>().object];
-    if (object.isObject())
-      noteHeader(rt, site, object.asCell()->header);
-    break;
-  }
-  case Opcode::CallMethod:
-    if (forwardsCall(registers[call.callee]))
-      noteFunction(site.secondCallees, registers[call.receiver]);
-    [[fallthrough]];
-  case Opcode::Call:
-    noteFunction(site.callees, registers[call.callee]);
-    break;
-  case Opcode::Construct:
-  case Opcode::ConstructForward: {
-    noteFunction(site.callees, registers[call.callee]);
-    Value newTarget = registers[instruction.as<insn::Construct>().newTarget];
-    noteFunction(site.secondCallees, newTarget);
-    // Until its first instance is done, a constructor's inline capacity may still grow.
-    const FunctionRareData *rare =
-        newTarget.is<Function>() ? newTarget.as<Function>()->rareData : nullptr;
-    if (rare != nullptr && rare->instanceHeader != 0)
-      noteHeader(rt, site, rare->instanceHeader);
-    break;
-  }
-  default:
-    break;
-  }
-}
-
-void noteResult(Runtime &rt, SiteFeedback &site, Instruction instruction, const Value *registers) {
-  std::optional<Value> result;
-  instruction.forEachDef([&](Reg index) { result = result.value_or(registers[index]); });
-  if (!result)
-    return;
-  site.result |= typeOfValue(*result);
-  if (instruction.is<insn::NewObject>())
-    noteHeader(rt, site, result->asCell()->header);
-  if (instruction.is<insn::GetGlobal>() || instruction.is<insn::GetNamed>())
-    site.builtins.add(result->is<Function>() ? result->as<Function>()->code->builtin : kNoBuiltin);
+  std::ranges::sort(starts);
+  starts.erase(std::unique(starts.begin(), starts.end()), starts.end());
+  if (image.instruction(record, 0).is<insn::LoopHeader>())
+    starts.insert(starts.begin(), 0);
+  return starts;
 }
 
 } // namespace
 
-TypeSet typeOfValue(Value value) {
-  if (value.isInt32())
-    return types::Int32;
-  return value.isCell() ? ir::typeOfKind(value.asCell()->kind()) : ir::typeOfConstant(value);
+bool Profile::hasSite(Opcode opcode) {
+  switch (opcode) {
+  case Opcode::LoadThis:
+  case Opcode::LoadCallee:
+  case Opcode::LoadCapture:
+  case Opcode::NewScope:
+  case Opcode::SetScoped:
+  case Opcode::SetUnitVar:
+  case Opcode::CheckInitialized:
+  case Opcode::LoopHeader:
+  case Opcode::Jump:
+  case Opcode::JumpIfNullish:
+  case Opcode::JumpIfNotNullish:
+  case Opcode::JumpIfNotUndefined:
+    return false;
+  default:
+    return opcode > Opcode::LoadBigInt;
+  }
 }
 
-void noteEntry(Profile &profile, Frame &frame) {
-  profile.receiver |= typeOfValue(frame.thisValue);
-  profile.parameters.resize(frame.code->record->parameterCount);
-  for (size_t i = 0; i < profile.parameters.size(); ++i)
-    profile.parameters[i] |= typeOfValue(frame.registers()[i]);
+Profile::Profile(Image image, const FunctionRecord &record) : parameters(record.parameterCount) {
+  std::vector<uint32_t> starts = findBlockStarts(image, record);
+  uint32_t firstSite = (starts.size() + 1) / 2;
+  uint32_t end = firstSite;
+  blocks.reserve(starts.size());
+  forEachInstruction(image, record, [&](uint32_t offset, Instruction instruction) {
+    while (blocks.size() < starts.size() && starts[blocks.size()] == offset)
+      blocks.push_back({offset, end, offset});
+    end += hasSite(instruction.opcode()) ? wordsOfSite(instruction) : 0;
+    ++instructionCount;
+  });
+  words.resize(end);
+  end = firstSite;
+  forEachInstruction(image, record, [&](uint32_t offset, Instruction instruction) {
+    if (!hasSite(instruction.opcode()))
+      return;
+    auto wordCount = static_cast<uint16_t>(wordsOfSite(instruction));
+    new (&words[end]) SiteFeedback{.offset = offset, .wordCount = wordCount};
+    end += wordCount;
+  });
 }
 
-std::optional<Result<Value>> stepAndNote(Runtime &rt, Profile &profile, Frame &frame) {
-  Instruction instruction(frame.pc);
-  uint32_t following = frame.offset() + instruction.size();
-  SiteFeedback &site = profile.sites[frame.offset()];
-  noteOperands(rt, site, instruction, frame.registers());
-  if (std::optional<Result<Value>> result = stepFrame(rt, frame))
-    return result;
-  if (Instruction(frame.pc).is<insn::Catch>() ||
-      (instruction.branches() && frame.offset() != following))
-    return std::nullopt;
-  noteResult(rt, site, instruction, frame.registers());
-  // A test takes the jump after it in the same step.
-  if (frame.offset() != following)
-    profile.sites[following].inputs = {types::Boolean};
-  return std::nullopt;
+Profile::~Profile() {
+  for (uint32_t word = blocks[0].firstSite; word < words.size(); word += siteAt(word).wordCount)
+    siteAt(word).observations.clear();
+}
+
+uint32_t Profile::blockAt(uint32_t offset) const {
+  return std::ranges::upper_bound(blocks, offset, {}, &BlockFeedback::start) - blocks.begin() - 1;
+}
+
+SiteFeedback *Profile::findSite(uint32_t offset) {
+  uint32_t cursor = blocks[blockAt(offset)].firstSite;
+  return nextSite(cursor, offset);
+}
+
+SiteFeedback *Profile::nextSite(uint32_t &cursor, uint32_t offset) const {
+  while (cursor < words.size() && siteAt(cursor).offset < offset)
+    cursor += siteAt(cursor).wordCount;
+  return cursor < words.size() && siteAt(cursor).offset == offset ? &siteAt(cursor) : nullptr;
+}
+
+void Profile::restart(uint32_t block, int32_t period) {
+  blocks[block].counted = count(block);
+  blocks[block].period = countdowns()[block] = period;
+}
+
+void Profile::resampleAll() {
+  for (uint32_t block = 0; block < blocks.size(); ++block) {
+    restart(block, 0);
+    blocks[block].nextSample = 0;
+  }
 }
 
 } // namespace kiln

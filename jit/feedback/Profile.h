@@ -1,67 +1,136 @@
 //===- Profile.h - What a function has been seen to do --------------------===//
 //
-// A warm function is run for a while one instruction at a time, and each instruction's
-// operands are noted. The interpreter itself pays nothing for this.
+// Baseline code counts how often each block runs, and its slow paths note their operands.
+// What the fast paths would hide is sampled: at growing intervals, and after each
+// deoptimization, a block is run one instruction at a time with everything noted.
 //
 //===----------------------------------------------------------------------===//
 #pragma once
 
-#include "analysis/facts/TypeSet.h"
+#include "codegen/ir/RuntimeAccess.h"
 #include "runtime/interpreter/Frame.h"
 
-#include <algorithm>
-#include <optional>
-#include <unordered_map>
+#include <forward_list>
 
 namespace kiln {
 
-/// Distinct items, until there are too many to be of use.
-template <typename T, size_t Limit> struct Seen {
-  bool contains(const T &item) const { return std::ranges::find(items, item) != items.end(); }
-  /// Whether the item was added.
-  bool add(const T &item) {
-    if (isOverflowed || contains(item))
-      return false;
-    isOverflowed = items.size() == Limit;
-    if (!isOverflowed)
-      items.push_back(item);
-    return !isOverflowed;
-  }
-
-  std::vector<T> items;
-  bool isOverflowed = false;
+struct Observation {
+  enum class Kind : uint8_t {
+    /// Of a named access's receiver, or of what a construction or a literal made. Its shape is
+    /// pinned.
+    Header,
+    /// A Code, as the next is.
+    Callee,
+    /// The receiver of `call` or `apply`, the new.target of a construction, or the right side of
+    /// `instanceof`.
+    SecondCallee,
+    /// The BuiltinId that a GetGlobal or a GetNamed gave, or kNoBuiltin.
+    Builtin,
+  };
+  uint64_t item;
+  uint32_t hits;
+  Kind kind;
 };
 
+/// The types of the instruction's inputs follow it, in the order of Instruction::forEachUse.
 struct SiteFeedback {
-  /// As in SiteFacts.
-  std::vector<TypeSet> inputs;
+  TypeSet *inputs() { return reinterpret_cast<TypeSet *>(this + 1); }
+  const TypeSet *inputs() const { return reinterpret_cast<const TypeSet *>(this + 1); }
+
+  /// Whether more were seen than are of use.
+  bool isOverflowed(Observation::Kind kind) const {
+    return (overflows >> static_cast<int>(kind) & 1) != 0;
+  }
+  void overflow(Observation::Kind kind) { overflows |= 1 << static_cast<int>(kind); }
+  /// Gives whether the item is new.
+  bool observe(Observation::Kind kind, uint64_t item);
+  /// The most frequent first.
+  std::vector<uint64_t> observed(Observation::Kind kind) const;
+  /// After a call of this function, baseline code notes nothing until it calls another.
+  void noteCallee(const Function *callee, Value receiver);
+  void noteReceiver(Runtime &rt, Value receiver);
+
+  std::forward_list<Observation> observations;
+  uint32_t offset = 0;
   TypeSet result;
-  /// The headers of a named access's receivers, or of what a construction or a literal made. Their
-  /// shapes are pinned.
-  Seen<uint64_t, 8> headers;
-  Seen<Code *, 6> callees;
-  /// The receivers of `call` and `apply`, or the new.targets of a construction.
-  Seen<Code *, 4> secondCallees;
-  /// The builtin that a GetGlobal or a GetNamed gave, or kNoBuiltin.
-  Seen<BuiltinId, 1> builtins;
+  /// The low bits of a Code's address.
+  uint32_t lastCallee = 0;
+  uint8_t overflows = 0;
   /// How many compilations have had a guard fail here.
   uint8_t failures = 0;
+  /// To the next site.
+  uint16_t wordCount = 0;
 };
 
-struct Profile {
-  /// By bytecode offset, for each instruction that has run.
-  std::unordered_map<uint32_t, SiteFeedback> sites;
+struct BlockFeedback {
+  uint32_t start;
+  /// The word at which its first site, or else a later block's, begins.
+  uint32_t firstSite;
+  /// Its instructions from this offset on have not been seen to run.
+  uint32_t reached;
+  /// What its countdown started from, and how often it had run by then.
+  int32_t period = 0;
+  uint64_t counted = 0;
+  uint64_t nextSample = 0;
+};
+
+class Profile {
+public:
+  /// It reads only the bytecode, so any thread may make one. Block 0 counts the function's entries,
+  /// and is empty if the function starts with a loop.
+  Profile(Image image, const FunctionRecord &record);
+  Profile(const Profile &) = delete;
+  Profile &operator=(const Profile &) = delete;
+  ~Profile();
+
+  /// The optimizer learns nothing from the operands of the other instructions.
+  static bool hasSite(Opcode opcode);
+
+  uint32_t blockAt(uint32_t offset) const;
+  /// Null if the instruction has none.
+  SiteFeedback *findSite(uint32_t offset);
+  /// The same, for instructions that are visited in order. `cursor` starts as a `firstSite`.
+  SiteFeedback *nextSite(uint32_t &cursor, uint32_t offset) const;
+  /// From the start of `words`.
+  int32_t byteOffsetOf(const SiteFeedback &site) const {
+    return static_cast<int32_t>(reinterpret_cast<const uint64_t *>(&site) - words.data()) * 8;
+  }
+
+  /// How often the block has run.
+  uint64_t count(uint32_t block) const {
+    return blocks[block].counted + (blocks[block].period - countdowns()[block]);
+  }
+  /// Lets the block run so often before baseline code next asks what to do.
+  void restart(uint32_t block, int32_t period);
+  /// Has each block sampled the next time that it runs.
+  void resampleAll();
+  void noteEntry(Frame &frame);
+
+  std::vector<BlockFeedback> blocks;
+  /// A 32-bit countdown for each block, then the sites.
+  mutable std::vector<uint64_t> words;
   TypeSet receiver;
   std::vector<TypeSet> parameters;
+  uint32_t instructionCount = 0;
+
+private:
+  int32_t *countdowns() const { return reinterpret_cast<int32_t *>(words.data()); }
+  SiteFeedback &siteAt(uint32_t word) const {
+    return *reinterpret_cast<SiteFeedback *>(&words[word]);
+  }
 };
 
-TypeSet typeOfValue(Value value);
+extern const std::array<TypeSet, kCellKindCount> kTypesOfKinds;
 
-/// For a frame that has just been entered.
-void noteEntry(Profile &profile, Frame &frame);
+inline TypeSet typeOfValue(Value value) {
+  if (value.isInt32())
+    return types::Int32;
+  return value.isCell() ? kTypesOfKinds[static_cast<size_t>(value.asCell()->kind())]
+                        : ir::typeOfConstant(value);
+}
 
-/// Runs the instruction at the frame's pc, and notes what it does. Gives the function's result if
-/// that ends it.
-std::optional<Result<Value>> stepAndNote(Runtime &rt, Profile &profile, Frame &frame);
+/// Runs the instruction at the frame's pc, and notes what it does unless `site` is null. Gives the
+/// function's result if that ends it.
+std::optional<Result<Value>> stepAndNote(Runtime &rt, SiteFeedback *site, Frame &frame);
 
 } // namespace kiln

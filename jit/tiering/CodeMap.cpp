@@ -6,13 +6,31 @@
 
 namespace kiln {
 
-std::optional<CompiledFunction> CodeMap::findFunction(const void *returnAddress) {
-  for (; indexedModules < modules.size(); ++indexedModules) {
-    auto [module, end] = modules[indexedModules];
+void CodeMap::index() {
+  for (auto [module, end] : unindexed) {
     for (uint32_t id = 0; id < module->counters.size(); ++id)
       starts[module->code.functions[id]] = {module, id};
     starts.try_emplace(end);
   }
+  unindexed.clear();
+}
+
+void CodeMap::remove(const CodeModule &module, const void *end) {
+  index();
+  std::erase(allModules, &module);
+  starts.erase(starts.upper_bound(module.code.functions[0]), starts.lower_bound(end));
+  if (auto after = starts.find(end); after != starts.end() && after->second.module == nullptr)
+    starts.erase(after);
+  // Other code may end here, but no marker may stay where new code could be put.
+  auto first = starts.find(module.code.functions[0]);
+  if (first != starts.begin() && std::prev(first)->second.module != nullptr)
+    first->second = {};
+  else
+    starts.erase(first);
+}
+
+std::optional<CompiledFunction> CodeMap::findFunction(const void *returnAddress) {
+  index();
   auto after = starts.lower_bound(returnAddress);
   if (after == starts.begin() || std::prev(after)->second.module == nullptr)
     return std::nullopt;

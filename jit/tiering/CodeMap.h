@@ -29,18 +29,24 @@ struct ReturnSite {
 class CodeMap {
 public:
   /// The module's code ends at `end`.
-  void add(CodeModule &module, const void *end) { modules.emplace_back(&module, end); }
+  void add(CodeModule &module, const void *end) {
+    allModules.push_back(&module);
+    unindexed.emplace_back(&module, end);
+  }
+  void remove(const CodeModule &module, const void *end);
+  const std::vector<CodeModule *> &modules() const { return allModules; }
 
   std::optional<CompiledFunction> findFunction(const void *returnAddress);
   /// Nothing if the address is not in compiled code, or is that of a call with no record.
   std::optional<ReturnSite> findReturnSite(const void *returnAddress);
 
-  std::vector<std::pair<CodeModule *, const void *>> modules;
-
 private:
+  void index();
+
+  std::vector<CodeModule *> allModules;
+  std::vector<std::pair<CodeModule *, const void *>> unindexed;
   /// Filled only when an address is looked up. An entry with no module ends the one before.
   std::map<const void *, CompiledFunction> starts;
-  size_t indexedModules = 0;
 };
 
 } // namespace kiln

@@ -17,22 +17,23 @@ uint64_t patienceFor(EntryKind kind, uint32_t retirements) {
   return uint64_t{kind == EntryKind::Loop ? 2U : 10U} << std::min(retirements, 4U);
 }
 
+/// Null if it has none.
+Profile *profileOf(const Code &code) {
+  const auto *state = static_cast<const FunctionState *>(code.tierData);
+  return state != nullptr && state->baseline != nullptr ? &state->baseline->profile : nullptr;
+}
+
 } // namespace
 
-void Tiers::compile(Code &code, const Frame *loop) {
+bool Tiers::optimize(Code &code, const Frame *loop) {
   FunctionState &state = stateOf(code);
-  if (state.isCompiling || state.staysInterpreted)
-    return;
+  if (state.isCompiling || state.staysInBaseline || compileThread.isBusy())
+    return false;
   state.isCompiling = true;
 
-  auto task = std::make_unique<JitTask>();
+  auto task = std::make_shared<JitTask>();
   task->code = &code;
-  LiveProgram program{[&](const Unit &unit) { return unitIndex(unit); },
-                      [](const Code &other) {
-                        return other.tierData != nullptr
-                                   ? &static_cast<FunctionState *>(other.tierData)->profile
-                                   : nullptr;
-                      }};
+  LiveProgram program{[&](const Unit &unit) { return unitIndex(unit); }, profileOf};
   task->facts =
       collectFacts(rt, program, code,
                    {state.retirements >= kRetirementsBeforeCoveringAll, state.distrustsBuiltins,
@@ -48,43 +49,55 @@ void Tiers::compile(Code &code, const Frame *loop) {
     task->images.push_back(unit->image);
     task->units.push_back({nullptr, unit->codes, unit->variables});
   }
-  compiler.submit(std::move(task), rt.options.stressJit);
+  compileThread.submit({[task] { task->compile(); }, [this, task] { installOptimized(task); }},
+                       CompileThread::Length::Long);
+  return true;
 }
 
-void Tiers::installFinished() {
-  if (!compiler.hasFinished())
+void Tiers::installOptimized(const std::shared_ptr<JitTask> &task) {
+  Code &code = *task->code;
+  FunctionState &state = stateOf(code);
+  state.isCompiling = false;
+  state.staysInBaseline |= !task->succeeded;
+  if (rt.options.traceOpt)
+    trace("opt", {&code, task->loopOffset},
+          task->succeeded ? std::to_string(task->milliseconds) + " ms" : "could not be compiled");
+  if (!task->succeeded)
     return;
-  for (std::unique_ptr<JitTask> &task : compiler.takeFinished()) {
-    Code &code = *task->code;
-    FunctionState &state = stateOf(code);
-    state.isCompiling = false;
-    state.staysInterpreted |= !task->succeeded;
-    if (rt.options.traceOpt)
-      trace("opt", {&code, task->loopOffset},
-            task->succeeded ? std::to_string(task->milliseconds) + " ms" : "could not be compiled");
-    if (!task->succeeded)
-      continue;
-    CompiledCode compiled{reinterpret_cast<const TableHeader *>(task->tables.data()),
-                          task->cells.data(), task->values.data(), task->caches.data(),
-                          task->addresses.data()};
-    auto *module = new (task->module) CodeModule(rt, compiled, units);
-    codeMap.add(*module, task->addresses.back());
-    for (uint32_t id = 0; id < module->counters.size(); ++id)
-      attach({module, id}, code);
-    installed.push_back(std::move(task));
-  }
+  freeRetired();
+  CompiledCode compiled{reinterpret_cast<const TableHeader *>(task->tables.data()),
+                        task->cells.data(), task->values.data(), task->caches.data(),
+                        task->addresses.data()};
+  auto *module = new (task->module) CodeModule(rt, compiled, units);
+  codeMap.add(*module, task->addresses.back());
+  installed.emplace(module, task);
+  for (uint32_t id = 0; id < module->counters.size(); ++id)
+    attach({module, id}, code);
+  if (task->loopOffset != kNone)
+    state.baseline->profile.restart(state.baseline->profile.blockAt(task->loopOffset), 0);
 }
 
 void Tiers::retire(CompiledFunction function) {
   if (std::exchange(function.counters().isRetired, true))
     return;
   function.module->poison(function.id);
+  if (auto task = installed.extract(function.module)) {
+    // Its entries are one function, and go together.
+    for (uint32_t id = 0; id < function.module->counters.size(); ++id) {
+      function.module->counters[id].isRetired = true;
+      function.module->poison(id);
+    }
+    retired.push_back(std::move(task.mapped()));
+  }
   Code &code = function.code();
   FunctionState &state = stateOf(code);
-  state.staysInterpreted |= ++state.retirements > kMaxRetirements;
-  state.profiledCalls = state.profiledSteps = 0;
-  if (function.record().kind != EntryKind::Loop)
-    code.entry = enterCounting;
+  state.staysInBaseline |= ++state.retirements > kMaxRetirements;
+  if (function.record().kind != EntryKind::Loop) {
+    code.entry = state.baseline != nullptr ? state.baseline->entry() : enterCounting;
+    state.isOptimized = false;
+  }
+  if (state.baseline != nullptr)
+    state.dueAt = state.baseline->profile.count(0) + rt.options.jitThreshold / 4;
   for (LoopState &loop : state.loops)
     if (loop.entry.module == function.module && loop.entry.id == function.id)
       loop = {};
@@ -98,6 +111,11 @@ void Tiers::noteDeopt(CompiledFunction function, ExitCause cause, const void *re
     trace("deopt", position, describe(cause.reason));
   if (rt.options.noJit || rt.options.stressDeopt)
     return;
+  // What went wrong may have begun on a fast path of the baseline code, unseen.
+  Profile *profile = profileOf(*position.code);
+  for (Profile *stale : {profile, profileOf(function.code())})
+    if (stale != nullptr && cause.reason != ExitReason::Unreached)
+      stale->resampleAll();
 
   // Code that calls a retired typed entry directly would go on doing so.
   if (std::optional<CompiledFunction> caller = codeMap.findFunction(returnAddress);
@@ -106,11 +124,9 @@ void Tiers::noteDeopt(CompiledFunction function, ExitCause cause, const void *re
   if (counters.isRetired ||
       counters.deopts < patienceFor(function.record().kind, stateOf(function.code()).retirements))
     return;
-  Profile &profile = stateOf(*position.code).profile;
-  if (auto site = profile.sites.find(position.offset); site != profile.sites.end() &&
-                                                       function.module != built &&
-                                                       cause.reason != ExitReason::Unreached)
-    site->second.failures = std::min(site->second.failures + 1, UINT8_MAX);
+  if (SiteFeedback *site = profile != nullptr ? profile->findSite(position.offset) : nullptr;
+      site != nullptr && function.module != built && cause.reason != ExitReason::Unreached)
+    site->failures = std::min(site->failures + 1, UINT8_MAX);
   stateOf(function.code()).distrustsBuiltins |=
       cause.reason == ExitReason::BrokenAssumption && function.module != built;
   retire(function);

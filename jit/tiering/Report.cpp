@@ -76,10 +76,25 @@ void Tiers::trace(const char *event, CodePosition position, const std::string &d
 void Tiers::printStats() {
   TierReport aheadOfTime;
   TierReport justInTime;
-  for (auto [module, end] : codeMap.modules)
+  for (CodeModule *module : codeMap.modules())
     (module == built ? aheadOfTime : justInTime).add(*module);
+  uint64_t baselineFunctions = 0;
+  uint64_t baselineEntries = 0;
+  for (Unit *unit = rt.units; unit != nullptr; unit = unit->next) {
+    for (Code &code : std::span(unit->codes, unit->image.functions().size())) {
+      if (code.tierData == nullptr || stateOf(code).baseline == nullptr)
+        continue;
+      ++baselineFunctions;
+      baselineEntries += stateOf(code).baseline->profile.count(0);
+    }
+  }
+  std::fprintf(stderr, "baseline: %" PRIu64 " functions, %" PRIu64 " entries\n", baselineFunctions,
+               baselineEntries);
   aheadOfTime.print("aot");
   justInTime.print("jit");
+  if (freedModules != 0)
+    std::fprintf(stderr, "  not counting %" PRIu64 " compilations that were retired and freed\n",
+                 freedModules);
 }
 
 } // namespace kiln

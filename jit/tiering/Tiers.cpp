@@ -46,8 +46,10 @@ void Tiers::codeCreated(Code &code) {
 
 void Tiers::attach(CompiledFunction function, Code &code) {
   function.module->prepare(function.id, neededCodes);
-  if (function.record().kind == EntryKind::Generic)
+  if (function.record().kind == EntryKind::Generic) {
     code.entry = function.address<Entry>();
+    stateOf(code).isOptimized = true;
+  }
   if (function.record().kind == EntryKind::Loop) {
     code.hasLoopEntries = true;
     stateOf(code)
@@ -71,7 +73,7 @@ void Tiers::assumptionsBroken() {
   // Compiled code does not switch realms, so with several each entry must check.
   if (rt.mainRealm.next != nullptr)
     kilnEntryLimit = UINTPTR_MAX;
-  for (auto [module, end] : codeMap.modules)
+  for (CodeModule *module : codeMap.modules())
     module->unbindAll();
 }
 

@@ -1,14 +1,15 @@
 //===- Tiers.h - Decides which code runs each function --------------------===//
 //
 // A function starts in the code that the build gave it, or in the interpreter. Once it is
-// warm there it is profiled, and then compiled by the JIT. Compiled code of either kind
-// that keeps deoptimizing is retired, and its function is profiled again.
+// warm there it gets baseline code, which profiles it, and once it is hot it is optimized.
+// Optimized code, the build's too, is retired if it keeps deoptimizing.
 //
 //===----------------------------------------------------------------------===//
 #pragma once
 
-#include "jit/compiler/JitCompiler.h"
-#include "jit/feedback/Profile.h"
+#include "jit/baseline/BaselineCode.h"
+#include "jit/compiler/CompileThread.h"
+#include "jit/compiler/JitTask.h"
 #include "jit/tiering/CodeMap.h"
 
 namespace kiln {
@@ -16,22 +17,32 @@ namespace kiln {
 struct LoopState {
   /// It has no module if the loop is not compiled.
   CompiledFunction entry;
-  uint32_t profiledRounds = 0;
+  /// How often baseline code has gone into `entry`.
+  uint32_t entryUses = 0;
+  /// A loop inside it is hot, but does not run long by itself.
+  bool isWanted = false;
+  /// The count of its header at which it is next looked at.
+  uint64_t dueAt = 0;
+  /// The counts of the function and of the loop around it, when it was last looked at.
+  uint64_t callsBefore = 0;
+  uint64_t outerRoundsBefore = 0;
 };
 
-/// Code::tierData, once a function has looped or been profiled.
+/// Code::tierData, once a function has looped or become warm.
 struct FunctionState {
-  Profile profile;
+  std::unique_ptr<BaselineCode> baseline;
   std::vector<LoopState> loops;
   /// Rounds of loops in the interpreter.
   uint64_t rounds = 0;
-  /// Since the function was last compiled.
-  uint32_t profiledCalls = 0;
-  uint32_t profiledSteps = 0;
+  /// The count of baseline entries at which it is optimized.
+  uint64_t dueAt = 0;
   uint32_t retirements = 0;
+  /// Its Code's entry is optimized code.
+  bool isOptimized = false;
   bool distrustsBuiltins = false;
+  bool hasAskedForBaseline = false;
   bool isCompiling = false;
-  bool staysInterpreted = false;
+  bool staysInBaseline = false;
 };
 
 class Tiers final : public Tiering {
@@ -45,18 +56,23 @@ public:
   Unit &load(const BuiltProgram &program, const void *codeEnd);
 
   // Tiers.cpp
+  static FunctionState &stateOf(Code &code);
   void codeCreated(Code &code) override;
   void assumptionsBroken() override;
   bool describeFrame(const void *returnAddress, const void *framePointer,
                      std::vector<CodePosition> &positions) override;
 
   // Warming.cpp
-  Result<void> enterLoop(Frame &frame, uint32_t loop) override;
+  std::optional<Result<Value>> enterLoop(Frame &frame, uint32_t loop) override;
   /// The Entry of a function that is not compiled yet.
   static Result<Value> enterCounting(Runtime &rt, Function *callee, Value thisValue,
                                      const Value *args, uint32_t count, Value newTarget);
   /// Finishes the innermost frame after a deoptimization, and pops it.
   Result<Value> resume(Frame &frame);
+
+  // Heating.cpp
+  /// For baseline code whose countdown has run out. Gives where it goes on, or null for the block.
+  const void *visitBlock(Frame &frame, uint32_t block);
 
   // Compiling.cpp
   /// For an exit that was not planned. `returnAddress` is that of the exiting function.
@@ -66,31 +82,36 @@ public:
   void printStats() override;
 
   CodeMap codeMap;
+  CompileThread compileThread;
 
 private:
-  explicit Tiers(Runtime &rt) : rt(rt) {}
+  explicit Tiers(Runtime &rt) : compileThread(rt.options.stressJit), rt(rt) {}
 
   // BuiltCode.cpp
   void attachBuiltCode(Code &code);
 
   // Tiers.cpp
-  static FunctionState &stateOf(Code &code);
   uint32_t unitIndex(const Unit &unit);
   /// Makes what the function needs, and sends its callers or its loop to it.
   void attach(CompiledFunction function, Code &code);
 
   // Warming.cpp
-  bool isWarm(const Code &code) const;
-  bool mayProfile(Code &code) const;
-  Result<Value> enterProfiled(Function *callee, Value thisValue, const Value *args, uint32_t count,
-                              Value newTarget);
-  std::optional<Result<Value>> profile(Frame &frame, uint32_t start, uint32_t end);
+  void warmUp(Code &code);
+  void installBaseline(Code &code, std::unique_ptr<BaselineCode> baseline);
+
+  // Heating.cpp
+  void visitLoop(Frame &frame, uint32_t block, LoopState &loop);
+  void wantOuterCode(Frame &frame);
 
   // Compiling.cpp
-  /// `loop` is null for the whole function.
-  void compile(Code &code, const Frame *loop);
-  void installFinished();
+  /// `loop` is null for the whole function. False if that cannot be done now.
+  bool optimize(Code &code, const Frame *loop);
+  void installOptimized(const std::shared_ptr<JitTask> &task);
   void retire(CompiledFunction function);
+
+  // Freeing.cpp
+  /// Frees the retired code that is no longer running.
+  void freeRetired();
 
   // Report.cpp
   static void trace(const char *event, CodePosition position, const std::string &detail);
@@ -104,11 +125,16 @@ private:
   std::vector<std::pair<Unit *, uint32_t>> neededCodes;
   bool isInitializingCodes = false;
 
-  JitCompiler compiler;
-  std::vector<std::unique_ptr<JitTask>> installed;
-  /// The innermost frame that is being profiled.
-  const Frame *profiledFrame = nullptr;
+  /// The JIT's optimized code.
+  std::map<const CodeModule *, std::shared_ptr<JitTask>> installed;
+  std::vector<std::shared_ptr<JitTask>> retired;
+  uint64_t freedModules = 0;
 };
+
+/// Runs a compiled loop on the frame, which is at its header.
+inline Result<Value> runLoopEntry(CompiledFunction entry, Frame &frame) {
+  return entry.address<Result<Value> (*)(Frame *)>()(&frame);
+}
 
 } // namespace kiln
 

@@ -112,7 +112,7 @@ void FunctionEmitter::run() {
   }
 
   asmjit::Label leave = code.newLabel();
-  for (auto [entry, position] : exits) {
+  for (const auto &[entry, position] : exits) {
     code.bind(entry);
     code.call(asmjit::imm(&kilnExitStub));
     code.bind(returnPoints[position].label);
@@ -135,6 +135,7 @@ void FunctionEmitter::emitPrologue() {
 
   ArgumentPlaces places;
   std::vector<Place> arriving;
+  arriving.reserve(graph.parameters.size());
   for (Rep rep : graph.parameters)
     arriving.push_back(places.next(rep));
   for (bool isInRegister : {true, false})

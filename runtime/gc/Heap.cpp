@@ -42,6 +42,10 @@ void Heap::addRootRange(std::span<const Value> values) {
     collector->rootRanges.push_back(values);
 }
 
+void Heap::removeRootRange(const Value *first) {
+  std::erase_if(collector->rootRanges, [&](auto range) { return range.data() == first; });
+}
+
 void Heap::makePermanent(Cell *cell) {
   if (!collector->contains(cell) || (cell->gcState() & gc_state::kPermanent))
     return;

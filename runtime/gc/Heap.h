@@ -95,6 +95,7 @@ struct Heap {
   /// `values` is read at every collection, so stores into it need no barrier. Null pointers and
   /// Empty are fine.
   void addRootRange(std::span<const Value> values);
+  void removeRootRange(const Value *first);
   /// Keeps `cell` for good, at no cost to young collections.
   void makePermanent(Cell *cell);
   /// Runs the finalize hook of the cell's kind after it dies. createObject calls it.

@@ -17,7 +17,9 @@ template <bool JumpsIf> SLOW_PATH(jumpOnAnyValue, insn::JumpIfTrue) {
 }
 
 SLOW_PATH(enterCompiledLoop, insn::LoopHeader) {
-  CHECK(rt.tiering->enterLoop(frameOf(regs), op.loop));
+  SAVE_PC();
+  if (std::optional<Result<Value>> result = rt.tiering->enterLoop(frameOf(regs), op.loop))
+    return *result;
   if (frameOf(regs).pc == reinterpret_cast<const uint8_t *>(&op))
     NEXT();
   DISPATCH(frameOf(regs).pc);

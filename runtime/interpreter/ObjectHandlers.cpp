@@ -44,22 +44,8 @@ HANDLER(GetNamed) {
     CONTINUE_IN(getAnyNamed);
   if (receiver.asCell()->layoutWord() == cache.layoutWord) [[likely]]
     FINISH(inlineSlotOf(receiver.asCell(), cache));
-
-  Object *object = receiver.asObject();
-  ShapeIndex shape = receiver.isObject()   ? object->shapeIndex()
-                     : receiver.isString() ? kStringShape
-                                           : 0;
-  const CacheEntry *entry = findEntry(cache, shape);
-  if (!entry)
-    CONTINUE_IN(getAnyNamed);
-  if (entry->action == CacheAction::InheritedSlot) [[likely]]
-    FINISH(*entry->slot);
-  if (entry->action == CacheAction::ArrayLength)
-    FINISH(Value::integer(object->as<Array>()->length));
-  if (entry->action == CacheAction::InlineSlot)
-    FINISH(object->inlineSlots()[entry->position]);
-  if (entry->action == CacheAction::OutOfLineSlot)
-    FINISH(object->storage->slots()[entry->position]);
+  if (Value value = tryCachedLoad(receiver, cache); !value.isEmpty())
+    FINISH(value);
   CONTINUE_IN(getAnyNamed);
 }
 

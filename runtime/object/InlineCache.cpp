@@ -78,6 +78,26 @@ void invalidateDependentCaches(Runtime &rt, PropertyKey key) {
   invalidateGroup(*rt.caches, CacheState::groupOf(key));
 }
 
+void clearCache(PropertyCache &cache) {
+  cache.layoutWord = 0;
+  dropEntries(cache, [](const CacheEntry &) { return true; });
+}
+
+void forgetCaches(Runtime &rt, std::span<const std::span<PropertyCache>> groups) {
+  for (std::span<PropertyCache> caches : groups) {
+    for (PropertyCache &cache : caches) {
+      delete[] cache.more;
+      cache = {};
+    }
+  }
+  auto prune = [](CacheState::CacheList *list) {
+    if (list)
+      std::erase_if(*list, [](const PropertyCache *cache) { return !cache->isListed; });
+  };
+  prune(rt.caches->filled);
+  std::ranges::for_each(rt.caches->dependents, prune);
+}
+
 void sweepCaches(Runtime &rt) {
   CacheState &state = *rt.caches;
   for (uint32_t &epoch : state.epochs)

@@ -1,13 +1,16 @@
 //===- InlineCache.h - Caches of property accesses, as data ---------------===//
 //
 // A cache is valid when zeroed, and is not traced: once filled it is on a list, through
-// which entries are dropped when a prototype changes or a shape dies. So it must not move
-// or be freed. One cache serves one key, and one of get, set, define or global access.
+// which entries are dropped when a prototype changes or a shape dies. So it must not move,
+// or be freed before forgetCaches. One cache serves one key, and one of get, set, define or
+// global access.
 //
 //===----------------------------------------------------------------------===//
 #pragma once
 
 #include "runtime/value/PropertyKey.h"
+
+#include <span>
 
 namespace kiln {
 
@@ -77,5 +80,9 @@ void invalidateDependentCaches(Runtime &rt);
 void invalidateDependentCaches(Runtime &rt, PropertyKey key);
 /// Drops the entries of shapes and layouts that have been freed.
 void sweepCaches(Runtime &rt);
+/// Empties a cache of a property access.
+void clearCache(PropertyCache &cache);
+/// Takes these caches off all lists, so that they can be freed.
+void forgetCaches(Runtime &rt, std::span<const std::span<PropertyCache>> groups);
 
 } // namespace kiln

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "runtime/object/Array.h"
-#include "runtime/object/InlineCache.h"
+#include "runtime/object/CacheState.h"
 #include "runtime/object/TypedArray.h"
 
 namespace kiln {
@@ -66,6 +66,30 @@ inline DictionaryEntry *entryAtHint(Object *object, PropertyKey key, const Cache
   Storage *storage = object->storage;
   auto *entry = reinterpret_cast<DictionaryEntry *>(storage->slots()) + hint.position;
   return hint.position * 3U < storage->slotCount && entry->key() == key ? entry : nullptr;
+}
+
+/// Empty unless an entry of the cache gives the value with no more than loads.
+[[gnu::always_inline]] inline Value tryCachedLoad(Value receiver, PropertyCache &cache) {
+  Object *object = receiver.asObject();
+  ShapeIndex shape = receiver.isObject()   ? object->shapeIndex()
+                     : receiver.isString() ? kStringShape
+                                           : 0;
+  const CacheEntry *entry = findEntry(cache, shape);
+  if (!entry)
+    return Value::empty();
+  if (entry->action == CacheAction::InheritedSlot) [[likely]]
+    return *entry->slot;
+  if (entry->action == CacheAction::InlineSlot)
+    return object->inlineSlots()[entry->position];
+  if (entry->action == CacheAction::ArrayLength)
+    return Value::integer(object->as<Array>()->length);
+  if (entry->action == CacheAction::OutOfLineSlot)
+    return object->storage->slots()[entry->position];
+  if (entry->action == CacheAction::StringLength)
+    return Value::int32(static_cast<int32_t>(receiver.asString()->length));
+  // A dictionary may have got the key since.
+  return entry->action == CacheAction::Missing && !object->isDictionary() ? Value::undefined()
+                                                                          : Value::empty();
 }
 
 /// `entry` is for the object's shape. Returns false if it takes more than a store.

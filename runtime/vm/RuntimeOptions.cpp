@@ -23,6 +23,8 @@ constexpr Switch kSwitches[] = {
     {"--stress-gc", &RuntimeOptions::stressGc},
     {"--stress-jit", &RuntimeOptions::stressJit},
     {"--trace-opt", &RuntimeOptions::traceOpt},
+    {"--trace-ic", &RuntimeOptions::traceCaches},
+    {"--test-intrinsics", &RuntimeOptions::testIntrinsics},
     {"--perf-map", &RuntimeOptions::perfMap},
     {"--no-jit", &RuntimeOptions::noJit},
     {"--test262", &RuntimeOptions::test262},
@@ -36,6 +38,7 @@ struct Size {
   const char *unit = "megabytes";
 };
 constexpr Size kSizes[] = {
+    {"--baseline-threshold=", &RuntimeOptions::baselineThreshold, "calls"},
     {"--jit-threshold=", &RuntimeOptions::jitThreshold, "calls"},
     {"--max-heap=", &RuntimeOptions::maxHeapMegabytes},
     {"--min-nursery=", &RuntimeOptions::minNurseryMegabytes},
@@ -44,6 +47,10 @@ constexpr Size kSizes[] = {
 
 std::optional<std::string> applyOption(RuntimeOptions &options, std::string_view word) {
   std::string known;
+  if (word == "--stress-jit") {
+    options.baselineThreshold = 1;
+    options.jitThreshold = 2;
+  }
   for (const Switch &option : kSwitches) {
     if (word == option.spelling) {
       options.*option.field = option.value;

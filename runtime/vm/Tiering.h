@@ -3,6 +3,7 @@
 
 #include "runtime/value/Result.h"
 
+#include <optional>
 #include <vector>
 
 namespace kiln {
@@ -25,10 +26,10 @@ public:
   /// A watched property or a protector is changing. It is called in the middle of the change, so
   /// it must not look at objects or allocate cells.
   virtual void assumptionsBroken() = 0;
-  /// `frame.pc` is at the LoopHeader of `loop`. This may run the loop, and update the registers and
-  /// `frame.pc`. The interpreter goes on at `frame.pc` (past it, if that is still this LoopHeader),
-  /// or throws the pending exception there.
-  virtual Result<void> enterLoop(Frame &frame, uint32_t loop) = 0;
+  /// `frame.pc` is at the LoopHeader of `loop`. This may run the frame for a while, and gives the
+  /// function's result if it gets that far. Else the interpreter goes on at `frame.pc` (past it,
+  /// if that is still this LoopHeader).
+  virtual std::optional<Result<Value>> enterLoop(Frame &frame, uint32_t loop) = 0;
   /// If `returnAddress` is in compiled code, appends the calls under way in that native frame,
   /// innermost first. `framePointer` is that frame's. Returns true if the last of them stands for
   /// the next interpreter frame, as in a loop entered from it.

@@ -1,10 +1,11 @@
-//===- JitCompiler.cpp - Compiles functions from Facts, on a thread -------===//
+//===- JitTask.cpp - One compilation of the optimizing tier ---------------===//
 
-#include "jit/compiler/JitCompiler.h"
+#include "jit/compiler/JitTask.h"
 
 #include "codegen/builder/Compilation.h"
 #include "codegen/lower/Lower.h"
 #include "codegen/passes/Passes.h"
+#include "jit/compiler/CodeMemory.h"
 #include "jit/helpers/Addresses.h"
 #include "jit/profiler/PerfMap.h"
 #include "jit/tiering/Tiers.h"
@@ -14,7 +15,6 @@
 #include <asmjit/x86.h>
 
 #include <chrono>
-#include <pthread.h>
 
 namespace kiln {
 namespace {
@@ -92,7 +92,7 @@ const void *resolve(JitTask &task, CodeSymbol symbol) {
   return nullptr;
 }
 
-bool generate(JitTask &task, asmjit::JitAllocator &allocator) {
+bool generate(JitTask &task) {
   JitCompilation compilation(task);
   ProgramTables &tables = compilation.tables;
   std::vector<std::unique_ptr<ir::Graph>> graphs;
@@ -117,18 +117,12 @@ bool generate(JitTask &task, asmjit::JitAllocator &allocator) {
       return false;
   task.tables = tables.serialize();
 
-  void *executable = nullptr;
-  void *writable = nullptr;
-  holder.flatten();
-  holder.resolveUnresolvedLinks();
-  size_t size = holder.codeSize();
-  if (allocator.alloc(&executable, &writable, size) != asmjit::kErrorOk)
+  std::span<const uint8_t> code = placeCode(holder);
+  if (code.empty())
     return false;
-  holder.relocateToBase(reinterpret_cast<uint64_t>(executable));
-  holder.copyFlattenedData(writable, size);
   for (uint32_t start : starts)
-    task.addresses.push_back(static_cast<char *>(executable) + holder.labelOffsetFromBase(start));
-  task.addresses.push_back(static_cast<char *>(executable) + size);
+    task.addresses.push_back(code.data() + holder.labelOffsetFromBase(start));
+  task.addresses.push_back(code.data() + code.size());
   for (uint32_t id = 0; id < graphs.size(); ++id)
     addToPerfMap(task.addresses[id], task.addresses[id + 1], graphs[id]->name);
   return true;
@@ -136,57 +130,14 @@ bool generate(JitTask &task, asmjit::JitAllocator &allocator) {
 
 } // namespace
 
-void JitCompiler::compile(std::unique_ptr<JitTask> task) {
+void JitTask::compile() {
   auto start = std::chrono::steady_clock::now();
-  // Two mappings of the same memory: no page is both writable and executable.
-  static const asmjit::JitAllocator::CreateParams kParameters{
-      .options = asmjit::JitAllocatorOptions::kUseDualMapping};
-  static auto *const allocator = new asmjit::JitAllocator(&kParameters);
-  task->succeeded = generate(*task, *allocator);
-  task->facts = {};
-  task->images = {};
-  task->units = {};
-  task->milliseconds =
+  succeeded = generate(*this);
+  facts = {};
+  images = {};
+  units = {};
+  milliseconds =
       std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-  std::scoped_lock lock(mutex);
-  finished.push_back(std::move(task));
-  anyFinished = true;
-}
-
-void JitCompiler::work() {
-  for (;;) {
-    std::unique_lock lock(mutex);
-    wakeUp.wait(lock, [&] { return !waiting.empty(); });
-    std::unique_ptr<JitTask> task = std::move(waiting.front());
-    waiting.pop_front();
-    lock.unlock();
-    compile(std::move(task));
-  }
-}
-
-void JitCompiler::submit(std::unique_ptr<JitTask> task, bool mayWait) {
-  if (!hasThread && !mayWait) {
-    // It is never joined: it owns nothing that must be put away at exit.
-    pthread_t thread{};
-    auto run = [](void *self) -> void * {
-      static_cast<JitCompiler *>(self)->work();
-      return nullptr;
-    };
-    hasThread = pthread_create(&thread, nullptr, run, this) == 0;
-  }
-  if (!hasThread) {
-    compile(std::move(task));
-    return;
-  }
-  std::scoped_lock lock(mutex);
-  waiting.push_back(std::move(task));
-  wakeUp.notify_one();
-}
-
-std::deque<std::unique_ptr<JitTask>> JitCompiler::takeFinished() {
-  std::scoped_lock lock(mutex);
-  anyFinished = false;
-  return std::exchange(finished, {});
 }
 
 } // namespace kiln

@@ -1,20 +1,15 @@
-//===- JitCompiler.h - Compiles functions from Facts, on a thread ---------===//
+//===- JitTask.h - One compilation of the optimizing tier -----------------===//
 #pragma once
 
 #include "analysis/facts/Facts.h"
 #include "jit/tiering/CodeModule.h"
 #include "runtime/object/InlineCache.h"
 
-#include <atomic>
-#include <condition_variable>
-#include <deque>
-#include <memory>
-#include <mutex>
-
 namespace kiln {
 
-/// One compilation. The compiling thread reads nothing else that can change.
+/// The compiling thread reads nothing else that can change. It owns the code and its tables.
 struct JitTask {
+  void compile();
   ProgramImages images;
   /// By unit.
   std::vector<BuiltUnit> units;
@@ -35,25 +30,6 @@ struct JitTask {
   std::vector<const void *> addresses;
   /// The code holds its address, so it has one before it is made.
   alignas(CodeModule) std::byte module[sizeof(CodeModule)];
-};
-
-class JitCompiler {
-public:
-  /// Compiles at once if `mayWait` is set, or the system gives no thread.
-  void submit(std::unique_ptr<JitTask> task, bool mayWait);
-  bool hasFinished() const { return anyFinished.load(std::memory_order_relaxed); }
-  std::deque<std::unique_ptr<JitTask>> takeFinished();
-
-private:
-  void work();
-  void compile(std::unique_ptr<JitTask> task);
-
-  bool hasThread = false;
-  std::mutex mutex;
-  std::condition_variable wakeUp;
-  std::deque<std::unique_ptr<JitTask>> waiting;
-  std::deque<std::unique_ptr<JitTask>> finished;
-  std::atomic<bool> anyFinished = false;
 };
 
 } // namespace kiln

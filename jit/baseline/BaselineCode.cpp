@@ -1,0 +1,37 @@
+//===- BaselineCode.cpp - From a frame's state to a place in the code -----===//
+
+#include "jit/baseline/BaselineCode.h"
+
+#include "jit/tiering/Tiers.h"
+
+namespace kiln {
+
+const void *BaselineCode::addressOfReturn(Result<Value> result) const {
+  kilnSecondResult = result.value().bits();
+  return start + returnOffset;
+}
+
+const void *BaselineCode::addressOfHandler(Frame &frame) const {
+  return frame.moveToHandler() ? addressOfBlock(profile.blockAt(frame.offset()))
+                               : addressOfReturn(Thrown{});
+}
+
+const void *BaselineCode::sample(Runtime &rt, Frame &frame) {
+  uint32_t index = profile.blockAt(frame.offset());
+  BlockFeedback &block = profile.blocks[index];
+  uint32_t end = index + 1 < profile.blocks.size() ? profile.blocks[index + 1].start : kNone;
+  uint32_t cursor = block.firstSite;
+  for (uint32_t offset = frame.offset(); offset == frame.offset() && offset < end;) {
+    Instruction instruction(frame.pc);
+    SiteFeedback *site = profile.nextSite(cursor, offset);
+    offset += instruction.size();
+    block.reached = std::max(block.reached, offset);
+    if (instruction.is<insn::LoopHeader>())
+      frame.setOffset(offset);
+    else if (std::optional<Result<Value>> result = stepAndNote(rt, site, frame))
+      return addressOfReturn(*result);
+  }
+  return addressOfBlock(profile.blockAt(frame.offset()));
+}
+
+} // namespace kiln

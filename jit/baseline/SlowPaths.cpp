@@ -1,0 +1,165 @@
+//===- SlowPaths.cpp - What baseline code calls ---------------------------===//
+
+#include "jit/baseline/SlowPaths.h"
+
+#include "jit/helpers/Conversions.h"
+#include "jit/tiering/Tiers.h"
+#include "runtime/vm/FastAccess.h"
+#include "runtime/vm/NumberOperators.h"
+#include "runtime/vm/Operations.h"
+#include "runtime/vm/Operators.h"
+
+namespace kiln::baseline {
+namespace {
+
+using helpers::rt;
+
+BaselineCode &codeOf(const Frame &frame) { return *Tiers::stateOf(*frame.code).baseline; }
+
+/// Stack traces and exception handlers go by the frame's pc.
+Frame &frameAt(const SiteFeedback &site) {
+  rt.topFrame->setOffset(site.offset);
+  return *rt.topFrame;
+}
+
+Result<Value> noted(SiteFeedback &site, Result<Value> result) {
+  if (!result.isException())
+    site.result |= typeOfValue(result.value());
+  return result;
+}
+
+void noteInputs(SiteFeedback &site, auto... inputs) {
+  TypeSet *types = site.inputs();
+  ((*types++ |= typeOfValue(inputs)), ...);
+}
+
+const void *stepAt(SiteFeedback *site, uint32_t offset) {
+  Frame &frame = *rt.topFrame;
+  frame.setOffset(offset);
+  const uint8_t *following = frame.pc + Instruction(frame.pc).size();
+  if (std::optional<Result<Value>> result = stepAndNote(rt, site, frame))
+    return codeOf(frame).addressOfReturn(*result);
+  if (frame.pc == following && !Instruction(following).is<insn::Catch>()) [[likely]]
+    return nullptr;
+  return codeOf(frame).addressOfBlock(codeOf(frame).profile.blockAt(frame.offset()));
+}
+
+template <auto Operator> Result<Value> unaryOperator(SiteFeedback &site, Value value) {
+  noteInputs(site, value);
+  frameAt(site);
+  return noted(site, Operator(rt, value));
+}
+
+template <auto Operator>
+[[gnu::noinline]] Result<Value> binaryOperator(SiteFeedback &site, Value a, Value b) {
+  noteInputs(site, a, b);
+  frameAt(site);
+  return noted(site, Operator(rt, a, b));
+}
+
+/// Once a site has given a fraction, other numbers teach nothing new.
+template <Opcode Op, auto Operator> Result<Value> arithmetic(SiteFeedback &site, Value a, Value b) {
+  if (a.isNumber() && b.isNumber() && site.result.maybe(types::Double))
+    return applyToNumbers<Op>(a.asNumber(), b.asNumber());
+  return binaryOperator<Operator>(site, a, b);
+}
+
+Result<Value> strictEqualOperator(SiteFeedback &site, Value a, Value b) {
+  noteInputs(site, a, b);
+  return Value::boolean(strictEquals(rt, a, b));
+}
+
+Value typeOfIsOperator(Value value, TypeName name) { return Value::boolean(typeOf(value) == name); }
+
+[[gnu::noinline]] Result<Value> getAnyNamed(SiteFeedback &site, Value object,
+                                            PropertyCache &cache) {
+  site.noteReceiver(rt, object);
+  Frame &frame = frameAt(site);
+  PropertyKey key = frame.code->unit->key(Instruction(frame.pc).as<insn::GetNamed>().name);
+  return noted(site, kiln::getNamed(rt, object, key, cache));
+}
+
+[[gnu::noinline]] Result<Value> setAnyNamed(SiteFeedback &site, Value object, PropertyCache &cache,
+                                            Value value) {
+  site.noteReceiver(rt, object);
+  Frame &frame = frameAt(site);
+  Instruction instruction(frame.pc);
+  PropertyKey key = frame.code->unit->key(instruction.as<insn::SetNamed>().name);
+  return asValue(instruction.is<insn::DefineNamed>()
+                     ? defineNamed(rt, object, key, value, cache)
+                     : kiln::setNamed(rt, object, key, value, cache, frame.code->record->isStrict));
+}
+
+} // namespace
+
+const void *step(SiteFeedback &site) { return stepAt(&site, site.offset); }
+const void *stepWithoutSite(uint32_t offset) { return stepAt(nullptr, offset); }
+const void *unwind() { return codeOf(*rt.topFrame).addressOfHandler(*rt.topFrame); }
+const void *visitBlock(uint32_t block) { return Tiers::of(rt).visitBlock(*rt.topFrame, block); }
+
+const void *operatorOf(Opcode opcode) {
+  switch (opcode) {
+#define KILN_CASE(Name, ...)                                                                       \
+  case Opcode::Name:                                                                               \
+    return reinterpret_cast<const void *>(&__VA_ARGS__);
+#define KILN_ARITHMETIC(Name) KILN_CASE(Name, arithmetic<Opcode::Name, op##Name>)
+#define KILN_BINARY(Name) KILN_CASE(Name, binaryOperator<op##Name>)
+#define KILN_UNARY(Name) KILN_CASE(Name, unaryOperator<op##Name>)
+    // clang-format off
+    KILN_ARITHMETIC(Add) KILN_ARITHMETIC(Sub) KILN_ARITHMETIC(Mul) KILN_ARITHMETIC(Div)
+    KILN_BINARY(Mod) KILN_BINARY(Pow) KILN_BINARY(BitAnd) KILN_BINARY(BitOr) KILN_BINARY(BitXor)
+    KILN_BINARY(Shl) KILN_BINARY(Sar) KILN_BINARY(Shr) KILN_BINARY(LooseEqual) KILN_BINARY(Less)
+    KILN_BINARY(LessEqual) KILN_BINARY(Greater) KILN_BINARY(GreaterEqual) KILN_BINARY(HasProperty)
+    KILN_BINARY(InstanceOf)
+    KILN_UNARY(Negate) KILN_UNARY(BitNot) KILN_UNARY(Increment) KILN_UNARY(Decrement)
+    KILN_UNARY(ToNumber) KILN_UNARY(ToNumeric) KILN_UNARY(ToString) KILN_UNARY(ToPropertyKey)
+    KILN_CASE(StrictEqual, strictEqualOperator) KILN_CASE(TypeOfIs, typeOfIsOperator)
+    default: return nullptr;
+    // clang-format on
+#undef KILN_CASE
+#undef KILN_ARITHMETIC
+#undef KILN_BINARY
+#undef KILN_UNARY
+  }
+}
+
+Result<Value> getNamed(SiteFeedback &site, Value object, PropertyCache &cache) {
+  Value value = tryCachedLoad(object, cache);
+  return value.isEmpty() ? getAnyNamed(site, object, cache) : value;
+}
+
+Result<Value> setNamed(SiteFeedback &site, Value object, PropertyCache &cache, Value value,
+                       const Value &key) {
+  const CacheEntry *entry =
+      object.isObject() ? findEntry(cache, object.asObject()->shapeIndex()) : nullptr;
+  if (entry != nullptr &&
+      tryCachedStore(rt, object.asObject(), PropertyKey::fromName(key), value, *entry))
+    return Value::undefined();
+  return setAnyNamed(site, object, cache, value);
+}
+
+Result<Value> getKeyed(SiteFeedback &site, Value object, Value key) {
+  noteInputs(site, object, key);
+  if (key.isInt32() && key.asInt32() >= 0)
+    if (Value element = loadElement(object, key.asInt32()); !element.isEmpty())
+      return element;
+  frameAt(site);
+  return noted(site, kiln::getKeyed(rt, object, key));
+}
+
+Result<Value> setKeyed(SiteFeedback &site, Value object, Value key, Value value) {
+  noteInputs(site, object, key, value);
+  if (key.isInt32() && key.asInt32() >= 0 && tryStoreElement(rt, object, key.asInt32(), value))
+    return Value::undefined();
+  return asValue(kiln::setKeyed(rt, object, key, value, frameAt(site).code->record->isStrict));
+}
+
+void noteCallee(SiteFeedback &site, const Function *callee, Value receiver) {
+  site.noteCallee(callee, receiver);
+}
+
+bool isTruthy(Value value) { return toBoolean(value); }
+
+void writeBarrier(Cell *owner, const Value *slot) { rt.heap.writeBarrier(owner, slot, *slot); }
+
+} // namespace kiln::baseline

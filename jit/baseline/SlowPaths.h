@@ -1,0 +1,33 @@
+//===- SlowPaths.h - What baseline code calls -----------------------------===//
+//
+// They work on the innermost frame. Those that give an address give null if the code is to
+// go on with the next instruction.
+//
+//===----------------------------------------------------------------------===//
+#pragma once
+
+#include "jit/feedback/Profile.h"
+
+namespace kiln::baseline {
+
+/// Runs any instruction in the interpreter's handler.
+const void *step(SiteFeedback &site);
+const void *stepWithoutSite(uint32_t offset);
+/// For the pending exception.
+const void *unwind();
+/// A block's countdown has run out.
+const void *visitBlock(uint32_t block);
+
+/// The function for an operator, which takes the site and the operands. Null if it has none.
+const void *operatorOf(Opcode opcode);
+
+Result<Value> getNamed(SiteFeedback &site, Value object, PropertyCache &cache);
+Result<Value> setNamed(SiteFeedback &site, Value object, PropertyCache &cache, Value value,
+                       const Value &key);
+Result<Value> getKeyed(SiteFeedback &site, Value object, Value key);
+Result<Value> setKeyed(SiteFeedback &site, Value object, Value key, Value value);
+void noteCallee(SiteFeedback &site, const Function *callee, Value receiver);
+bool isTruthy(Value value);
+void writeBarrier(Cell *owner, const Value *slot);
+
+} // namespace kiln::baseline

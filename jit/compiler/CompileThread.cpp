@@ -1,0 +1,69 @@
+//===- CompileThread.cpp - Runs compilations beside the program -----------===//
+
+#include "jit/compiler/CompileThread.h"
+
+#include <pthread.h>
+#include <utility>
+
+namespace kiln {
+namespace {
+
+constexpr size_t kMaxWaitingJobs = 4;
+
+} // namespace
+
+void CompileThread::work() {
+  std::unique_lock lock(mutex);
+  for (;;) {
+    wakeUp.wait(lock, [&] { return !quickJobs.empty() || !longJobs.empty(); });
+    std::deque<Job> &queue = quickJobs.empty() ? longJobs : quickJobs;
+    Job job = std::move(queue.front());
+    queue.pop_front();
+    lock.unlock();
+    job.compile();
+    lock.lock();
+    finished.push_back(std::move(job));
+    anyFinished = true;
+  }
+}
+
+void CompileThread::submit(Job job, Length length) {
+  if (!hasThread && !isSynchronous) {
+    // It is never joined: it owns nothing that must be put away at exit.
+    pthread_t thread{};
+    auto run = [](void *self) -> void * {
+      static_cast<CompileThread *>(self)->work();
+      return nullptr;
+    };
+    hasThread = pthread_create(&thread, nullptr, run, this) == 0;
+    isSynchronous = !hasThread;
+  }
+  if (isSynchronous) {
+    job.compile();
+    job.install();
+    return;
+  }
+  {
+    std::scoped_lock lock(mutex);
+    (length == Length::Quick ? quickJobs : longJobs).push_back(std::move(job));
+  }
+  wakeUp.notify_one();
+}
+
+bool CompileThread::isBusy() const {
+  std::scoped_lock lock(mutex);
+  return longJobs.size() >= kMaxWaitingJobs;
+}
+
+void CompileThread::installAll() {
+  std::deque<Job> jobs;
+  {
+    std::scoped_lock lock(mutex);
+    anyFinished = false;
+    jobs.swap(finished);
+  }
+  for (Job &job : jobs)
+    job.install();
+}
+
+} // namespace kiln

@@ -1,0 +1,166 @@
+//===- Noting.cpp - Notes what an instruction does ------------------------===//
+
+#include "jit/feedback/Profile.h"
+
+namespace kiln {
+namespace {
+
+using Kind = Observation::Kind;
+
+/// By Kind.
+constexpr size_t kMaxObservations[] = {8, 6, 4, 1};
+
+void noteHeader(Runtime &rt, SiteFeedback &site, uint64_t header) {
+  Cell cell{header};
+  cell.removeGcState(UINT8_MAX);
+  if (isArrayKind(cell.kind()))
+    cell.setKind(CellKind::ArrayInt32);
+  // Dictionaries are not told apart, and there may be any number of their shapes.
+  if (cell.layoutIndex() == kDictionaryLayout)
+    site.overflow(Kind::Header);
+  else if (site.observe(Kind::Header, cell.header))
+    rt.shapes.pin(cell.shapeIndex());
+}
+
+void noteFunction(SiteFeedback &site, Kind kind, Value value) {
+  if (value.hasKind(CellKind::Function))
+    site.observe(kind, reinterpret_cast<uint64_t>(value.as<Function>()->code));
+  else
+    site.overflow(kind);
+}
+
+void noteInstances(Runtime &rt, SiteFeedback &site, Value constructor) {
+  noteFunction(site, Kind::SecondCallee, constructor);
+  // Until its first instance is done, a constructor's inline capacity may still grow.
+  const FunctionRareData *rare =
+      constructor.is<Function>() ? constructor.as<Function>()->rareData : nullptr;
+  if (rare != nullptr && rare->instanceHeader != 0)
+    noteHeader(rt, site, rare->instanceHeader);
+}
+
+void noteOperands(Runtime &rt, SiteFeedback &site, Instruction instruction,
+                  const Value *registers) {
+  TypeSet *input = site.inputs();
+  instruction.forEachUse([&](Reg index) { *input++ |= typeOfValue(registers[index]); });
+
+  const auto &call = instruction.as<insn::CallMethod>();
+  switch (instruction.opcode()) {
+  case Opcode::GetNamed:
+    return site.noteReceiver(rt, registers[instruction.as<insn::GetNamed>().object]);
+  case Opcode::SetNamed:
+  case Opcode::DefineNamed:
+    return site.noteReceiver(rt, registers[instruction.as<insn::SetNamed>().object]);
+  case Opcode::CallMethod:
+  case Opcode::Call:
+    if (!registers[call.callee].hasKind(CellKind::Function))
+      return site.overflow(Kind::Callee);
+    return site.noteCallee(registers[call.callee].as<Function>(), instruction.is<insn::Call>()
+                                                                      ? Value::undefined()
+                                                                      : registers[call.receiver]);
+  case Opcode::Construct:
+  case Opcode::ConstructForward:
+    noteFunction(site, Kind::Callee, registers[call.callee]);
+    return noteInstances(rt, site, registers[instruction.as<insn::Construct>().newTarget]);
+  case Opcode::InstanceOf:
+    return noteFunction(site, Kind::SecondCallee, registers[instruction.as<insn::Add>().rhs]);
+  default:
+    break;
+  }
+}
+
+void noteResult(Runtime &rt, SiteFeedback &site, Instruction instruction, const Value *registers) {
+  const OperandInfo &first = instruction.info().operands[0];
+  if (first.kind != OperandKind::Def)
+    return;
+  Value result = registers[instruction.read<Reg>(first.byteOffset)];
+  site.result |= typeOfValue(result);
+  if (instruction.is<insn::NewObject>())
+    noteHeader(rt, site, result.asCell()->header);
+  if (instruction.is<insn::GetGlobal>() || instruction.is<insn::GetNamed>()) {
+    BuiltinId builtin = result.is<Function>() ? result.as<Function>()->code->builtin : kNoBuiltin;
+    if (builtin == kNoBuiltin)
+      site.overflow(Kind::Builtin);
+    else
+      site.observe(Kind::Builtin, static_cast<uint64_t>(builtin));
+  }
+}
+
+} // namespace
+
+constinit const std::array<TypeSet, kCellKindCount> kTypesOfKinds = [] {
+  std::array<TypeSet, kCellKindCount> table;
+  for (size_t kind = 0; kind < kCellKindCount; ++kind)
+    table[kind] = ir::typeOfKind(static_cast<CellKind>(kind));
+  return table;
+}();
+
+bool SiteFeedback::observe(Kind kind, uint64_t item) {
+  if (isOverflowed(kind))
+    return false;
+  size_t others = 0;
+  for (Observation &seen : observations) {
+    if (seen.kind == kind && seen.item == item) {
+      seen.hits += seen.hits != UINT32_MAX ? 1 : 0;
+      return false;
+    }
+    others += seen.kind == kind ? 1 : 0;
+  }
+  if (others == kMaxObservations[static_cast<size_t>(kind)])
+    overflow(kind);
+  else
+    observations.push_front({item, 1, kind});
+  return !isOverflowed(kind);
+}
+
+std::vector<uint64_t> SiteFeedback::observed(Kind kind) const {
+  std::vector<Observation> sorted;
+  std::ranges::copy_if(observations, std::back_inserter(sorted),
+                       [&](const Observation &seen) { return seen.kind == kind; });
+  std::ranges::sort(sorted, std::greater(), &Observation::hits);
+  std::vector<uint64_t> items(sorted.size());
+  std::ranges::transform(sorted, items.begin(), &Observation::item);
+  return items;
+}
+
+void SiteFeedback::noteCallee(const Function *callee, Value receiver) {
+  auto address = reinterpret_cast<uint64_t>(callee->code);
+  observe(Kind::Callee, address);
+  BuiltinId builtin = callee->code->builtin;
+  if (builtin != kNoBuiltin && !isOverflowed(Kind::SecondCallee) &&
+      builtinInfo(builtin).owner == "Function.prototype")
+    noteFunction(*this, Kind::SecondCallee, receiver);
+  else
+    lastCallee = static_cast<uint32_t>(address);
+}
+
+void SiteFeedback::noteReceiver(Runtime &rt, Value receiver) {
+  inputs()[0] |= typeOfValue(receiver);
+  if (!isOverflowed(Kind::Header) && receiver.isObject())
+    noteHeader(rt, *this, receiver.asCell()->header);
+}
+
+void Profile::noteEntry(Frame &frame) {
+  receiver |= typeOfValue(frame.thisValue);
+  for (size_t i = 0; i < parameters.size(); ++i)
+    parameters[i] |= typeOfValue(frame.registers()[i]);
+}
+
+std::optional<Result<Value>> stepAndNote(Runtime &rt, SiteFeedback *site, Frame &frame) {
+  Instruction instruction(frame.pc);
+  const uint8_t *following = frame.pc + instruction.size();
+  if (site != nullptr)
+    noteOperands(rt, *site, instruction, frame.registers());
+  if (std::optional<Result<Value>> result = stepFrame(rt, frame))
+    return result;
+  if (frame.pc != following && instruction.branches())
+    return std::nullopt;
+  if (Instruction(frame.pc).is<insn::Catch>())
+    return std::nullopt;
+  // A test has taken the jump after it too, which does no harm to repeat.
+  frame.pc = following;
+  if (site != nullptr)
+    noteResult(rt, *site, instruction, frame.registers());
+  return std::nullopt;
+}
+
+} // namespace kiln
