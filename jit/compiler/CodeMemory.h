@@ -1,15 +1,24 @@
-//===- CodeMemory.h - Executable memory for generated code ----------------===//
+//===- CodeMemory.h - Memory for generated code and its tables ------------===//
+//
+// Both lie in the lowest 2 GB, as the runtime does, so that an instruction can hold any of
+// their addresses. Any thread may call these.
+//
+//===----------------------------------------------------------------------===//
 #pragma once
 
-#include <asmjit/core.h>
-
+#include <cstdint>
 #include <span>
+
+#include <asmjit/core.h>
 
 namespace kiln {
 
 /// Finishes the holder's code and copies it to executable memory. Empty if the system gives none.
-/// Any thread may call these.
 std::span<const uint8_t> placeCode(asmjit::CodeHolder &holder);
 void freeCode(const void *start);
+
+/// Zeroed. Null if there is no room.
+void *allocateTables(size_t bytes);
+void freeTables(const void *start);
 
 } // namespace kiln

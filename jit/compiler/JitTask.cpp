@@ -102,9 +102,15 @@ bool generate(JitTask &task) {
     ir::optimize(graph, {});
     ir::lower(graph, tables);
   }
-  task.cells.resize(tables.cellCount());
-  task.values.resize(tables.valueCount());
-  task.caches.resize(tables.cacheCount());
+  auto *words = static_cast<uint64_t *>(
+      allocateTables((tables.cellCount() + tables.valueCount()) * sizeof(Value) +
+                     tables.cacheCount() * sizeof(PropertyCache)));
+  if (words == nullptr)
+    return false;
+  task.cells = {words, tables.cellCount()};
+  task.values = {reinterpret_cast<Value *>(words += tables.cellCount()), tables.valueCount()};
+  task.caches = {reinterpret_cast<PropertyCache *>(words + tables.valueCount()),
+                 tables.cacheCount()};
 
   asmjit::CodeHolder holder;
   holder.init(asmjit::Environment::host());

@@ -23,9 +23,10 @@ struct JitTask {
   bool succeeded = false;
   double milliseconds = 0;
   std::vector<uint8_t> tables;
-  std::vector<uint64_t> cells;
-  std::vector<Value> values;
-  std::vector<PropertyCache> caches;
+  /// These three share one block of allocateTables.
+  std::span<uint64_t> cells;
+  std::span<Value> values;
+  std::span<PropertyCache> caches;
   /// The start of each function, then the end of the last.
   std::vector<const void *> addresses;
   /// The code holds its address, so it has one before it is made.

@@ -35,6 +35,8 @@ void Tiers::freeRetired() {
     caches.emplace_back(task->caches);
   }
   forgetCaches(rt, caches);
+  for (const std::shared_ptr<JitTask> &task : dead)
+    freeTables(task->cells.data());
   freedModules += dead.size();
   retired.erase(dead.begin(), dead.end());
 }
