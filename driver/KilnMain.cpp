@@ -9,17 +9,28 @@
 #include "driver/cli/Config.h"
 #include "driver/cli/Files.h"
 #include "jit/tiering/Tiers.h"
+#include "runtime/modules/ModuleFiles.h"
 #include "runtime/vm/Program.h"
-#include "runtime/vm/Runtime.h"
+#include "runtime/vm/SourceFile.h"
 
 #include <unistd.h>
 
 namespace kiln {
 namespace {
 
+ImageBuffer compileEntry(Runtime &rt, const Input &input, const std::string &path) {
+  CompileResult result;
+  if (compileModule(rt, {path, readFile(input.file), path, input.kind}, {}, result).isException())
+    throw CommandError{"kiln: " + takeErrorMessage(rt) + "\n"};
+  if (result.error) {
+    result.error->fileName = input.file;
+    throw CommandError{formatDiagnostic(*result.error)};
+  }
+  return std::move(result.buffer);
+}
+
 [[noreturn]] void run(const RunCommand &command) {
   std::string path = std::filesystem::absolute(command.input.file).lexically_normal();
-  ImageBuffer buffer = compileFile(command.input.file, path, command.input.kind);
   RuntimeOptions options;
   options.parse(Config::forEntry(path).runtimeOptions());
   options.parseEnvironment();
@@ -32,6 +43,7 @@ namespace {
   rt.initialize(options);
   rt.arguments = arguments;
   Tiers::install(rt);
+  ImageBuffer buffer = compileEntry(rt, command.input, canonicalPath(path));
   // Returning would free the image, which the JIT's thread may still be reading.
   std::exit(runProgram(rt, Unit::create(rt, buffer.image())));
 }

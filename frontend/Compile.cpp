@@ -66,6 +66,8 @@ CompileResult run(std::string_view source, std::string_view fileName, SourceKind
   parse(compilation, program);
   if (!compilation.failure)
     Resolver(compilation, program).resolveProgram();
+  if (!compilation.failure && options.inspect)
+    options.inspect(program);
   if (!compilation.failure)
     result.buffer = generateImage(compilation, program, fileName);
 

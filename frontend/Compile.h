@@ -4,11 +4,15 @@
 #include "frontend/bytecode/Image.h"
 #include "frontend/source/Diagnostic.h"
 
+#include <functional>
 #include <optional>
 #include <string_view>
 #include <vector>
 
 namespace kiln {
+namespace syntax {
+struct Program;
+} // namespace syntax
 
 /// Owns the bytes of an image. Moving it does not move them.
 class ImageBuffer {
@@ -36,6 +40,8 @@ struct CompileOptions {
   /// The lowest stack address to use. By default, half of the process's stack limit below the
   /// caller.
   uintptr_t stackLimit = 0;
+  /// Is shown the tree of a valid program, with its names resolved.
+  std::function<void(const syntax::Program &)> inspect;
 };
 
 /// Compiles UTF-8 `source`, which the image copies. SourceKind::Eval is an indirect eval.

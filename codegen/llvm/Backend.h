@@ -38,6 +38,8 @@ std::vector<std::string> compileToObjects(Graphs graphs, ProgramTables &tables,
                                           const BackendOptions &options);
 
 /// The object file that defines `kilnProgram`, and the memory that compiled code refers to.
-std::string emitProgramObject(const ProgramTables &tables, std::string_view runtimeOptions);
+/// `archive` becomes `kilnArchive`, and holds the images of the program's units.
+std::string emitProgramObject(const ProgramTables &tables, std::span<const uint8_t> archive,
+                              std::string_view runtimeOptions);
 
 } // namespace kiln

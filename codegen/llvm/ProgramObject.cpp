@@ -29,10 +29,10 @@ public:
     module.insertGlobalVariable(global);
     return global;
   }
-  llvm::Constant *bytes(std::span<const uint8_t> data) {
+  llvm::Constant *bytes(std::span<const uint8_t> data, const std::string &name = "") {
     return define(
         llvm::ConstantDataArray::get(module.getContext(), llvm::ArrayRef(data.data(), data.size())),
-        true);
+        true, name);
   }
   llvm::Constant *zeroes(CodeSymbol symbol, size_t size) {
     return define(llvm::ConstantAggregateZero::get(llvm::ArrayType::get(word, size / 8 + 1)), false,
@@ -44,6 +44,9 @@ public:
   }
   llvm::Constant *number(uint64_t value) {
     return llvm::ConstantExpr::getIntToPtr(llvm::ConstantInt::get(word, value), pointer);
+  }
+  llvm::Constant *inside(llvm::Constant *block, size_t offset) {
+    return llvm::ConstantExpr::getPtrAdd(block, llvm::ConstantInt::get(word, offset));
   }
   llvm::Constant *external(CodeSymbol symbol) {
     return module.getOrInsertGlobal(tables.symbolName(symbol), word);
@@ -58,15 +61,16 @@ private:
 
 } // namespace
 
-std::string emitProgramObject(const ProgramTables &tables, std::string_view runtimeOptions) {
+std::string emitProgramObject(const ProgramTables &tables, std::span<const uint8_t> archive, std::string_view runtimeOptions) {
   using enum CodeSymbol::Kind;
   TargetModule target({});
   DataWriter data(target.module(), tables);
 
+  llvm::Constant *files = data.bytes(archive, "kilnArchive");
   std::vector<llvm::Constant *> units;
   for (uint32_t unit = 0; unit < tables.images.size(); ++unit) {
     Image image = tables.images[unit];
-    units.insert(units.end(), {unit == kBuiltinsUnit ? data.number(0) : data.bytes(image.bytes()),
+    units.insert(units.end(), {unit == kBuiltinsUnit ? data.number(0) : data.inside(files, image.bytes().data() - archive.data()),
                                data.zeroes({Codes, unit}, image.functions().size() * sizeof(Code)),
                                data.zeroes({Variables, unit},
                                            image.header().unitScope.slotCount * sizeof(Value))});

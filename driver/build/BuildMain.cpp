@@ -7,13 +7,14 @@
 #include "codegen/llvm/Backend.h"
 #include "codegen/lower/Lower.h"
 #include "driver/build/Linker.h"
-#include "driver/build/ModuleGraph.h"
 #include "driver/build/OutputFile.h"
 #include "driver/build/Progress.h"
 #include "driver/cli/CommandLine.h"
 #include "driver/cli/Config.h"
 #include "driver/cli/Files.h"
+#include "driver/graph/Archive.h"
 #include "frontend/bytecode/Disassembler.h"
+#include "runtime/vm/Runtime.h"
 
 #include <thread>
 
@@ -26,12 +27,14 @@ class Build {
 public:
   explicit Build(const BuildCommand &command)
       : command(command), entry(command.input.file),
-        files(compileProgram(entry, command.input.kind)), images{Image(builtinsImage())},
-        config(Config::forEntry(entry)) {
-    for (const ImageBuffer &buffer : files.images) {
-      images.push_back(buffer.image());
-      allFunctions += buffer.image().functions().size();
-    }
+        config(Config::forEntry(entry)), graph(kilnRuntime, command.input, config), archive(graph),
+        images(archive.images) {
+    for (Image image : std::span(images).subspan(kEntryUnit))
+      allFunctions += image.functions().size();
+    for (const std::string &warning : graph.warnings)
+      std::fputs(warning.c_str(), stderr);
+    if (command.isVerbose)
+      std::fputs(archive.listing.c_str(), stderr);
     config.optimizationLevel = command.optimizationLevel.value_or(config.optimizationLevel);
     config.cpu = command.cpu.value_or(config.cpu);
     if (!isKnownCpu(config.cpu))
@@ -48,7 +51,11 @@ public:
     fs::path path = command.output;
     if (path.empty())
       path = entry.filename().replace_extension(command.stage == BuildStage::Object ? ".o" : "");
-    OutputFile output(path, files.paths);
+    std::vector<fs::path> sources;
+    sources.reserve(graph.files.size());
+    for (const auto &[source, file] : graph.files)
+      sources.emplace_back(source);
+    OutputFile output(path, sources);
     std::string bytes = produce();
     output.write(bytes, command.stage == BuildStage::Executable);
     progress.clear();
@@ -104,16 +111,17 @@ private:
                                                              : BackendStage::Assembly,
                            options);
     std::vector<std::string> objects = compileToObjects(graphs, tables, options);
-    objects.push_back(emitProgramObject(tables, config.runtimeOptions()));
+    objects.push_back(emitProgramObject(tables, archive.bytes(), config.runtimeOptions()));
     return command.stage == BuildStage::Object ? mergeObjects(objects) : linkExecutable(objects);
   }
 
   const BuildCommand &command;
   Progress progress;
   fs::path entry;
-  ProgramFiles files;
-  ProgramImages images;
   Config config;
+  ModuleGraph graph;
+  Archive archive;
+  const ProgramImages &images;
   size_t allFunctions = 0;
   uint32_t nativeFunctions = 0;
 };
@@ -126,6 +134,8 @@ int main(int argc, char **argv) {
     const auto *build = std::get_if<kiln::BuildCommand>(&command);
     if (build == nullptr)
       throw kiln::CommandError{"kiln-build only builds; use kiln for the other commands\n"};
+    // The resolver reads package.json files with the runtime's JSON parser.
+    kiln::kilnRuntime.initialize({});
     kiln::Build(*build).run();
     return 0;
   });

@@ -12,7 +12,8 @@ namespace kiln {
 
 struct Input {
   std::string file;
-  SourceKind kind = SourceKind::CommonJs;
+  /// Overrides what the file's name, its package.json and its syntax say.
+  std::optional<SourceKind> kind;
 };
 
 struct RunCommand {
@@ -29,6 +30,7 @@ struct BuildCommand {
   BuildStage stage = BuildStage::Executable;
   std::optional<int64_t> optimizationLevel;
   std::optional<std::string> cpu;
+  bool isVerbose = false;
   bool compilesAll = false;
   bool verifiesIr = false;
   std::string skippedPass;

@@ -26,6 +26,7 @@ struct Setting {
   int64_t min = 0;
   int64_t max = 0;
   std::string Config::*text = nullptr;
+  std::vector<Config::Asset> Config::*assets = nullptr;
 };
 
 constexpr int64_t kMaxMegabytes = 1 << 20;
@@ -33,6 +34,7 @@ constexpr Setting kSettings[] = {
     {"build", "optimization-level", &Config::optimizationLevel, 0, 3},
     {.table = "build", .key = "cpu", .text = &Config::cpu},
     {"build", "aot-budget", &Config::aotBudget, 0, INT32_MAX},
+    {.table = "build", .key = "assets", .assets = &Config::assets},
     {"inference", "budget", &Config::inferenceBudget, 0, INT32_MAX},
     {"inference", "max-variants", &Config::maxVariants, 1, 1000},
     {"jit", "baseline-threshold", &Config::baselineThreshold, 1, 1 << 20},
@@ -42,9 +44,25 @@ constexpr Setting kSettings[] = {
     {"heap", "max-nursery", &Config::maxNursery, 1, kMaxMegabytes},
 };
 
+std::string describePlace(const toml::source_region &place) {
+  return *place.path + ":" + std::to_string(place.begin.line) + ":" +
+         std::to_string(place.begin.column);
+}
+
 CommandError errorAt(const toml::source_region &place, std::string_view message) {
-  return {*place.path + ":" + std::to_string(place.begin.line) + ":" +
-          std::to_string(place.begin.column) + ": " + std::string(message) + "\n"};
+  return {describePlace(place) + ": " + std::string(message) + "\n"};
+}
+
+std::vector<Config::Asset> readAssets(const toml::node &value, const std::string &name) {
+  const toml::array *list = value.as_array();
+  if (list == nullptr || !(list->empty() || list->is_homogeneous<std::string>()))
+    throw errorAt(value.source(), name + " must be a list of strings");
+  std::vector<Config::Asset> assets;
+  for (const toml::node &item : *list)
+    assets.push_back({item.as_string()->get(),
+                      std::filesystem::path(*item.source().path).parent_path(),
+                      describePlace(item.source())});
+  return assets;
 }
 
 void applySetting(Config &config, std::string_view table, const toml::key &key,
@@ -55,6 +73,10 @@ void applySetting(Config &config, std::string_view table, const toml::key &key,
   });
   if (setting == std::end(kSettings))
     throw errorAt(key.source(), "unknown key " + name);
+  if (setting->assets != nullptr) {
+    config.*setting->assets = readAssets(value, name);
+    return;
+  }
   if (setting->text != nullptr) {
     if (!value.is_string())
       throw errorAt(value.source(), name + " must be a string");

@@ -4,14 +4,24 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 namespace kiln {
 
 /// toolchain.toml at the root of kiln's source says what each is.
 struct Config {
+  struct Asset {
+    std::string glob;
+    /// Of the toolchain.toml that lists it.
+    std::string folder;
+    /// Where it is written, as `file:line:column`.
+    std::string place;
+  };
+
   int64_t optimizationLevel = 0;
   std::string cpu;
   int64_t aotBudget = 0;
+  std::vector<Asset> assets;
   int64_t inferenceBudget = 0;
   int64_t maxVariants = 0;
   int64_t baselineThreshold = 0;

@@ -2,6 +2,7 @@
 
 #include "driver/cli/Files.h"
 
+#include <array>
 #include <cstdio>
 #include <memory>
 
@@ -29,16 +30,6 @@ std::string readFile(const std::filesystem::path &path) {
       throw fileError("read", path);
   }
   return text;
-}
-
-ImageBuffer compileFile(const std::filesystem::path &path, const std::string &name,
-                        SourceKind kind) {
-  CompileResult result = compile(readFile(path), name, kind);
-  if (result.error) {
-    result.error->fileName = path;
-    throw CommandError{formatDiagnostic(*result.error)};
-  }
-  return std::move(result.buffer);
 }
 
 std::filesystem::path supportDirectory() {

@@ -1,9 +1,8 @@
 //===- Files.h - Reading the user's files, and reporting failure ----------===//
 #pragma once
 
-#include "frontend/Compile.h"
-
 #include <filesystem>
+#include <string>
 
 namespace kiln {
 
@@ -20,10 +19,6 @@ CommandError fileError(std::string_view action, const std::filesystem::path &pat
 CommandError fileError(std::string_view action, const std::filesystem::path &path);
 
 std::string readFile(const std::filesystem::path &path);
-
-/// `name` is what errors and stack traces call the file.
-ImageBuffer compileFile(const std::filesystem::path &path, const std::string &name,
-                        SourceKind kind);
 
 /// The folder that holds the linker's half of kiln and the runtime.
 std::filesystem::path supportDirectory();

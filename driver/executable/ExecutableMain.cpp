@@ -1,11 +1,14 @@
 //===- ExecutableMain.cpp - The `main` of every built executable ----------===//
 
 #include "jit/tiering/Tiers.h"
+#include "runtime/modules/ModuleFiles.h"
+#include "runtime/node/EmbeddedFiles.h"
 #include "runtime/vm/Program.h"
 #include "runtime/vm/Runtime.h"
 
 extern "C" {
 extern const kiln::BuiltProgram kilnProgram;
+extern const kiln::EmbeddedArchive kilnArchive;
 // The linker defines it, unless the program has no machine code.
 [[gnu::weak]] extern const char kilnCodeEnd[] asm("__stop_" KILN_CODE_SECTION);
 }
@@ -18,9 +21,15 @@ int main(int argc, char **argv) {
   Runtime &rt = kilnRuntime;
   rt.initialize(options);
 
-  // The executable stands for both Node and the entry file.
+  mountEmbeddedFiles(kilnArchive);
+  // Programs compare argv[1] with their own path, to tell whether they are the entry file.
+  std::string entryPath(embeddedEntryFile()->path());
   std::vector<const char *> arguments(argv, argv + argc);
-  arguments.insert(arguments.begin(), argv[0]);
+  arguments.insert(arguments.begin() + 1, entryPath.c_str());
   rt.arguments = arguments;
-  return runProgram(rt, Tiers::install(rt).load(kilnProgram, kilnCodeEnd));
+  Unit &entry = Tiers::install(rt).load(kilnProgram, kilnCodeEnd);
+  // The list is newest first, and the entry file was made before the other modules.
+  for (Unit *unit = rt.units; unit != &entry; unit = unit->next)
+    offerUnit(*unit);
+  return runProgram(rt, entry);
 }

@@ -482,6 +482,20 @@ inline Name *stringValue(Node *node) {
   return literal && literal->type == Literal::Type::String ? literal->text : nullptr;
 }
 
+inline bool isNamed(Node *node, std::string_view name) {
+  return node->is<Identifier>() && node->as<Identifier>()->name->text == name;
+}
+
+/// The `f` of `f`, `a.f` or `(0, a.f)`; else empty.
+inline std::string_view lastNameOf(Node *node) {
+  if (auto *sequence = node->tryAs<Sequence>())
+    node = sequence->operands.back();
+  Name *name = node->is<Identifier>() ? node->as<Identifier>()->name
+               : node->is<Member>()   ? stringValue(node->as<Member>()->key)
+                                      : nullptr;
+  return name ? name->text : "";
+}
+
 /// The function, or the constructor of the class, that `node` defines; else null.
 inline Function *definedFunction(Node *node) {
   return node->is<Class>() ? node->as<Class>()->constructor : node->tryAs<Function>();

@@ -61,7 +61,10 @@ Node *Parser::finishAssignment(Node *target, AllowIn allowIn) {
   Node *value = parseAssignment(allowIn);
   if (op == TokenKind::Assign || isLogicalOperator(op))
     nameAfterTarget(value, target);
-  return make<Assign>(position, op, target, value);
+  auto *assignment = make<Assign>(position, op, target, value);
+  if (commonJsExports && !compilation.failure)
+    commonJsExports->note(assignment);
+  return assignment;
 }
 
 /// Steps past `yield` or `await`.
@@ -257,6 +260,8 @@ Node *Parser::parseCall(Node *callee, bool isOptional) {
     if (!isStrict())
       function->bodyScope->isExtensible = true;
   }
+  if (commonJsExports && !compilation.failure)
+    commonJsExports->note(call);
   return call;
 }
 

@@ -46,8 +46,11 @@ void Parser::parseProgram(uint8_t granted) {
       list.add(make<Identifier>(0, names.intern(name)));
     function->parameters = list.finish();
     declareParameters();
+    commonJsExports.emplace(compilation, program);
   }
   function->body = parseDirectivesAndStatements(TokenKind::End);
+  if (commonJsExports && !compilation.failure)
+    commonJsExports->finish();
 }
 
 void Parser::parseLoneFunction(uint32_t parametersEnd) {

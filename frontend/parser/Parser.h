@@ -9,6 +9,7 @@
 
 #include "frontend/ast/Program.h"
 #include "frontend/lexer/Lexer.h"
+#include "frontend/parser/CommonJsExports.h"
 
 #include <unordered_set>
 
@@ -275,6 +276,7 @@ private:
   /// For parseLoneFunction.
   uint32_t requiredParametersEnd = kNone;
   std::unordered_set<Name *> exportedNames;
+  std::optional<CommonJsExports> commonJsExports;
 };
 
 } // namespace kiln::syntax

@@ -36,8 +36,6 @@ struct EmbeddedFile {
   uint32_t size;
   Kind kind;
   uint32_t imageOffset;
-  /// Among the program's units, or kNone if the compiler did not analyse it.
-  uint32_t unit;
 };
 
 /// Starts the archive.

@@ -76,7 +76,10 @@ Result<Value> runTopLevel(Runtime &rt, Unit &unit, const Value *scopes = nullptr
 
 Result<Unit *> compileUnit(Runtime &rt, std::string_view source, std::string_view fileName,
                            SourceKind kind) {
-  CompileResult result = compile(source, fileName, kind, optionsFor(rt));
+  return adoptCompiledFile(rt, compile(source, fileName, kind, optionsFor(rt)));
+}
+
+Result<Unit *> adoptCompiledFile(Runtime &rt, CompileResult result) {
   if (result.ok())
     return adopt(rt, std::move(result));
   const Diagnostic &error = *result.error;

@@ -2,7 +2,7 @@
 
 #include "runtime/builtins/ScriptSupport.h"
 #include "runtime/vm/Iteration.h"
-#include "runtime/vm/Modules.h"
+#include "runtime/modules/Modules.h"
 #include "runtime/vm/Operations.h"
 #include "runtime/vm/StackTrace.h"
 

@@ -2,9 +2,10 @@
 
 #include "runtime/vm/Program.h"
 
+#include "runtime/modules/CommonJs.h"
+#include "runtime/modules/Modules.h"
 #include "runtime/node/Inspect.h"
 #include "runtime/node/Output.h"
-#include "runtime/vm/Modules.h"
 #include "runtime/vm/Operations.h"
 #include "runtime/vm/StackTrace.h"
 
@@ -72,12 +73,9 @@ Result<Value> runUnit(Runtime &rt, Unit &unit) {
   SourceKind kind = unit.image.header().sourceKind;
   if (kind == SourceKind::Module)
     return runModule(rt, unit);
-  Function *topLevel = Function::create(rt, unit.code(0));
-  if (kind != SourceKind::CommonJs)
-    return call(rt, topLevel, rt.realm->globalObject());
-  std::array<Value, 5> arguments{};
-  TRY(createModuleArguments(rt, unit.image.fileName(), arguments));
-  return call(rt, topLevel, arguments[0], arguments);
+  if (kind == SourceKind::CommonJs)
+    return runMainCommonJs(rt, unit);
+  return call(rt, Function::create(rt, unit.code(0)), rt.realm->globalObject());
 }
 
 int runProgram(Runtime &rt, Unit &unit) {

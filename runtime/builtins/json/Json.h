@@ -17,8 +17,9 @@ struct JsonNode {
   Value next;
 };
 
-/// `text` is flat. Fills `nodes` if it is given.
-Result<Value> parseJson(Runtime &rt, String *text, RootedVector<JsonNode> *nodes = nullptr);
+/// `text` is flat. Fills `nodes` if it is given, and likewise the position where it stopped.
+Result<Value> parseJson(Runtime &rt, String *text, RootedVector<JsonNode> *nodes = nullptr,
+                        uint32_t *stop = nullptr);
 
 Result<Value> jsonStringify(Runtime &rt, Value value, Value replacer, Value space);
 

@@ -131,8 +131,9 @@ public:
     return value;
   }
 
-private:
   uint32_t position() const { return at - begin; }
+
+private:
   [[gnu::noinline]] Thrown fail(std::string_view problem) {
     return throwAtPosition(rt, text, position(), problem);
   }
@@ -355,8 +356,14 @@ private:
 
 } // namespace
 
-Result<Value> parseJson(Runtime &rt, String *text, RootedVector<JsonNode> *nodes) {
-  return text->withChars([&](auto chars) { return Parser(rt, text, chars, nodes).parseAll(); });
+Result<Value> parseJson(Runtime &rt, String *text, RootedVector<JsonNode> *nodes, uint32_t *stop) {
+  return text->withChars([&](auto chars) {
+    Parser parser(rt, text, chars, nodes);
+    Result<Value> value = parser.parseAll();
+    if (stop)
+      *stop = parser.position();
+    return value;
+  });
 }
 
 } // namespace kiln

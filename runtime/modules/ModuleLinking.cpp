@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/vm/Module.h"
-#include "runtime/vm/Modules.h"
+#include "runtime/modules/Module.h"
+#include "runtime/modules/Modules.h"
 #include "runtime/vm/Operations.h"
 
 #include <set>
@@ -34,8 +34,10 @@ Result<Resolution> resolveExport(Runtime &rt, Module &module, Value name,
                                  std::set<std::pair<Module *, uint64_t>> &visited) {
   TRY(rt.checkStack());
   bool isDefault = name == names::default_.string();
-  if (!module.unit)
-    return Resolution{{isDefault ? &module : nullptr, 0}};
+  if (!module.unit) {
+    uint32_t slot = TRY(wrappedSlotOf(rt, module, name.asString()));
+    return Resolution{{slot != kNone ? &module : nullptr, slot}};
+  }
   if (!visited.insert({&module, name.bits()}).second)
     return Resolution{};
   if (auto found = module.namedExports.find(name.bits()); found != module.namedExports.end()) {
@@ -66,27 +68,38 @@ Result<Resolution> resolveExport(Runtime &rt, Module &module, Value name) {
   return resolveExport(rt, module, name, visited);
 }
 
-/// What `importName` of a request of `module` refers to, or the SyntaxError.
-Result<Binding> resolveImport(Runtime &rt, Module &module, uint32_t request, uint32_t importName) {
-  if (importName == kNone)
-    return Binding{module.requested[request], kNone};
+/// What an import or a passed-on export of `module` refers to, or the SyntaxError.
+template <typename Entry>
+Result<Binding> resolveImport(Runtime &rt, Module &module, const Entry &entry) {
+  Module &source = *module.requested[entry.request];
+  if (entry.importName == kNone)
+    return Binding{&source, kNone};
   Unit &unit = *module.unit;
-  Resolution found = TRY(resolveExport(rt, *module.requested[request], unit.string(importName)));
+  Value name = unit.string(entry.importName);
+  Resolution found = TRY(resolveExport(rt, source, name));
   if (found.binding.module)
     return found.binding;
-  return throwSyntaxError(
-      rt,
-      found.isAmbiguous
-          ? "The requested module '{}' contains conflicting star exports for name '{}'"
-          : "The requested module '{}' does not provide an export named '{}'",
-      unit.string(unit.image.view(recordOf(module).requests)[request].specifier),
-      unit.string(importName));
+  Value specifier = unit.string(unit.image.view(recordOf(module).requests)[entry.request].specifier);
+  Thrown thrown =
+      source.format == Module::Format::CommonJs
+          ? throwSyntaxError(rt,
+                             "Named export '{}' not found. The requested module '{}' is a CommonJS "
+                             "module, so take the name from its default export",
+                             name, specifier)
+          : throwSyntaxError(
+                rt,
+                found.isAmbiguous
+                    ? "The requested module '{}' contains conflicting star exports for name '{}'"
+                    : "The requested module '{}' does not provide an export named '{}'",
+                specifier, name);
+  blameImport(rt, unit.image, entry.sourceOffset);
+  return thrown;
 }
 
 Result<const Value *> addressOf(Runtime &rt, Binding binding) {
   Module &module = *binding.module;
   if (binding.slot != kNone)
-    return module.unit ? &module.unit->variables[binding.slot] : &module.roots.json;
+    return module.unit ? &module.unit->variables[binding.slot] : &module.wrapped[binding.slot].value;
   TRY(namespaceOf(rt, module));
   return reinterpret_cast<const Value *>(&module.roots.namespaceObject);
 }
@@ -105,7 +118,7 @@ Result<void> loadGraph(Runtime &rt, Module &module, std::set<Module *> &visited,
     for (size_t i = 0; i < pairs.size(); i += 2)
       attributes.emplace_back(image.utf8(pairs[i]), image.utf8(pairs[i + 1]));
     module.requested.push_back(
-        TRY(loadModule(rt, *module.unit, image.utf8(request.specifier), attributes)));
+        TRY(loadModule(rt, *module.unit, image.utf8(request.specifier), attributes, request.sourceOffset)));
   }
   for (Module *dependency : module.requested)
     TRY(loadGraph(rt, *dependency, visited, unlinked));
@@ -114,12 +127,14 @@ Result<void> loadGraph(Runtime &rt, Module &module, std::set<Module *> &visited,
 }
 
 /// ECMA-262 #sec-getexportednames, but with duplicates and with the defaults of star exports.
-std::vector<String *> candidateNames(Module &root) {
+Result<std::vector<String *>> candidateNames(Runtime &rt, Module &root) {
   std::vector<String *> candidates{names::default_.string()};
   std::set<Module *> visited{&root};
   for (std::vector<Module *> pending{&root}; !pending.empty();) {
     Module &module = *pending.back();
     pending.pop_back();
+    if (!module.unit)
+      std::ranges::copy(TRY(wrappedExportNames(rt, module)), std::back_inserter(candidates));
     for (const ExportRecord &record : exportsOf(module)) {
       if (record.exportName != kNone)
         candidates.push_back(module.unit->string(record.exportName).asString());
@@ -142,10 +157,10 @@ Result<void> linkModule(Runtime &rt, Module &root) {
   for (Module *module : unlinked) {
     for (const ExportRecord &record : exportsOf(*module))
       if (record.request != kNone)
-        TRY(resolveImport(rt, *module, record.request, record.importName));
+        TRY(resolveImport(rt, *module, record));
     for (const ImportRecord &record : module->unit->image.view(recordOf(*module).imports))
       imports.emplace_back(&module->unit->variables[record.slot],
-                           TRY(resolveImport(rt, *module, record.request, record.importName)));
+                           TRY(resolveImport(rt, *module, record)));
   }
   for (Module *module : unlinked) {
     TRY(call(rt, Function::create(rt, module->unit->code(recordOf(*module).initializer)),
@@ -154,7 +169,7 @@ Result<void> linkModule(Runtime &rt, Module &root) {
   }
   for (auto [variable, binding] : imports) {
     *variable = *TRY(addressOf(rt, binding));
-    if (binding.module->unit && binding.slot != kNone)
+    if (binding.slot != kNone)
       binding.module->importers[binding.slot].push_back(variable);
   }
   return {};
@@ -164,7 +179,7 @@ Result<Object *> namespaceOf(Runtime &rt, Module &module) {
   if (module.roots.namespaceObject)
     return module.roots.namespaceObject;
   module.roots.namespaceObject = createNamespace(rt, module);
-  std::vector<String *> candidates = candidateNames(module);
+  std::vector<String *> candidates = TRY(candidateNames(rt, module));
   std::ranges::sort(candidates, [&](String *a, String *b) { return compareStrings(rt, a, b) < 0; });
   candidates.erase(std::ranges::unique(candidates).begin(), candidates.end());
   for (String *name : candidates) {
@@ -176,6 +191,31 @@ Result<Object *> namespaceOf(Runtime &rt, Module &module) {
     module.namespaceBindings[module.namespaceKeys.back().encoded().bits()] = address;
   }
   return module.roots.namespaceObject;
+}
+
+Result<Value> requiredExportsOf(Runtime &rt, Module &module) {
+  Object *exports = TRY(namespaceOf(rt, module));
+  if (PropertyKey chosen = keyOf(rt, "module.exports"); TRY(exports->hasProperty(rt, chosen)))
+    return exports->get(rt, chosen);
+  // Code that was compiled from ES modules to CommonJS looks for this mark beside a default export.
+  String *mark = atomize(rt, "__esModule");
+  if (!TRY(exports->hasProperty(rt, names::default_)) ||
+      TRY(exports->hasProperty(rt, keyFromString(rt, mark))))
+    return exports;
+  if (!module.facade) {
+    Module &facade = *(module.facade = &createModule(rt));
+    facade.roots.exports = Value::boolean(true);
+    rt.heap.makePermanent(mark);
+    facade.namespaceBindings = module.namespaceBindings;
+    facade.namespaceBindings[Value(mark).bits()] = &facade.roots.exports;
+    facade.namespaceKeys = module.namespaceKeys;
+    auto next = std::ranges::find_if(facade.namespaceKeys, [&](PropertyKey key) {
+      return compareStrings(rt, keyToValue(rt, key).asString(), mark) > 0;
+    });
+    facade.namespaceKeys.insert(next, keyFromString(rt, mark));
+    facade.roots.namespaceObject = createNamespace(rt, facade);
+  }
+  return module.facade->roots.namespaceObject;
 }
 
 void publishExport(Unit &unit, uint32_t slot) {

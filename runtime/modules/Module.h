@@ -1,8 +1,9 @@
 //===- Module.h - The run-time record of an ES module ---------------------===//
 #pragma once
 
-#include "runtime/vm/Code.h"
+#include "runtime/modules/ModuleResolver.h"
 
+#include <deque>
 #include <map>
 #include <unordered_map>
 #include <vector>
@@ -26,19 +27,35 @@ struct Module {
   struct Roots {
     Object *namespaceObject;
     Object *meta;
-    /// The default export of a JSON module.
-    Value json;
+    /// The default export of a module that has no unit.
+    Value exports;
     Value error;
     Promise *evaluation;
   } roots{};
 
-  /// Null for a JSON module.
+  enum class Format : uint8_t { EsModule, CommonJs, Json, Builtin };
+
+  /// An export of a module that has no unit. Each is made when it is first asked for.
+  struct Wrapped {
+    Value name;
+    Value value;
+  };
+
+  Format format = Format::EsModule;
+  ResolvedModule location;
+  /// Null unless it is an ES module.
   Unit *unit = nullptr;
+  /// By slot.
+  std::deque<Wrapped> wrapped;
+  /// What a module with no unit exports, as permanent atoms. Empty until it is needed.
+  std::vector<String *> detectedNames;
   /// In ModuleRegistry::all.
   uint32_t id = 0;
   Status status = Status::Unlinked;
   /// One for each of the image's requests, once they are loaded.
   std::vector<Module *> requested;
+  /// The namespace with `__esModule` added, which `require` gives. Null until it is needed.
+  Module *facade = nullptr;
   /// By slot, the variables of other modules that hold copies.
   std::vector<std::vector<Value *>> importers;
   /// The records of the exports that have a name, by the bits of its atom.
@@ -60,22 +77,43 @@ struct ModuleRegistry {
   std::vector<Module *> all;
   std::map<std::pair<Realm *, std::string>, Module *> byPath;
   uint32_t asyncCount = 0;
+  /// Null if the entry file is not an ES module.
+  Module *main = nullptr;
 };
 
 /// An import attribute.
 using ImportAttribute = std::pair<std::string, std::string>;
 
 // ModuleLoading.cpp
-/// Empty unless the specifier is a path or a file URL.
-std::string resolveModulePath(std::string_view referrer, std::string_view specifier);
-Module &registerModule(Runtime &rt, Unit &unit);
+Module &createModule(Runtime &rt);
+/// Null if it has not been loaded.
+Module *findModule(Runtime &rt, const ResolvedModule &location);
+Module &registerModule(Runtime &rt, Unit &unit, const ResolvedModule &location);
+/// `position` is that of a static import in the referrer's source.
 Result<Module *> loadModule(Runtime &rt, Unit &referrer, const std::string &specifier,
-                            std::span<const ImportAttribute> attributes);
+                            std::span<const ImportAttribute> attributes, uint32_t position = kNone);
+/// Makes the report of the pending exception, should nothing catch it, point at the import.
+void blameImport(Runtime &rt, Image importer, uint32_t position);
+/// The same, but it adds what was tried.
+void explainNotFound(Runtime &rt, const ModuleResolver &resolver);
+
+// WrappedModules.cpp: CommonJS files, JSON files and builtins, as `import` sees them.
+Result<std::vector<String *>> wrappedExportNames(Runtime &rt, Module &module);
+/// kNone if there is no such export.
+Result<uint32_t> wrappedSlotOf(Runtime &rt, Module &module, String *name);
+/// Runs a CommonJS file, and gives the exports their current values.
+Result<void> evaluateWrapped(Runtime &rt, Module &module);
+
+// ModuleEvaluation.cpp
+/// Links and runs the module for `require`, which cannot wait.
+Result<void> evaluateAtOnce(Runtime &rt, Module &module);
 
 // ModuleLinking.cpp
 /// Loads and links all that `root` depends on.
 Result<void> linkModule(Runtime &rt, Module &root);
 Result<Object *> namespaceOf(Runtime &rt, Module &module);
+/// What `require` gives for an ES module that has run.
+Result<Value> requiredExportsOf(Runtime &rt, Module &module);
 
 // ModuleNamespace.cpp
 /// Its bindings are filled in afterwards.

@@ -1,10 +1,11 @@
-//===- CommonJs.cpp - The module, exports and require of the main file ----===//
+//===- MinimalBuiltins.cpp - The few builtin modules that exist -----------===//
 
+#include "runtime/modules/CommonJs.h"
+#include "runtime/node/BuiltinModules.h"
 #include "runtime/node/Inspect.h"
 #include "runtime/node/Process.h"
 
-#include <climits>
-#include <unistd.h>
+#include <map>
 
 namespace kiln {
 namespace {
@@ -54,6 +55,8 @@ Result<Value> createBuiltinModule(Runtime &rt, const std::string &name) {
   if (name.find(' ') != std::string::npos ||
       kNodeModules.find(" " + name + " ") == std::string_view::npos)
     return Value::undefined();
+  if (name == "module")
+    return createModuleBuiltin(rt);
   Object *exports = Object::create(rt);
   if (name == "perf_hooks") {
     exports->defineDirect(rt, keyOf(rt, "performance"), rt.intrinsic(IntrinsicId::Performance));
@@ -68,49 +71,24 @@ Result<Value> createBuiltinModule(Runtime &rt, const std::string &name) {
   return construct(rt, rt.intrinsic(IntrinsicId::Proxy), parts);
 }
 
-/// Captures the modules that it has given, by name.
-Result<Value> require(Runtime &rt, Function *callee, CallArgs args) {
-  constexpr std::string_view kScheme = "node:";
-  std::string specifier = TRY(toString(rt, args[0]))->toUtf8(rt);
-  std::string name = specifier.substr(specifier.starts_with(kScheme) ? kScheme.size() : 0);
-  Object *loaded = callee->captures()[0].asObject();
-  PropertyKey key = keyOf(rt, name);
-  if (Value known = TRY(loaded->get(rt, key)); known.isObject())
-    return known;
-  Value exports = TRY(createBuiltinModule(rt, name));
-  if (exports.isUndefined())
-    return withErrorCode(
-        rt, "MODULE_NOT_FOUND",
-        throwError(rt, IntrinsicId::ErrorPrototype, "Cannot find module '{}'", {specifier}));
-  loaded->defineDirect(rt, key, exports);
-  return exports;
-}
-
-std::string absolutePath(std::string_view path) {
-  char directory[PATH_MAX];
-  if (path.starts_with('/') || !getcwd(directory, sizeof directory))
-    return std::string(path);
-  return std::string(directory).append("/").append(path.substr(path.starts_with("./") ? 2 : 0));
-}
+std::string bareName(std::string_view name) { return std::string(name.substr(name.starts_with("node:") ? 5 : 0)); }
 
 } // namespace
 
-Result<void> createModuleArguments(Runtime &rt, std::string_view fileName,
-                                   std::span<Value, 5> arguments) {
-  std::string path = absolutePath(fileName);
-  String *file = String::fromUtf8(rt, path);
-  String *directory = String::fromUtf8(rt, path.substr(0, std::max<size_t>(path.rfind('/'), 1)));
-  Object *exports = Object::create(rt);
-  Object *module = Object::create(rt);
-  module->defineDirect(rt, keyOf(rt, "id"), characterString('.'));
-  module->defineDirect(rt, keyOf(rt, "path"), directory);
-  module->defineDirect(rt, names::exports, exports);
-  module->defineDirect(rt, keyOf(rt, "filename"), file);
-  Function *loader = createClosure<require>(rt, 1, {Object::create(rt, nullptr)});
-  loader->defineDirect(rt, keyOf(rt, "main"), module);
-  std::ranges::copy(std::initializer_list<Value>{exports, loader, module, file, directory},
-                    arguments.begin());
-  return {};
+[[gnu::weak]] bool isBuiltinModule(std::string_view name) {
+  return name == "process" || name == "node:process" || bareName(name) == "console" || kNodeModules.find(" " + bareName(name) + " ") != std::string_view::npos;
+}
+[[gnu::weak]] std::vector<std::string_view> builtinModuleNames() { return {"console", "module", "process"}; }
+[[gnu::weak]] bool isUnsupportedMember(std::string_view, std::string_view) { return false; }
+
+[[gnu::weak]] Result<Value> requireBuiltin(Runtime &rt, std::string_view name) {
+  static std::map<std::string, Value> loaded;
+  auto [entry, isNew] = loaded.emplace(bareName(name), Value::undefined());
+  if (isNew) {
+    rt.heap.addRootRange({&entry->second, 1});
+    entry->second = TRY(createBuiltinModule(rt, entry->first));
+  }
+  return entry->second;
 }
 
 } // namespace kiln

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/vm/Module.h"
+#include "runtime/modules/Module.h"
 #include "runtime/vm/Operations.h"
 
 namespace kiln {

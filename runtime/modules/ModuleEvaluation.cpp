@@ -7,15 +7,18 @@
 
 #include "runtime/builtins/async/Jobs.h"
 #include "runtime/builtins/async/Promise.h"
-#include "runtime/vm/Module.h"
-#include "runtime/vm/Modules.h"
+#include "runtime/modules/Module.h"
+#include "runtime/modules/ModuleFiles.h"
+#include "runtime/modules/Modules.h"
+
+#include <set>
 
 namespace kiln {
 namespace {
 
 using Status = Module::Status;
 
-bool hasTopLevelAwait(const Module &module) { return module.unit->image.function(0).isAsync; }
+bool hasTopLevelAwait(const Module &module) { return module.unit && module.unit->image.function(0).isAsync; }
 bool hasFailed(const Module &module) { return !module.roots.error.isEmpty(); }
 
 /// How a native closure holds a module.
@@ -23,6 +26,10 @@ Value idOf(const Module &module) { return Value::integer(module.id); }
 Module &moduleWithId(Runtime &rt, Value id) { return *rt.modules->all[id.asInt32()]; }
 
 Result<Value> execute(Runtime &rt, Module &module) {
+  if (!module.unit) {
+    TRY(evaluateWrapped(rt, module));
+    return Value::undefined();
+  }
   return call(rt, Function::create(rt, module.unit->code(0)), Value::undefined());
 }
 
@@ -133,19 +140,25 @@ Result<void> evaluateInner(Runtime &rt, Module &module, std::vector<Module *> &s
   return {};
 }
 
+Result<void> evaluateGraph(Runtime &rt, Module &module) {
+  std::vector<Module *> stack;
+  if (!evaluateInner(rt, module, stack).isException())
+    return {};
+  module.roots.error = rt.pendingException;
+  for (Module *member : stack) {
+    member->status = Status::Evaluated;
+    member->roots.error = module.roots.error;
+  }
+  return Thrown{};
+}
+
 Promise *evaluate(Runtime &rt, Module &start) {
   Module &module = start.cycleRoot ? *start.cycleRoot : start;
   if (module.roots.evaluation)
     return module.roots.evaluation;
   Promise *promise = module.roots.evaluation = Promise::create(rt);
-  std::vector<Module *> stack;
-  if (evaluateInner(rt, module, stack).isException()) {
-    module.roots.error = rt.takeException();
-    for (Module *member : stack) {
-      member->status = Status::Evaluated;
-      member->roots.error = module.roots.error;
-    }
-  }
+  if (evaluateGraph(rt, module).isException())
+    rt.takeException();
   if (hasFailed(module) || module.asyncOrder == 0)
     finish(rt, module);
   return promise;
@@ -206,8 +219,34 @@ Result<Value> onProgramRejected(Runtime &rt, Function *, CallArgs args) {
 
 } // namespace
 
+Result<void> evaluateAtOnce(Runtime &rt, Module &module) {
+  TRY(linkModule(rt, module));
+  std::set<Module *> reached{&module};
+  for (std::vector<Module *> pending{&module}; !pending.empty();) {
+    Module &next = *pending.back();
+    pending.pop_back();
+    if (hasTopLevelAwait(next))
+      return throwModuleError(rt, "ERR_REQUIRE_ASYNC_MODULE", IntrinsicId::ErrorPrototype,
+                              "require() cannot be used on an ESM graph with top-level await. Use "
+                              "import() instead.\n  Requiring {}\n  The await is in {}",
+                              module.location.path, next.location.path);
+    if (next.status == Status::Evaluating)
+      return throwModuleError(rt, "ERR_REQUIRE_CYCLE_MODULE", IntrinsicId::ErrorPrototype,
+                              "Cannot require() ES Module {} in a cycle.", module.location.path);
+    for (Module *dependency : next.requested)
+      if (reached.insert(dependency).second)
+        pending.push_back(dependency);
+  }
+  if (module.status != Status::Evaluated)
+    TRY(evaluateGraph(rt, module));
+  if (hasFailed(module))
+    return rt.throwValue(module.roots.error);
+  return {};
+}
+
 Result<Value> runModule(Runtime &rt, Unit &unit) {
-  Module &module = registerModule(rt, unit);
+  Module &module = registerModule(rt, unit, {std::string(unit.image.fileName())});
+  rt.modules->main = &module;
   TRY(linkModule(rt, module));
   Promise *promise = evaluate(rt, module);
   performThen(rt, promise, Value::undefined(), createClosure<onProgramRejected>(rt, 1, {}));

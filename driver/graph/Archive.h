@@ -1,0 +1,28 @@
+//===- Archive.h - Lays out the embedded files of an executable -----------===//
+#pragma once
+
+#include "driver/graph/ModuleGraph.h"
+
+namespace kiln {
+
+/// The bytes that runtime/node/EmbeddedFiles.h reads.
+class Archive {
+public:
+  explicit Archive(const ModuleGraph &graph);
+  Archive(const Archive &) = delete;
+
+  std::span<const uint8_t> bytes() const { return data; }
+
+  /// The builtins, then the analysed modules. The latter lie in `bytes`.
+  ProgramImages images;
+  /// A line for each file: its size, its form, its path, and why it is there.
+  std::string listing;
+
+private:
+  ImageArray<char> append(std::string_view text);
+  uint32_t appendImage(Image image, std::string_view name);
+
+  std::vector<uint8_t> data;
+};
+
+} // namespace kiln
