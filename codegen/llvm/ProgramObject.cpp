@@ -46,7 +46,7 @@ public:
     return llvm::ConstantExpr::getIntToPtr(llvm::ConstantInt::get(word, value), pointer);
   }
   llvm::Constant *inside(llvm::Constant *block, size_t offset) {
-    return llvm::ConstantExpr::getPtrAdd(block, llvm::ConstantInt::get(word, offset));
+    return llvm::ConstantExpr::getGetElementPtr(llvm::Type::getInt8Ty(module.getContext()), block, llvm::ConstantInt::get(word, offset));
   }
   llvm::Constant *external(CodeSymbol symbol) {
     return module.getOrInsertGlobal(tables.symbolName(symbol), word);

@@ -31,7 +31,7 @@ template <typename Visit> void walkTree(Node *root, Visit visit) {
 class ReferenceFinder {
 public:
   ReferenceFinder(const Program &program, const std::string &path)
-      : program(program), path(path), texts(path) {}
+      : program(program), texts(path) {}
 
   References run() {
     // The requests of a CommonJS file are calls of `require`.
@@ -225,7 +225,6 @@ private:
   }
 
   const Program &program;
-  const std::string &path;
   TextEvaluator texts;
   References found;
   std::unordered_map<Variable *, BuiltinAlias> builtins;

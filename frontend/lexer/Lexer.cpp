@@ -70,10 +70,8 @@ Token Lexer::peek(int distance) {
   for (int i = 0; i < distance; ++i)
     advance();
   Token next = current;
-  if (!compilation.failure) {
-    current = saved;
-    cursor = begin + saved.end;
-  }
+  if (!compilation.failure)
+    rewind(saved);
   return next;
 }
 

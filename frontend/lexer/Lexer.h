@@ -23,6 +23,11 @@ public:
   void advance();
   /// A token after the current one.
   Token peek(int distance = 1);
+  /// Makes an earlier token the current one.
+  void rewind(const Token &token) {
+    current = token;
+    cursor = begin + token.end;
+  }
   /// From now on every token is End.
   void abandon();
 

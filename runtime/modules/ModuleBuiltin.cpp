@@ -1,5 +1,6 @@
 //===- ModuleBuiltin.cpp - The rest of Node's `module` builtin ------------===//
 
+#include "frontend/typescript/EraseTypes.h"
 #include "runtime/modules/CommonJs.h"
 #include "runtime/modules/Module.h"
 #include "runtime/modules/ModuleFiles.h"
@@ -55,6 +56,15 @@ Result<Value> findPackageJson(Runtime &rt, Function *, Value, CallArgs args) {
   resolver.needsFile = false;
   const PackageJson *scope = TRY(packageScopeOf(rt, TRY(resolver.resolve(specifier)).path));
   return scope->exists ? Value(String::fromUtf8(rt, scope->path)) : Value::undefined();
+}
+
+Result<Value> stripTypes(Runtime &rt, Function *, Value, CallArgs args) {
+  ErasedSource erased = eraseTypes(TRY(textArgument(rt, args[0], "code")), "", rt.stackLimit);
+  if (!erased.error)
+    return String::fromUtf8(rt, erased.text);
+  bool isUnerasable = erased.error->kind == Diagnostic::Kind::Unsupported;
+  return throwModuleError(rt, isUnerasable ? kUnerasableCode : "ERR_INVALID_TYPESCRIPT_SYNTAX",
+                          IntrinsicId::SyntaxErrorPrototype, "{}", erased.error->message);
 }
 
 /// Packages ask for the cache and carry on whatever the answer.
@@ -119,6 +129,7 @@ Result<Value> createModuleBuiltin(Runtime &rt) {
   defineLoaderFunction<wrapSource>(rt, exports, "wrap", 1);
   defineLoaderFunction<syncBuiltinExports>(rt, exports, "syncBuiltinESMExports", 0);
   defineLoaderFunction<findPackageJson>(rt, exports, "findPackageJSON", 2);
+  defineLoaderFunction<stripTypes>(rt, exports, "stripTypeScriptTypes", 1);
   defineLoaderFunction<findPathAmong>(rt, exports, "_findPath", 3);
   defineLoaderFunction<declineCompileCache>(rt, exports, "enableCompileCache", 1);
   defineLoaderFunction<giveNothing<0>>(rt, exports, "flushCompileCache", 0);

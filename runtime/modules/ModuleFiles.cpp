@@ -3,6 +3,7 @@
 #include "runtime/modules/ModuleFiles.h"
 
 #include "frontend/source/Unicode.h"
+#include "frontend/typescript/EraseTypes.h"
 #include "runtime/builtins/json/Json.h"
 #include "runtime/modules/PackageJson.h"
 #include "runtime/modules/Paths.h"
@@ -23,7 +24,8 @@ std::unordered_map<std::string_view, Unit *> &offeredUnits() {
 
 Result<std::optional<SourceKind>> declaredKindOf(Runtime &rt, const std::string &path) {
   std::string_view extension = extensionOf(path);
-  if (extension == ".mjs" || extension == ".mts")
+  // The conformance suite's modules are plain .js files, and many would be valid CommonJS.
+  if (extension == ".mjs" || extension == ".mts" || rt.options.test262)
     return {SourceKind::Module};
   if (extension == ".cjs" || extension == ".cts")
     return {SourceKind::CommonJs};
@@ -83,6 +85,15 @@ Result<void> compileModule(Runtime &rt, const ModuleSource &source, CompileOptio
                            CompileResult &result) {
   std::string_view text = source.text;
   options.stackLimit = rt.stackLimit;
+  ErasedSource erased;
+  if (isProgramExtension(extensionOf(source.path)) && extensionOf(source.path).ends_with("ts")) {
+    erased = eraseTypes(text, source.name, rt.stackLimit);
+    if (erased.error) {
+      result.error = std::move(erased.error);
+      return {};
+    }
+    text = erased.text;
+  }
   std::optional<SourceKind> kind = source.kind ? source.kind : TRY(declaredKindOf(rt, source.path));
   result = compile(text, source.name, kind.value_or(SourceKind::CommonJs), options);
   if (kind || result.ok())
@@ -100,7 +111,9 @@ Result<void> compileModule(Runtime &rt, const ModuleSource &source, CompileOptio
 Result<Unit *> compileModuleUnit(Runtime &rt, const ModuleSource &source) {
   CompileResult result;
   TRY(compileModule(rt, source, {}, result));
-  return adoptCompiledFile(rt, std::move(result));
+  bool isUnerasable = result.error && result.error->kind == Diagnostic::Kind::Unsupported;
+  Result<Unit *> unit = adoptCompiledFile(rt, std::move(result));
+  return isUnerasable ? withErrorCode(rt, kUnerasableCode, Thrown{}) : unit;
 }
 
 Result<Unit *> takeUnitOf(Runtime &rt, const std::string &path, bool isCopy) {

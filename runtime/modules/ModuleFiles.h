@@ -6,9 +6,11 @@
 #pragma once
 
 #include "frontend/Compile.h"
-#include "runtime/builtins/Builtin.h"
+#include "runtime/node/Process.h"
 
 namespace kiln {
+
+inline constexpr std::string_view kUnerasableCode = "ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX";
 
 enum class PathKind : uint8_t { Missing, File, Folder };
 
@@ -51,9 +53,7 @@ std::string takeErrorMessage(Runtime &rt);
 template <typename... Parts>
 Thrown throwModuleError(Runtime &rt, std::string_view code, IntrinsicId prototype,
                         std::string_view format, const Parts &...parts) {
-  Thrown thrown = throwError(rt, prototype, format, {parts...});
-  rt.pendingException.asObject()->defineDirect(rt, names::code, atomize(rt, code));
-  return thrown;
+  return withErrorCode(rt, code, throwError(rt, prototype, format, {parts...}));
 }
 
 } // namespace kiln

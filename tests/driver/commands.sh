@@ -46,7 +46,7 @@ expect 0 '*' "$kiln" build sum.js -o sum
 expect 0 '*' "$kiln" build sum.js -o again
 expect 0 '' cmp sum again
 expect 0 $'6\n6!' ./sum change
-expect 0 '*aot: 1 functions, 2 entries, 0 deopts*sum (sum.js:1:*' env KILN_OPTIONS='--stats --no-jit' ./sum
+expect 0 '*aot: 1 functions, 2 entries, 0 deopts*sum (*/sum.js:1:*' env KILN_OPTIONS='--stats --no-jit' ./sum
 expect 2 "*unknown option '--fast'*" env KILN_OPTIONS=--fast ./sum
 expect 0 '*GetKeyed*' "$kiln" build sum.js --emit=bytecode
 expect 0 'function js.sum.*' "$kiln" build sum.js --emit=ir
@@ -57,7 +57,7 @@ expect 0 '?ELF' head -c 4 sum.o
 
 printf 'function twice(n) {\n  for (let i = 0; i < 2; i++) n += i;\n  return n %% (n - n);\n}\nconsole.log(twice(process.argv.length));\n' >deopt.js
 expect 0 '*' "$kiln" build deopt.js
-expect 0 '?deopt? twice (deopt.js:3:*): division by zero*NaN' env KILN_OPTIONS=--trace-deopt ./deopt
+expect 0 '?deopt? twice (*/deopt.js:3:*): division by zero*NaN' env KILN_OPTIONS=--trace-deopt ./deopt
 
 echo 'const fs = require("node:fs"); console.log("loaded"); fs.watch(".");' >modules.js
 expect 1 'loaded*Error: kiln does not support fs.watch*' "$kiln" run modules.js
@@ -75,7 +75,7 @@ echo 'import "../bin/main.mjs"; export const twice = (text) => text + text;' >ap
 printf '{"word": "é\\""}\n' >app/bin/data.json
 expect 0 '*' "$kiln" build app/bin/main.mjs -o bundled
 rm app/lib/twice.mjs
-expect 1 "app/bin/main.mjs:1:*: cannot find module '../lib/twice.mjs' at *" "$kiln" build app/bin/main.mjs -o bundled
+expect 1 "app/bin/main.mjs:1:*: cannot find module '../lib/twice.mjs'; tried:*" "$kiln" build app/bin/main.mjs -o bundled
 rm -r app
 expect 0 'é"é"' ./bundled
 echo 'import("./" + "plugin.mjs").then((plugin) => console.log(plugin.name));' >host.js
