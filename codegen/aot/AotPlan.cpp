@@ -198,6 +198,14 @@ std::vector<std::unique_ptr<ir::Graph>> AotPlan::optimizeAll() {
   return std::move(graphs);
 }
 
+uint64_t AotPlan::regExpBudget() const {
+  // The JIT compiles one about as well, so they get only a small share.
+  constexpr uint64_t kShare = 20;
+  uint64_t budget = aotOptions.nodeBudget;
+  return aotOptions.compilesAll ? UINT64_MAX
+                                : std::min(budget / kShare, budget - std::min(spentNodes, budget));
+}
+
 uint32_t AotPlan::compiledFunctionCount() const {
   std::set<FunctionRef> functions;
   for (const SiteRecord &site : tables.allSites())

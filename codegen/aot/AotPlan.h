@@ -30,6 +30,8 @@ public:
   std::vector<std::unique_ptr<ir::Graph>> optimizeAll();
   /// The program's functions that some graph holds, whole or inlined.
   uint32_t compiledFunctionCount() const;
+  /// What the regular expressions may take of the budget, after the functions.
+  uint64_t regExpBudget() const;
 
   uint32_t typedEntry(VariantId variant) override;
   void noteGenericCall(FunctionRef function) override;

@@ -289,6 +289,9 @@ public:
   std::vector<Block *> blocks;
   std::deque<Loop> loops;
   std::vector<FrameShape> frameShapes;
+  /// False for a regular expression, which jumps into its loops and so has no dominators or
+  /// `loops`. Each block of it but the entry comes after one of its predecessors.
+  bool isReducible = true;
 
   Block *newBlock();
   /// The node is in no block yet.

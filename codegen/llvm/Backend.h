@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 #pragma once
 
+#include "codegen/aot/RegExpPlan.h"
 #include "codegen/tables/ProgramTables.h"
 
 #include <functional>
@@ -39,7 +40,7 @@ std::vector<std::string> compileToObjects(Graphs graphs, ProgramTables &tables,
 
 /// The object file that defines `kilnProgram`, and the memory that compiled code refers to.
 /// `archive` becomes `kilnArchive`, and holds the images of the program's units.
-std::string emitProgramObject(const ProgramTables &tables, std::span<const uint8_t> archive,
-                              std::string_view runtimeOptions);
+std::string emitProgramObject(const ProgramTables &tables, std::span<const PlannedRegExp> regExps,
+                              std::span<const uint8_t> archive, std::string_view runtimeOptions);
 
 } // namespace kiln

@@ -46,11 +46,10 @@ public:
     return llvm::ConstantExpr::getIntToPtr(llvm::ConstantInt::get(word, value), pointer);
   }
   llvm::Constant *inside(llvm::Constant *block, size_t offset) {
-    return llvm::ConstantExpr::getGetElementPtr(llvm::Type::getInt8Ty(module.getContext()), block, llvm::ConstantInt::get(word, offset));
+    return llvm::ConstantExpr::getGetElementPtr(llvm::Type::getInt8Ty(module.getContext()), block,
+                                                llvm::ConstantInt::get(word, offset));
   }
-  llvm::Constant *external(CodeSymbol symbol) {
-    return module.getOrInsertGlobal(tables.symbolName(symbol), word);
-  }
+  llvm::Constant *external(const std::string &name) { return module.getOrInsertGlobal(name, word); }
 
 private:
   llvm::Module &module;
@@ -61,7 +60,8 @@ private:
 
 } // namespace
 
-std::string emitProgramObject(const ProgramTables &tables, std::span<const uint8_t> archive, std::string_view runtimeOptions) {
+std::string emitProgramObject(const ProgramTables &tables, std::span<const PlannedRegExp> regExps,
+                              std::span<const uint8_t> archive, std::string_view runtimeOptions) {
   using enum CodeSymbol::Kind;
   TargetModule target({});
   DataWriter data(target.module(), tables);
@@ -70,15 +70,25 @@ std::string emitProgramObject(const ProgramTables &tables, std::span<const uint8
   std::vector<llvm::Constant *> units;
   for (uint32_t unit = 0; unit < tables.images.size(); ++unit) {
     Image image = tables.images[unit];
-    units.insert(units.end(), {unit == kBuiltinsUnit ? data.number(0) : data.inside(files, image.bytes().data() - archive.data()),
-                               data.zeroes({Codes, unit}, image.functions().size() * sizeof(Code)),
-                               data.zeroes({Variables, unit},
-                                           image.header().unitScope.slotCount * sizeof(Value))});
+    units.insert(
+        units.end(),
+        {unit == kBuiltinsUnit ? data.number(0)
+                               : data.inside(files, image.bytes().data() - archive.data()),
+         data.zeroes({Codes, unit}, image.functions().size() * sizeof(Code)),
+         data.zeroes({Variables, unit}, image.header().unitScope.slotCount * sizeof(Value))});
   }
   std::vector<llvm::Constant *> functions;
   functions.reserve(tables.functionCount());
   for (uint32_t id = 0; id < tables.functionCount(); ++id)
-    functions.push_back(data.external({Function, id}));
+    functions.push_back(data.external(tables.symbolName({Function, id})));
+  std::vector<llvm::Constant *> matchers;
+  for (const PlannedRegExp &each : regExps)
+    matchers.insert(matchers.end(),
+                    {data.bytes({reinterpret_cast<const uint8_t *>(each.source.data()),
+                                 each.source.size() * sizeof(char16_t)}),
+                     data.number(each.source.size()), data.number(each.flags),
+                     data.number(each.isWide ? 1 : 0), data.external(each.symbol),
+                     data.bytes(each.tables)});
 
   std::vector<uint8_t> serialized = tables.serialize();
   const auto &header = *reinterpret_cast<const TableHeader *>(serialized.data());
@@ -92,6 +102,8 @@ std::string emitProgramObject(const ProgramTables &tables, std::span<const uint8
       data.words(functions),
       data.words(units),
       data.number(tables.images.size()),
+      data.words(matchers),
+      data.number(regExps.size()),
       data.bytes(options)};
   assert(program.size() * sizeof(void *) == sizeof(BuiltProgram));
   data.words(program, "kilnProgram");

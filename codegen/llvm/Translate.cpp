@@ -7,6 +7,7 @@
 
 #include "codegen/llvm/Translate.h"
 
+#include "codegen/ir/ByteScan.h"
 #include "codegen/tables/BuiltProgram.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -175,6 +176,44 @@ private:
     return nullptr;
   }
 
+  /// See regexp::ByteSet for the method.
+  LlvmValue *translateScanBytes(const Node *node) {
+    constexpr unsigned kCount = 16;
+    ByteScan how = ByteScan::decode(node->imm);
+    auto loadVector = [&](size_t input, int64_t offset, unsigned bits = 8) -> LlvmValue * {
+      llvm::LoadInst *load = builder.CreateAlignedLoad(
+          llvm::FixedVectorType::get(builder.getIntNTy(bits), kCount),
+          builder.CreateConstGEP1_64(builder.getInt8Ty(), pointerOf(node->inputs[input]), offset),
+          llvm::Align(1));
+      tag(load, "immutable");
+      return load;
+    };
+    auto shuffle = [&](LlvmValue *table, LlvmValue *indices) {
+      return builder.CreateIntrinsic(intrinsic::x86_ssse3_pshuf_b_128, {}, {table, indices});
+    };
+    LlvmValue *table = loadVector(1, how.table);
+    LlvmValue *bytes = loadVector(0, how.offset, how.isWide ? 16 : 8);
+    if (how.isWide)
+      bytes = builder.CreateTrunc(
+          builder.CreateBinaryIntrinsic(intrinsic::umin, bytes,
+                                        llvm::ConstantInt::get(bytes->getType(), UINT8_MAX)),
+          table->getType());
+    LlvmValue *found = shuffle(table, bytes);
+    if (how.form == ByteScan::Form::Any)
+      found = builder.CreateOr(
+          found, shuffle(loadVector(1, how.table + kCount), builder.CreateXor(bytes, 0x80)));
+    LlvmValue *wanted = bytes;
+    if (how.form != ByteScan::Form::Sparse) {
+      const uint8_t rowBits[kCount] = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+      wanted =
+          shuffle(llvm::ConstantDataVector::get(context, rowBits), builder.CreateLShr(bytes, 4));
+      found = builder.CreateAnd(found, wanted);
+    }
+    return builder.CreateZExt(
+        builder.CreateBitCast(builder.CreateICmpEQ(found, wanted), builder.getInt16Ty()),
+        builder.getInt64Ty());
+  }
+
   LlvmValue *translateCall(const Node *node) {
     std::vector<LlvmValue *> arguments;
     std::vector<llvm::Type *> parameters;
@@ -337,6 +376,10 @@ private:
       return builder.CreateAShr(a, b);
     case Op::LeadingZeros:
       return builder.CreateBinaryIntrinsic(intrinsic::ctlz, a, builder.getFalse());
+    case Op::TrailingZeros:
+      return builder.CreateBinaryIntrinsic(intrinsic::cttz, a, builder.getTrue());
+    case Op::ScanBytes:
+      return translateScanBytes(node);
     case Op::ByteSwap:
       return builder.CreateUnaryIntrinsic(intrinsic::bswap, a);
     case Op::IntAbs:

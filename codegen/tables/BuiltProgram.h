@@ -30,10 +30,23 @@ struct BuiltUnit {
   Value *variables;
 };
 
+/// The regexp::NativeMatcher of a literal, for one kind of subject.
+struct BuiltRegExp {
+  const char16_t *source;
+  uint64_t sourceLength;
+  uint64_t flags;
+  uint64_t isWide;
+  void (*function)();
+  const uint8_t *tables;
+};
+
 struct BuiltProgram {
   CompiledCode code;
   const BuiltUnit *units;
   uint64_t unitCount;
+  /// Sorted by source, flags and kind.
+  const BuiltRegExp *regExps;
+  uint64_t regExpCount;
   /// Defaults for the runtime, written as in KILN_OPTIONS.
   const char *options;
 };

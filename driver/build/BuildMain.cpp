@@ -26,9 +26,8 @@ namespace fs = std::filesystem;
 class Build {
 public:
   explicit Build(const BuildCommand &command)
-      : command(command), entry(command.input.file),
-        config(Config::forEntry(entry)), graph(kilnRuntime, command.input, config), archive(graph),
-        images(archive.images) {
+      : command(command), entry(command.input.file), config(Config::forEntry(entry)),
+        graph(kilnRuntime, command.input, config), archive(graph), images(archive.images) {
     for (Image image : std::span(images).subspan(kEntryUnit))
       allFunctions += image.functions().size();
     for (const std::string &warning : graph.warnings)
@@ -98,6 +97,7 @@ private:
       if (command.verifiesIr)
         ir::verifyAfter("lowering", *graph, /*isLowered=*/true);
     }
+    regExps = planRegExps(images, plan.regExpBudget(), graphs);
     return generateCode(graphs, plan.tables);
   }
 
@@ -111,7 +111,7 @@ private:
                                                              : BackendStage::Assembly,
                            options);
     std::vector<std::string> objects = compileToObjects(graphs, tables, options);
-    objects.push_back(emitProgramObject(tables, archive.bytes(), config.runtimeOptions()));
+    objects.push_back(emitProgramObject(tables, regExps, archive.bytes(), config.runtimeOptions()));
     return command.stage == BuildStage::Object ? mergeObjects(objects) : linkExecutable(objects);
   }
 
@@ -122,6 +122,7 @@ private:
   ModuleGraph graph;
   Archive archive;
   const ProgramImages &images;
+  std::vector<PlannedRegExp> regExps;
   size_t allFunctions = 0;
   uint32_t nativeFunctions = 0;
 };

@@ -113,6 +113,8 @@ struct Pattern {
 /// It uses no stack below `stackLimit`.
 Pattern parsePattern(std::u16string_view source, Flags flags, uintptr_t stackLimit);
 
+/// "/source/flags"
+std::string spell(std::u16string_view source, Flags flags);
 /// "Invalid regular expression: /source/flags: error"
 std::string describeError(std::u16string_view source, Flags flags, const char *error);
 

@@ -31,12 +31,16 @@ Pattern parsePattern(std::u16string_view source, Flags flags, uintptr_t stackLim
   return PatternParser(source, flags, stackLimit).parse();
 }
 
-std::string describeError(std::u16string_view source, Flags flags, const char *error) {
-  std::string message = "Invalid regular expression: /" + unicode::toUtf8(source) + "/";
+std::string spell(std::u16string_view source, Flags flags) {
+  std::string literal = "/" + unicode::toUtf8(source) + "/";
   for (char letter : kFlagLetters)
     if ((flags & flagOf(letter)) != 0)
-      message += letter;
-  return message + ": " + error;
+      literal += letter;
+  return literal;
+}
+
+std::string describeError(std::u16string_view source, Flags flags, const char *error) {
+  return "Invalid regular expression: " + spell(source, flags) + ": " + error;
 }
 
 PatternParser::PatternParser(std::u16string_view source, Flags flags, uintptr_t stackLimit)

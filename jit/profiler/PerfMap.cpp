@@ -4,6 +4,7 @@
 
 #include "runtime/vm/Runtime.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <cinttypes>
 #include <cstdio>
@@ -34,9 +35,12 @@ void addToPerfMap(const void *start, const void *end, std::string_view name) {
   static const int file = openPerfMap();
   if (file < 0)
     return;
+  // A pattern may hold line breaks.
+  std::string line(name);
+  std::ranges::replace(line, '\n', ' ');
   auto address = reinterpret_cast<uintptr_t>(start);
-  dprintf(file, "%" PRIxPTR " %" PRIxPTR " %.*s\n", address,
-          reinterpret_cast<uintptr_t>(end) - address, static_cast<int>(name.size()), name.data());
+  dprintf(file, "%" PRIxPTR " %" PRIxPTR " %s\n", address,
+          reinterpret_cast<uintptr_t>(end) - address, line.c_str());
 }
 
 } // namespace kiln

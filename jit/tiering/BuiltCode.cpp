@@ -24,6 +24,7 @@ Unit &Tiers::load(const BuiltProgram &program, const void *codeEnd) {
   codeMap.add(*built, codeEnd);
   for (uint32_t id = 0; id < tables.functions.count; ++id)
     builtBySource.emplace(std::pair(built->function(id).unit, built->function(id).function), id);
+  regExpJit.built = {program.regExps, program.regExpCount};
   return *units[kEntryUnit];
 }
 

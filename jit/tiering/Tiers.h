@@ -10,6 +10,7 @@
 #include "jit/baseline/BaselineCode.h"
 #include "jit/compiler/CompileThread.h"
 #include "jit/compiler/JitTask.h"
+#include "jit/regexp/RegExpJit.h"
 #include "jit/tiering/CodeMap.h"
 
 namespace kiln {
@@ -81,8 +82,11 @@ public:
   // Report.cpp
   void printStats() override;
 
+  RegExpJit &matchers() override { return regExpJit; }
+
   CodeMap codeMap;
   CompileThread compileThread;
+  RegExpJit regExpJit;
 
 private:
   explicit Tiers(Runtime &rt) : compileThread(rt.options.stressJit), rt(rt) {}

@@ -92,10 +92,19 @@ int64_t FunctionEmitter::bitsOf(const Node *constant) const {
 void FunctionEmitter::run() {
   labels.resize(graph.blocks.size());
   std::ranges::generate(labels, [&] { return code.newLabel(); });
+  for (const Block *block : graph.blocks)
+    labels[block->id] = labels[destinationOf(block)->id];
   const std::vector<const Block *> &order = liveness.order();
+  auto isEmitted = [&](const Block *block) { return frame.forwards[block->id] == nullptr; };
   for (size_t i = 0; i < order.size(); ++i) {
     const Block *block = order[i];
-    following = i + 1 < order.size() ? order[i + 1] : nullptr;
+    if (!isEmitted(block)) {
+      beginBlock(block);
+      enterFrom(block, block->successors[0]);
+      continue;
+    }
+    auto next = std::ranges::find_if(std::span(order).subspan(i + 1), isEmitted);
+    following = next != std::span(order).end() ? *next : nullptr;
     if (block->isLoopHeader())
       code.align(asmjit::AlignMode::kCode, 16);
     code.bind(labels[block->id]);
@@ -245,8 +254,14 @@ asmjit::Label FunctionEmitter::exitLabel(const Node *node) {
   return exits.back().first;
 }
 
+const Block *FunctionEmitter::destinationOf(const Block *block) const {
+  while (frame.forwards[block->id] != nullptr)
+    block = frame.forwards[block->id];
+  return block;
+}
+
 void FunctionEmitter::jumpTo(const Block *target) {
-  if (target != following)
+  if (destinationOf(target) != following)
     code.jmp(labels[target->id]);
 }
 
@@ -288,14 +303,16 @@ void FunctionEmitter::emitControl(const Node *node) {
     emitMove({kResult}, placeOf(node->inputs[0]));
     return emitEpilogue();
   case Op::Jump:
-    enterFrom(node->block, targets[0]);
+    if (!enterFrom(node->block, targets[0]) && node->block->nodes.size() == 1 &&
+        node->block->predecessors.size() == 1 && node->block->phis.empty())
+      frame.forwards[node->block->id] = targets[0];
     return jumpTo(targets[0]);
   case Op::Switch:
     emitSwitch(node);
     break;
   default: {
     assert(node->is(Op::Branch));
-    bool jumpsIfTrue = targets[0] != following;
+    bool jumpsIfTrue = destinationOf(targets[0]) != following;
     jumpIf(node->inputs[0], jumpsIfTrue, labels[targets[jumpsIfTrue ? 0 : 1]->id]);
     jumpTo(targets[jumpsIfTrue ? 1 : 0]);
   }

@@ -41,6 +41,8 @@ private:
   void emitEpilogue();
   void emitControl(const Node *node);
   void emitSwitch(const Node *node);
+  /// Looks through the blocks that only jump on.
+  const Block *destinationOf(const Block *block) const;
   void jumpTo(const Block *target);
   asmjit::Label exitLabel(const Node *node);
   OperandLocation locationOf(Place place);
@@ -64,6 +66,9 @@ private:
   x86::Mem addressOf(const Node *access, bool isIndexed);
   void emitLoad();
   void emitStore();
+
+  // Vectors.cpp
+  void emitScanBytes();
 
   const ir::Graph &graph;
   ProgramTables &tables;

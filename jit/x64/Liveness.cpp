@@ -35,7 +35,7 @@ Liveness::Liveness(const ir::Graph &graph)
     grew = false;
     for (const Block *block : std::views::reverse(graph.blocks))
       grew |= updateBlock(block, /*records=*/false);
-    grew &= !graph.loops.empty();
+    grew &= !graph.loops.empty() || !graph.isReducible;
   }
   for (const Block *block : graph.blocks)
     updateBlock(block, /*records=*/true);

@@ -271,6 +271,11 @@ void FunctionEmitter::emitNode(const Node *node) {
     code.neg(general(kScratch));
     code.lea(general(define()).r32(), x86::ptr(general(kScratch), 32));
     return;
+  case Op::TrailingZeros:
+    // Older processors run it as bsf, which differs only for zero.
+    return emitUnary(kIdTzcnt, Rep::Int, Rep::Int);
+  case Op::ScanBytes:
+    return emitScanBytes();
   case Op::ByteSwap: {
     Place source = placeOf(first);
     Register result = define(source.reg);

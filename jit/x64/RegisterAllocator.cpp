@@ -28,6 +28,7 @@ RegisterAllocator::RegisterAllocator(const ir::Graph &graph, const Liveness &liv
     : liveness(liveness), frame(frame), code(code), entryStates(graph.blocks.size()) {
   entryStates[0] = Holders{};
   frame.slots.resize(graph.nodeCount());
+  frame.forwards.resize(graph.blocks.size());
 }
 
 Register RegisterAllocator::find(const Holders &state, const Node *value) {
@@ -187,7 +188,7 @@ RegisterAllocator::Holders RegisterAllocator::chooseEntryState(const Block *targ
   return state;
 }
 
-void RegisterAllocator::enterFrom(const Block *block, const Block *target) {
+bool RegisterAllocator::enterFrom(const Block *block, const Block *target) {
   size_t position = std::ranges::find(target->predecessors, block) - target->predecessors.begin();
   std::optional<Holders> &state = entryStates[target->id];
   if (!state)
@@ -200,7 +201,9 @@ void RegisterAllocator::enterFrom(const Block *block, const Block *target) {
     if (Register reg = find(*state, phi); liveness.isUsed(phi))
       moves.push_back(
           {reg != kNoRegister ? Place{reg} : slotOf(phi), placeOf(phi->inputs[position])});
+  bool anyMoves = std::ranges::any_of(moves, [](const Move &move) { return move.to != move.from; });
   emitMoves(std::move(moves));
+  return anyMoves;
 }
 
 /// It leaves the flags as they are.

@@ -59,6 +59,8 @@ struct FrameLayout {
   std::vector<uint32_t> slots;
   uint32_t slotCount = 0;
   RegisterMask usedRegisters = 0;
+  /// By block: where it jumps to, if it does nothing else.
+  std::vector<const Block *> forwards;
 };
 
 class RegisterAllocator {
@@ -78,8 +80,8 @@ protected:
   void beginNode(const Node *node);
   /// Frees the node's dead inputs, and stores its result if that needs a slot.
   void endNode();
-  /// Moves values to where `target` expects them.
-  void enterFrom(const Block *block, const Block *target);
+  /// Moves values to where `target` expects them. Gives whether any had to move.
+  bool enterFrom(const Block *block, const Block *target);
   /// For a target with no other predecessor.
   void passStateTo(const Block *target) { entryStates[target->id] = holders; }
 

@@ -3,10 +3,9 @@
 #include "runtime/regexp/Matcher.h"
 
 #include "frontend/source/Unicode.h"
-#include "runtime/regexp/Canonicalize.h"
+#include "runtime/regexp/Subject.h"
 
 #include <cstdlib>
-#include <unicode/utf16.h>
 
 namespace kiln::regexp {
 namespace {
@@ -14,50 +13,37 @@ namespace {
 using Entry = BacktrackStack::Entry;
 
 constexpr size_t kUsualStackSize = 1 << 10;
+/// Machine code starts over each time, so the steps are large.
+constexpr size_t kStackGrowth = 8;
 constexpr size_t kKeptStackSize = 1 << 16;
 constexpr size_t kMaxStackSize = 1 << 25;
 /// In Entry::limit: the entry was made by a Split.
 constexpr int32_t kIsChoice = -1;
-constexpr int32_t kNoMatch = -1;
 
-template <typename Char> class Matcher {
+template <typename Char> class Matcher : Subject<Char> {
 public:
   Matcher(const Program &program, std::span<const Char> subject, int32_t *registers,
           BacktrackStack &stack)
-      : program(program), code(program.view(program.instructions).data()),
+      : Subject<Char>{subject.data(), static_cast<int32_t>(subject.size())}, program(program),
+        code(program.view(program.instructions).data()),
         filters(program.view(program.filters).data()), sets(program.view(program.sets).data()),
-        chars(subject.data()), length(static_cast<int32_t>(subject.size())), registers(registers),
-        stack(stack) {}
+        registers(registers), stack(stack) {}
 
   Outcome search(int32_t start, bool isSticky);
 
 private:
-  static constexpr bool kIsWide = sizeof(Char) > 1;
+  using Base = Subject<Char>;
+  using Base::chars, Base::length, Base::kIsWide, Base::splitsPair, Base::read, Base::readBackward;
 
   /// What a Filter is asked about.
   uint32_t nextAt(int32_t position) const {
     return position == length ? Filter::kAtEnd : std::min<uint32_t>(chars[position], Filter::kWide);
-  }
-  bool splitsPair(int32_t position) const {
-    return kIsWide && position > 0 && position < length && U16_IS_TRAIL(chars[position]) &&
-           U16_IS_LEAD(chars[position - 1]);
   }
   bool contains(const CharacterSet &set, char32_t c) const {
     if (!kIsWide || c < set.latin1.size())
       return set.latin1[c];
     auto bounds = program.view(program.bounds).subspan(set.firstBound, set.boundCount);
     return (std::ranges::upper_bound(bounds, c) - bounds.begin()) % 2 == 1;
-  }
-  /// Reads a character, and moves `position` over it.
-  char32_t read(int32_t &position, bool readsCodePoints) const {
-    char32_t c = chars[position++];
-    return readsCodePoints && splitsPair(position) ? U16_GET_SUPPLEMENTARY(c, chars[position++])
-                                                   : c;
-  }
-  char32_t readBackward(int32_t &position, bool readsCodePoints) const {
-    char32_t c = chars[--position];
-    return readsCodePoints && splitsPair(position) ? U16_GET_SUPPLEMENTARY(chars[--position], c)
-                                                   : c;
   }
   bool isWordAt(const CharacterSet &words, int32_t position) const {
     return position >= 0 && position < length && contains(words, chars[position]);
@@ -93,8 +79,6 @@ private:
   const Instruction *code;
   const Filter *filters;
   const CharacterSet *sets;
-  const Char *chars;
-  int32_t length;
   int32_t *registers;
   BacktrackStack &stack;
 };
@@ -127,21 +111,9 @@ int32_t Matcher<Char>::matchBackreference(const Instruction &instruction, int32_
   int32_t to = registers[instruction.a * 2 + 1];
   if (from < 0 || to < 0)
     return position;
-  int32_t start = instruction.isBackward ? position - (to - from) : position;
-  if (start < 0 || to - from > length - start)
-    return kNoMatch;
-  bool isUnicode = instruction.readsCodePoints;
-  int32_t end = start + (to - from);
-  if (isUnicode && (splitsPair(start) || splitsPair(end)))
-    return kNoMatch;
-  for (int32_t at = start; at < end;) {
-    char32_t expected = read(from, isUnicode);
-    char32_t found = read(at, isUnicode);
-    if (expected != found && (!instruction.ignoresCase ||
-                              canonicalize(expected, isUnicode) != canonicalize(found, isUnicode)))
-      return kNoMatch;
-  }
-  return instruction.isBackward ? start : end;
+  return Base::matchBackreference(
+      position, from, to,
+      {kIsWide, instruction.isBackward, instruction.readsCodePoints, instruction.ignoresCase});
 }
 
 /// Moves over as many of the run's characters as there are, up to `maxCount`.
@@ -403,14 +375,12 @@ template <typename Char>
 /// The first position from `from` on at which a match may start.
 template <typename Char> int32_t Matcher<Char>::findCandidate(int32_t from) const {
   constexpr int32_t kBlockSize = ByteSet::kBlockSize;
-  int32_t last = length - program.minLength;
-  if (from > last)
-    return kNoMatch;
   if (from == 0 && filters[0].has(nextAt(0)))
     return 0;
+  int32_t last = length - program.minLength;
   from = std::max(from, 1);
   if (program.probes.count == 0 || last < kBlockSize) {
-    while (from <= last && !filters[0].has(nextAt(from)))
+    while (from <= last && !program.laterStarts.has(nextAt(from)))
       ++from;
     return from <= last ? from : kNoMatch;
   }
@@ -429,8 +399,6 @@ template <typename Char> Outcome Matcher<Char>::search(int32_t start, bool isSti
     registers[i] = -1;
     asm(""); // Keeps this short loop from becoming a call of memset.
   }
-  if (program.isUnicode && splitsPair(start))
-    --start;
   if (isSticky || program.isAnchored)
     return filters[0].has(nextAt(start)) ? matchAt(start) : Outcome::Failed;
 
@@ -447,15 +415,19 @@ template <typename Char> Outcome Matcher<Char>::search(int32_t start, bool isSti
 
 } // namespace
 
-Entry *BacktrackStack::grow(Entry *top) {
-  size_t used = top - first;
-  size_t size = std::max(used * 2, kUsualStackSize);
+bool BacktrackStack::enlarge() {
+  size_t size = std::max<size_t>((end - first) * kStackGrowth, kUsualStackSize);
   void *grown = size <= kMaxStackSize ? std::realloc(first, size * sizeof(Entry)) : nullptr;
   if (!grown)
-    return nullptr;
+    return false;
   first = static_cast<Entry *>(grown);
   end = first + size;
-  return first + used;
+  return true;
+}
+
+Entry *BacktrackStack::grow(Entry *top) {
+  size_t used = top - first;
+  return enlarge() ? first + used : nullptr;
 }
 
 void BacktrackStack::trim() {

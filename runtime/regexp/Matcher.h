@@ -19,6 +19,8 @@ public:
     int32_t limit;
   };
 
+  /// False if it may not grow.
+  bool enlarge();
   /// Gives the entry in the place of `top`, or null if the stack may not grow.
   Entry *grow(Entry *top);
   /// Frees the memory that an unusual match has taken.
@@ -28,8 +30,9 @@ public:
   Entry *end = nullptr;
 };
 
-/// Finds the first match at or after `start`, or only at `start` if `isSticky`. `registers` has
-/// room for Program::registerCount values, and then holds the bounds of the groups.
+/// Finds the first match at or after `start`, or only at `start` if `isSticky`. With the flag `u`
+/// or `v`, `start` does not split a pair. `registers` has room for Program::registerCount values,
+/// and then holds the bounds of the groups.
 template <typename Char>
 Outcome search(const Program &program, std::span<const Char> subject, uint32_t start, bool isSticky,
                int32_t *registers, BacktrackStack &stack);

@@ -78,11 +78,39 @@ public:
   static constexpr uint32_t kWide = 256;
   static constexpr uint32_t kAtEnd = 257;
 
-  static Filter everything() {
+  static Filter everything() { return between(0, kAtEnd + 1); }
+  static Filter of(std::initializer_list<uint32_t> members) {
     Filter filter;
-    filter.words.fill(~uint64_t{0});
-    filter.words.back() = 3;
+    for (uint32_t member : members)
+      filter.add(member);
     return filter;
+  }
+  /// From `first` to before `end`.
+  static Filter between(uint32_t first, uint32_t end) {
+    auto below = [](int64_t bit) {
+      return bit <= 0 ? 0 : bit >= 64 ? ~uint64_t{0} : (uint64_t{1} << bit) - 1;
+    };
+    Filter filter;
+    for (int64_t start = 0; uint64_t &word : filter.words) {
+      word = below(end - start) & ~below(first - start);
+      start += 64;
+    }
+    return filter;
+  }
+
+  bool empty() const { return *this == Filter(); }
+  /// These two need a member.
+  uint32_t first() const {
+    uint32_t i = 0;
+    while (words[i] == 0)
+      ++i;
+    return i * 64 + std::countr_zero(words[i]);
+  }
+  uint32_t last() const {
+    uint32_t i = words.size() - 1;
+    while (words[i] == 0)
+      --i;
+    return i * 64 + std::bit_width(words[i]) - 1;
   }
   bool has(uint32_t next) const { return ((words[next / 64] >> (next % 64)) & 1) != 0; }
   void add(uint32_t next) { words[next / 64] |= uint64_t{1} << (next % 64); }
@@ -107,8 +135,14 @@ public:
       other.words[i] &= words[i];
     return other;
   }
+  Filter operator~() const {
+    Filter others = everything();
+    for (size_t i = 0; i < words.size(); ++i)
+      others.words[i] &= ~words[i];
+    return others;
+  }
   bool operator==(const Filter &) const = default;
-  bool overlaps(const Filter &other) const { return (*this & other) != Filter(); }
+  bool overlaps(const Filter &other) const { return !(*this & other).empty(); }
 
 private:
   std::array<uint64_t, 5> words{};
@@ -116,6 +150,7 @@ private:
 
 struct CharacterSet {
   std::array<bool, 256> latin1;
+  Filter filter;
   /// Its members below ByteSet::kLast.
   ByteSet certain;
   /// In Program::bounds: where membership changes, from U+0100 on.
@@ -123,10 +158,13 @@ struct CharacterSet {
   uint32_t boundCount;
 };
 
-/// Any match has one of these characters at this distance from its start. Only a match at the very
-/// start of the subject is exempt from a negative offset.
+/// Any match has one of these characters at this distance from its start, but for a match at the
+/// very start of the subject.
 struct Probe {
+  /// One that lets more characters through is not worth its time.
+  static constexpr uint32_t kMaxSize = 224;
 
+  Filter filter;
   ByteSet characters;
   int32_t offset;
 };
@@ -148,10 +186,12 @@ struct Program {
   Table<char32_t> bounds;
   Table<char16_t> text;
   Table<Probe> probes;
+  /// What a match can start with, after the very start of the subject.
+  Filter laterStarts;
   /// Counts the whole match.
   uint32_t groupCount;
   uint32_t registerCount;
-  /// No match is shorter, and every probe has a smaller offset.
+  /// No such match is shorter, and every probe has a smaller offset.
   int32_t minLength;
   /// The unbounded run that a match starts with, or -1. If the rest fails after that run, it also
   /// fails for any later start within the run.

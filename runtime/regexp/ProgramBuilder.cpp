@@ -10,8 +10,6 @@ namespace {
 /// Probes look this far into a match, unless it can take too many paths to get there.
 constexpr int32_t kMaxProbedLength = 8;
 constexpr size_t kMaxThreadCount = 512;
-/// A probe that lets more characters through than this is not worth its time.
-constexpr uint32_t kMaxProbeSize = 224;
 
 Filter filterOf(std::initializer_list<uint32_t> units) {
   Filter filter;
@@ -41,7 +39,7 @@ int32_t ProgramBuilder::addSet(const std::u32string &ranges) {
   if (!isNew)
     return entry->second;
   CharacterSet &set = sets.emplace_back();
-  Filter &filter = setFilters.emplace_back();
+  Filter &filter = set.filter;
   set.firstBound = bounds.size();
   for (size_t i = 0; i < ranges.size(); i += 2) {
     for (char32_t c = ranges[i]; c < std::min<char32_t>(ranges[i + 1], Filter::kWide); ++c) {
@@ -61,20 +59,19 @@ int32_t ProgramBuilder::addSet(const std::u32string &ranges) {
 /// From the filters that the instructions after `pc` have so far.
 Filter ProgramBuilder::filterAt(int32_t pc) const {
   const Instruction &instruction = code[pc];
-  Filter atEnd;
-  atEnd.add(Filter::kAtEnd);
+  Filter atEnd = Filter::of({Filter::kAtEnd});
   switch (instruction.op) {
   case Op::Unit:
     return filterOf({static_cast<uint32_t>(instruction.a)});
   case Op::Text:
     return filterOf({text[instruction.a]});
   case Op::Set:
-    return instruction.isBackward ? Filter::everything() : setFilters[instruction.a];
+    return instruction.isBackward ? Filter::everything() : sets[instruction.a].filter;
   case Op::GreedyRun:
   case Op::PossessiveRun:
   case Op::LazyRun:
-    return instruction.b > 0 ? setFilters[instruction.a]
-                             : setFilters[instruction.a] | filters[pc + 1];
+    return instruction.b > 0 ? sets[instruction.a].filter
+                             : sets[instruction.a].filter | filters[pc + 1];
   case Op::LineEnd:
     return (atEnd | lineEnds()) & filters[pc + 1];
   case Op::End:
@@ -107,7 +104,8 @@ void ProgramBuilder::computeFilters() {
   }
 }
 
-/// Takes every path one code unit further, ignoring assertions and counters. `next` gets what that
+/// Takes every path one code unit further, from a start after that of the subject. It ignores other
+/// assertions, and counters. `next` gets what that
 /// unit may be. Returns false if some path needs no more, or if there is no telling.
 bool ProgramBuilder::advanceThreads(std::vector<Thread> &threads, Filter &next) const {
   std::vector<Thread> advanced;
@@ -132,10 +130,10 @@ bool ProgramBuilder::advanceThreads(std::vector<Thread> &threads, Filter &next) 
       if (done >= instruction.b)
         reach(pc + 1);
       if (done < instruction.c) {
-        next = next | setFilters[instruction.a];
+        next = next | sets[instruction.a].filter;
         advanced.emplace_back(pc, done + 1);
       }
-    } else {
+    } else if (op != Op::Start) {
       reach(op == Op::Jump || op == Op::Split || op == Op::Look ? instruction.a : pc + 1);
       if (op == Op::Split)
         reach(instruction.b);
@@ -152,24 +150,44 @@ Op ProgramBuilder::firstTest() const {
   return std::ranges::find_if_not(code, isSave)->op;
 }
 
+Filter ProgramBuilder::findLaterStarts() const {
+  Filter starts;
+  std::vector<bool> isReached(code.size());
+  for (std::vector<int32_t> waiting{0}; !waiting.empty();) {
+    int32_t pc = waiting.back();
+    waiting.pop_back();
+    if (isReached[pc])
+      continue;
+    isReached[pc] = true;
+    const Instruction &instruction = code[pc];
+    if (instruction.op == Op::Split)
+      waiting.insert(waiting.end(), {instruction.a, instruction.b});
+    else if (instruction.op == Op::Save || instruction.op == Op::SaveForGood)
+      waiting.push_back(pc + 1);
+    else if (instruction.op != Op::Start)
+      starts = starts | filters[pc];
+  }
+  return starts;
+}
+
 /// The most selective come first. Sets Program::minLength, which starts as 0.
-std::vector<Probe> ProgramBuilder::chooseProbes(int32_t &minLength) const {
+std::vector<Probe> ProgramBuilder::chooseProbes(const Filter &starts, int32_t &minLength) const {
   std::vector<std::pair<int32_t, Filter>> candidates;
   if (firstTest() == Op::LineStart)
     candidates.emplace_back(-1, lineEnds());
   std::vector<Thread> threads{{0, 0}};
   for (Filter next; minLength < kMaxProbedLength && advanceThreads(threads, next); next = {}) {
-    candidates.emplace_back(minLength, minLength == 0 ? next & filters[0] : next);
+    candidates.emplace_back(minLength, minLength == 0 ? next & starts : next);
     ++minLength;
   }
-  if (minLength == 0 && !filters[0].has(Filter::kAtEnd))
-    candidates.emplace_back(minLength++, filters[0]);
+  if (minLength == 0 && !starts.has(Filter::kAtEnd))
+    candidates.emplace_back(minLength++, starts);
 
   std::ranges::sort(candidates, {}, [](const auto &each) { return each.second.size(); });
   std::vector<Probe> probes;
   for (const auto &[offset, filter] : candidates)
-    if (filter.size() <= kMaxProbeSize)
-      probes.push_back({byteSetOf(filter, Filter::kAtEnd), offset});
+    if (filter.size() <= Probe::kMaxSize)
+      probes.push_back({filter, byteSetOf(filter, Filter::kAtEnd), offset});
   return probes;
 }
 
@@ -177,7 +195,7 @@ std::vector<Probe> ProgramBuilder::chooseProbes(int32_t &minLength) const {
 /// `(?:[^"\\]|\\.)*`.
 bool ProgramBuilder::repeatsWithoutChoice(int32_t start) const {
   constexpr int kMaxSteps = 16;
-  const Filter &set = setFilters[code[start].a];
+  const Filter &set = sets[code[start].a].filter;
   int32_t pc = start + 1;
   for (int step = 0; step < kMaxSteps && pc != start; ++step) {
     const Instruction &branch = code[pc];
@@ -207,11 +225,12 @@ std::vector<uint64_t> ProgramBuilder::finish(Program program) {
                      .a = instruction.a,
                      .b = 1,
                      .c = INT32_MAX};
-    if (isRun(instruction.op) && !setFilters[instruction.a].overlaps(filters[pc + 1]))
+    if (isRun(instruction.op) && !sets[instruction.a].filter.overlaps(filters[pc + 1]))
       instruction.op = Op::PossessiveRun;
     ++pc;
   }
-  program.isAnchored = firstTest() == Op::Start;
+  program.laterStarts = findLaterStarts();
+  program.isAnchored = program.laterStarts.empty();
   program.firstRun = findFirstRun();
 
   constexpr size_t kWord = sizeof(uint64_t);
@@ -229,7 +248,8 @@ std::vector<uint64_t> ProgramBuilder::finish(Program program) {
   program.bounds = append(bounds);
   program.text = append(text);
   program.probes =
-      append(program.isAnchored ? std::vector<Probe>() : chooseProbes(program.minLength));
+      append(program.isAnchored ? std::vector<Probe>()
+                                : chooseProbes(program.laterStarts, program.minLength));
   std::memcpy(words.data(), &program, sizeof(program));
   return words;
 }

@@ -27,13 +27,13 @@ private:
   void computeFilters();
   bool advanceThreads(std::vector<Thread> &threads, Filter &next) const;
   Op firstTest() const;
-  std::vector<Probe> chooseProbes(int32_t &minLength) const;
+  Filter findLaterStarts() const;
+  std::vector<Probe> chooseProbes(const Filter &starts, int32_t &minLength) const;
   bool repeatsWithoutChoice(int32_t start) const;
   int32_t findFirstRun() const;
 
   std::vector<Filter> filters;
   std::vector<CharacterSet> sets;
-  std::vector<Filter> setFilters;
   std::map<std::u32string, int32_t> setsByRanges;
   std::vector<char32_t> bounds;
 };

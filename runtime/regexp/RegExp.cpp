@@ -3,7 +3,6 @@
 #include "runtime/regexp/RegExp.h"
 
 #include "runtime/builtins/text/Text.h"
-#include "runtime/regexp/Compiler.h"
 #include "runtime/vm/Literals.h"
 
 namespace kiln {
@@ -36,31 +35,8 @@ Thrown throwPatternError(Runtime &rt, String *source, regexp::Flags flags, const
   return throwSyntaxError(rt, "{}", regexp::describeError(toUtf16(source), flags, error));
 }
 
-[[gnu::noinline]] Result<void> compileData(Runtime &rt, RegExpData *data) {
-  regexp::Pattern pattern = regexp::parsePattern(toUtf16(data->source), data->flags, rt.stackLimit);
-  std::vector<uint64_t> words =
-      pattern.error ? std::vector<uint64_t>() : regexp::compilePattern(pattern, rt.stackLimit);
-  if (words.empty())
-    return rt.throwStackOverflow();
-  if (pattern.hasNamedGroups) {
-    ValueArray *groupNames = ValueArray::create(rt, pattern.groupNames.size());
-    for (size_t i = 0; const std::u16string &name : pattern.groupNames) {
-      Value value = name.empty() ? Value::undefined() : atomize(rt, String::fromUtf16(rt, name));
-      rt.heap.store(groupNames, groupNames->data()[i++], value);
-    }
-    rt.heap.store(data, data->groupNames, groupNames);
-  }
-  ByteArray *program = ByteArray::create(rt, words.size() * sizeof(uint64_t));
-  std::ranges::copy(words, program->data<uint64_t>());
-  rt.heap.store(data, data->program, program);
-  std::vector<int32_t> &registers = regExpState->registers;
-  registers.resize(
-      std::max<size_t>(registers.size(), program->data<regexp::Program>()->registerCount));
-  return {};
-}
-
 Array *createIndices(Runtime &rt, RegExpData *data, Groups groups) {
-  uint32_t count = groupCountOf(data);
+  uint32_t count = data->groupCount;
   Array *indices = Array::create(rt, count, CellKind::ArrayAny);
   for (uint32_t i = 0; i < count; ++i)
     indices->push(rt, groups.hasMatched(i) ? createArrayOf(rt, {Value::integer(groups.start(i)),
@@ -100,7 +76,7 @@ Result<RegExpData *> regExpDataFor(Runtime &rt, String *source, regexp::Flags fl
   source->flatten(rt);
   if (const char *error = regexp::parsePattern(toUtf16(source), flags, rt.stackLimit).error)
     return throwPatternError(rt, source, flags, error);
-  auto *data = createRecord<RegExpData>(rt, source, size_t{flags}, nullptr, nullptr);
+  auto *data = createRecord<RegExpData>(rt, source, size_t{flags});
   rt.heap.store(cache, free != ways.end() ? *free : ways[state.evictionCount++ % ways.size()],
                 data);
   return data;
@@ -157,37 +133,11 @@ Result<void> setLastIndex(Runtime &rt, Object *object, uint64_t index) {
   return {};
 }
 
-Result<void> findMatch(Runtime &rt, RegExpData *data, String *subject, uint64_t start,
-                       bool isSticky, Groups &groups) {
-  groups = {};
-  if (start > subject->length)
-    return {};
-  if (!data->program) [[unlikely]]
-    TRY(compileData(rt, data));
-  RegExpState &state = *regExpState;
-  int32_t *registers = state.registers.data();
-  regexp::Outcome outcome = subject->withChars([&](auto chars) {
-    return regexp::search(*data->program->data<regexp::Program>(), chars, start, isSticky,
-                          registers, state.stack);
-  });
-  state.holdsLastMatch = outcome == regexp::Outcome::Matched;
-  if (outcome == regexp::Outcome::OutOfMemory)
-    return rt.throwStackOverflow();
-  if (outcome == regexp::Outcome::Failed)
-    return {};
-  groups.bounds = registers;
-  state.roots.lastData = data;
-  state.roots.lastSubject = state.roots.input = subject;
-  state.lastStart = groups.start();
-  return {};
-}
-
 Result<void> stepMatch(Runtime &rt, RegExp *object, String *subject, Groups &groups) {
   uint64_t lastIndex = TRY(getLastIndex(rt, object));
   RegExpData *data = object->data;
   bool usesLastIndex = data->has(regexp::kGlobal | regexp::kSticky);
-  TRY(findMatch(rt, data, subject, usesLastIndex ? lastIndex : 0, data->has(regexp::kSticky),
-                groups));
+  TRY(findMatch(rt, data, subject, usesLastIndex ? lastIndex : 0, groups));
   return usesLastIndex ? setLastIndex(rt, object, groups ? groups.end() : 0) : Result<void>();
 }
 
@@ -209,7 +159,7 @@ Value createGroupsObject(Runtime &rt, RegExpData *data, std::span<const Value> v
 }
 
 Array *createMatchResult(Runtime &rt, RegExpData *data, String *subject, Groups groups) {
-  uint32_t count = groupCountOf(data);
+  uint32_t count = data->groupCount;
   Array *result = Array::create(rt, count, CellKind::ArrayAny);
   for (uint32_t i = 0; i < count; ++i)
     result->push(rt, groups.text(rt, subject, i));

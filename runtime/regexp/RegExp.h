@@ -3,7 +3,7 @@
 
 #include "frontend/regexp/Pattern.h"
 #include "runtime/builtins/Builtin.h"
-#include "runtime/regexp/Matcher.h"
+#include "runtime/regexp/NativeMatcher.h"
 
 namespace kiln {
 
@@ -14,9 +14,19 @@ struct RegExpData : Record {
   String *source;
   size_t flags;
   /// A regexp::Program. Null until the first match.
-  ByteArray *program;
+  ByteArray *program = nullptr;
+  /// Counts the whole match. Known once there is a program.
+  size_t groupCount = 0;
   /// The name of each group, or undefined. Null if none has one.
-  ValueArray *groupNames;
+  ValueArray *groupNames = nullptr;
+
+  struct Tier {
+    regexp::NativeMatcher native;
+    /// How much more interpreting it takes for the JIT to compile it.
+    int64_t patience = 0;
+  };
+  /// For Latin-1 and for UTF-16 subjects.
+  Tier tiers[2] = {};
 };
 
 /// `lastIndex` is its first property.
@@ -35,6 +45,8 @@ struct RegExpState {
   struct Roots {
     /// RegExpData, by the hash of source and flags.
     ValueArray *cache;
+    /// The RegExpData that have the JIT's code, for each kind of subject in turn. May be null.
+    ValueArray *compiled;
     /// Of the last successful match. Null before the first.
     RegExpData *lastData;
     String *lastSubject;
@@ -46,6 +58,7 @@ struct RegExpState {
   /// Whether `registers` still holds that match.
   bool holdsLastMatch;
   uint32_t evictionCount;
+  uint32_t compiledCounts[2];
   /// Pinned, for the main realm: of a RegExp with no more than a writable `lastIndex`, and of the
   /// result of `exec`.
   uint64_t regExpHeader;
@@ -95,15 +108,10 @@ struct Groups {
   const int32_t *bounds = nullptr;
 };
 
-/// Known once the pattern has been run.
-inline uint32_t groupCountOf(RegExpData *data) {
-  return data->program->data<regexp::Program>()->groupCount;
-}
-
-/// Matches in the flat `subject` at or after `start`, which may be past its end. Sets `groups`, to
-/// nothing if there is no match.
+/// Matches in the flat `subject` at or after `start`, which may be past its end; only there if the
+/// pattern is sticky. Sets `groups`, to nothing if there is no match.
 Result<void> findMatch(Runtime &rt, RegExpData *data, String *subject, uint64_t start,
-                       bool isSticky, Groups &groups);
+                       Groups &groups);
 /// RegExpBuiltinExec, as far as setting `lastIndex`.
 Result<void> stepMatch(Runtime &rt, RegExp *object, String *subject, Groups &groups);
 /// The array that `exec` gives.
@@ -125,7 +133,7 @@ struct MatchCursor {
 
   /// Returns whether `groups` holds another match.
   Result<bool> advance(Runtime &rt) {
-    TRY(findMatch(rt, data, subject, next, data->has(regexp::kSticky), groups));
+    TRY(findMatch(rt, data, subject, next, groups));
     if (!groups)
       return false;
     next = groups.end();

@@ -40,14 +40,14 @@ Result<String *> lastMatchPart(Runtime &rt, Value self, int32_t part) {
     return String::empty();
   Groups groups{state.registers.data()};
   if (!state.holdsLastMatch) {
-    TRY(findMatch(rt, last.lastData, last.lastSubject, state.lastStart, /*isSticky=*/true, groups));
+    TRY(findMatch(rt, last.lastData, last.lastSubject, state.lastStart, groups));
     state.roots.input = last.input;
   }
   if (part == kLeftContext)
     return substring(rt, last.lastSubject, 0, groups.start());
   if (part == kRightContext)
     return substring(rt, last.lastSubject, groups.end(), last.lastSubject->length);
-  uint32_t count = groupCountOf(last.lastData);
+  uint32_t count = last.lastData->groupCount;
   uint32_t group = part == kLastGroup ? std::max(count - 1, 1U) : part;
   return group < count && groups.hasMatched(group)
              ? groups.text(rt, last.lastSubject, group).asString()

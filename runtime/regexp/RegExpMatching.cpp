@@ -59,16 +59,18 @@ struct Pieces {
 
 /// Searching finds the same matches as trying a sticky copy at each position.
 Result<void> splitPristine(Runtime &rt, RegExpData *data, String *subject, Pieces pieces) {
+  if (data->has(regexp::kSticky))
+    data = TRY(regExpDataFor(rt, data->source, data->flags & ~regexp::kSticky));
   Groups groups;
   if (subject->length == 0) {
-    TRY(findMatch(rt, data, subject, 0, /*isSticky=*/true, groups));
+    TRY(findMatch(rt, data, subject, 0, groups));
     if (!groups)
       pieces.add(rt, subject);
     return {};
   }
   uint32_t done = 0;
   for (uint32_t from = 0; from < subject->length;) {
-    TRY(findMatch(rt, data, subject, from, /*isSticky=*/false, groups));
+    TRY(findMatch(rt, data, subject, from, groups));
     if (!groups || groups.start() == subject->length)
       break;
     if (groups.end() == done) {
@@ -77,7 +79,7 @@ Result<void> splitPristine(Runtime &rt, RegExpData *data, String *subject, Piece
     }
     if (!pieces.add(rt, substring(rt, subject, done, groups.start())))
       return {};
-    for (uint32_t i = 1; i < groupCountOf(data); ++i)
+    for (uint32_t i = 1; i < data->groupCount; ++i)
       if (!pieces.add(rt, groups.text(rt, subject, i)))
         return {};
     from = done = groups.end();
@@ -170,7 +172,7 @@ Result<Value> regExpSearch(Runtime &rt, This self, Value value) {
   String *subject = TRY(toFlatString(rt, value));
   if (RegExp *pristine = asPristineRegExp(rt, object)) {
     Groups groups;
-    TRY(findMatch(rt, pristine->data, subject, 0, pristine->data->has(regexp::kSticky), groups));
+    TRY(findMatch(rt, pristine->data, subject, 0, groups));
     return groups ? Value::integer(groups.start()) : Value::int32(-1);
   }
   Value previous = TRY(object->get(rt, names::lastIndex));

@@ -59,7 +59,7 @@ Result<void> Replacer::addMatch(RegExpData *data, Groups groups) {
     return {};
   }
   values.clear();
-  for (uint32_t i = 0; i < groupCountOf(data); ++i)
+  for (uint32_t i = 0; i < data->groupCount; ++i)
     values.push_back(groups.text(rt, subject, i));
   return substitute(out, groups.start(), createGroupsObject(rt, data, values));
 }

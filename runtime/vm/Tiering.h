@@ -10,6 +10,9 @@ namespace kiln {
 
 struct Code;
 struct Frame;
+namespace regexp {
+class MatcherSource;
+} // namespace regexp
 
 struct CodePosition {
   Code *code;
@@ -35,6 +38,7 @@ public:
   /// the next interpreter frame, as in a loop entered from it.
   virtual bool describeFrame(const void *returnAddress, const void *framePointer,
                              std::vector<CodePosition> &positions) = 0;
+  virtual regexp::MatcherSource &matchers() = 0;
   /// Adds its lines to the report of --stats.
   virtual void printStats() {}
 };

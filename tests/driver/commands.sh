@@ -69,6 +69,12 @@ expect 0 '' env KILN_OPTIONS='--stress-jit --trace-opt --no-jit' "$kiln" run hot
 expect 0 '*[0-9a-f] [0-9a-f]* js._top_level_.loop0*' bash -c \
   'KILN_OPTIONS="--stress-jit --perf-map" "$0" run hot.js & wait; cat "/tmp/perf-$!.map" && rm "/tmp/perf-$!.map"' "$kiln"
 
+# Only the pattern that is hot and no literal is left to the JIT of an executable.
+echo 'const made = new RegExp("b+"); for (let i = 0; i < 9999; i++) /a+/.test("a") && made.test("b"); new RegExp("c+").test("c");' >patterns.js
+expect 0 '*' "$kiln" build patterns.js
+expect 0 '/b+/' sh -c "KILN_OPTIONS=--trace-opt ./patterns 2>&1 | grep -o '/.+/'"
+expect 0 '' env KILN_OPTIONS='--trace-opt --no-jit' ./patterns
+
 mkdir -p app/bin app/lib
 echo 'import { twice } from "../lib/twice.mjs"; import data from "./data.json" with { type: "json" }; console.log(twice(data.word));' >app/bin/main.mjs
 echo 'import "../bin/main.mjs"; export const twice = (text) => text + text;' >app/lib/twice.mjs

@@ -1,0 +1,31 @@
+//===- ByteScan.h - What a ScanBytes node looks for -----------------------===//
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+namespace kiln::ir {
+
+struct ByteScan {
+  /// How the table describes the set.
+  enum class Form : uint8_t {
+    /// Each member is at the place of its low four bits. None is above 127.
+    Sparse,
+    /// A regexp::ByteSet with no member above 127.
+    Ascii,
+    /// Any regexp::ByteSet.
+    Any,
+  };
+
+  int64_t encode() const { return std::bit_cast<int64_t>(*this); }
+  static ByteScan decode(int64_t bits) { return std::bit_cast<ByteScan>(bits); }
+
+  /// These two are in bytes, from the node's inputs.
+  int32_t table = 0;
+  int16_t offset = 0;
+  /// It reads 16-bit units, and takes those above 255 as 255.
+  bool isWide = false;
+  Form form = Form::Any;
+};
+
+} // namespace kiln::ir
