@@ -112,6 +112,8 @@ struct SiteFacts {
   std::vector<AccessCase> cases;
   /// Any property access: it may reach a getter, a setter or a proxy.
   bool mayRunCode = false;
+  /// The receiver is the `exports` of a CommonJS file. It has no cases, but a cache serves it well.
+  bool isOnExports = false;
 
   /// GetGlobal and GetNamed: the value is always this builtin function or namespace, read from the
   /// global object or from another such value. Its path: "Math", "Math.floor", "Math.PI".
@@ -164,6 +166,9 @@ struct Facts {
   std::map<FunctionRef, uint32_t> instanceCapacities;
   /// The same for the NewObject at an offset of a function.
   std::map<std::pair<FunctionRef, uint32_t>, uint32_t> literalCapacities;
+  /// By unit and slot, the integer that a unit variable holds. A constant that comes from another
+  /// module is no literal to the frontend. None is 0, so that -0 cannot pass for it.
+  std::map<std::pair<uint32_t, uint32_t>, int32_t> constantVariables;
 };
 
 } // namespace kiln

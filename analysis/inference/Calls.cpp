@@ -165,10 +165,14 @@ Value Evaluator::evaluateCall(Instruction instruction) {
   switch (instruction.opcode()) {
   case Opcode::Call: {
     const auto &operands = instruction.as<insn::Call>();
+    if (std::optional<Value> exports = requiredValue(operands.arguments))
+      return *exports;
     return call(registers[operands.callee], {Value::undefined(), {valuesOf(operands.arguments)}});
   }
   case Opcode::CallMethod: {
     const auto &operands = instruction.as<insn::CallMethod>();
+    if (std::optional<Value> exports = requiredValue(operands.arguments))
+      return *exports;
     Value result = call(registers[operands.callee],
                         {registers[operands.receiver], {valuesOf(operands.arguments)}});
     const Object *callee = heap.soleObject(registers[operands.callee]);

@@ -444,10 +444,8 @@ Value Evaluator::evaluate(Instruction instruction) {
         storeVariable(*heap[id].slots[store.slot], store.variable, input(3));
     return {};
   }
-  case Opcode::GetUnitVar: {
-    const auto &load = instruction.as<insn::GetUnitVar>();
-    return loadVariable(solver.unitVariable(plan.function.unit, load.slot), load.variable);
-  }
+  case Opcode::GetUnitVar:
+    return loadUnitVariable(instruction.as<insn::GetUnitVar>());
   case Opcode::SetUnitVar: {
     const auto &store = instruction.as<insn::SetUnitVar>();
     storeVariable(solver.unitVariable(plan.function.unit, store.slot), store.variable, input(2));

@@ -169,6 +169,11 @@ private:
   Value callBound(Object &callee, const Call &call);
   Value receiversOf(const Object &callee, const Call &call);
 
+  // Modules.cpp
+  Value loadUnitVariable(const insn::GetUnitVar &load);
+  /// Nothing unless the current call is a `require` of one of the units.
+  std::optional<Value> requiredValue(RegRange arguments);
+
   // Intrinsics.cpp
   Value callIntrinsic(const insn::CallIntrinsic &instruction);
 

@@ -338,6 +338,8 @@ private:
     case Opcode::SetNamed:
     case Opcode::DefineNamed:
       site.cases = casesOf(sites, site.result);
+      site.isOnExports = std::ranges::any_of(heap.sets[first.receiver.objects],
+                                             [&](ObjectId id) { return heap[id].isExports; });
       break;
     case Opcode::NewObject: {
       const FunctionPlan &plan = first.owner.plan;

@@ -111,6 +111,8 @@ struct Object {
   /// Native code may read any of its properties.
   bool isExposed = false;
   bool isPrototype = false;
+  /// The `exports` that a CommonJS file is given.
+  bool isExports = false;
   /// A literal or an instance, whose layouts can be found by following its construction.
   bool isBuiltInView = false;
   /// Its properties change in ways that layouts do not describe.

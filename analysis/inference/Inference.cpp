@@ -17,8 +17,8 @@ constexpr int kMaxLayoutRounds = 4;
 
 } // namespace
 
-InferenceResult infer(const ProgramImages &images, const InferenceOptions &options) {
-  inference::Solver solver(images, options);
+InferenceResult infer(const ProgramImages &images, const InferenceOptions &options, const ModuleLinks &links) {
+  inference::Solver solver(images, options, links);
   solver.start();
   std::optional<inference::Layouts> layouts;
   for (int round = 1;; ++round) {
@@ -34,6 +34,7 @@ InferenceResult infer(const ProgramImages &images, const InferenceOptions &optio
     solver.distrustsLayouts = round == kMaxLayoutRounds || solver.heap.isOverBudget();
   }
   Facts facts = inference::buildFacts(solver, *layouts);
+  facts.constantVariables = solver.constantVariables();
   return {std::move(facts), solver.heap.takeInstabilities(), solver.heap.work};
 }
 

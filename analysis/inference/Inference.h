@@ -1,7 +1,7 @@
 //===- Inference.h - Whole-program type inference -------------------------===//
 #pragma once
 
-#include "analysis/facts/Facts.h"
+#include "analysis/inference/ModuleLinks.h"
 
 namespace kiln {
 
@@ -61,6 +61,7 @@ struct InferenceResult {
 };
 
 /// Analyses the program that starts at the top level of kEntryUnit. The result is deterministic.
-InferenceResult infer(const ProgramImages &images, const InferenceOptions &options);
+InferenceResult infer(const ProgramImages &images, const InferenceOptions &options,
+                      const ModuleLinks &links = {});
 
 } // namespace kiln

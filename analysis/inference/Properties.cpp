@@ -249,6 +249,10 @@ void Evaluator::setProperty(const Value &receiver, Key key, const Value &value) 
     Object &object = heap[id];
     if (key == keys::Length && object.kind == ObjectKind::Array)
       continue;
+    // Compilers start a CommonJS file with `exports.name = void 0`.
+    if (object.isExports && value.types == types::Undefined &&
+        plan.record.kind == FunctionKind::TopLevel)
+      continue;
     Value self = Heap::valueOf(object);
     Value found = settersFor(self, key);
     if (found.isBottom())

@@ -11,14 +11,10 @@ namespace {
 /// Deeper calls wait in the queue, which bounds the native stack.
 constexpr uint32_t kMaxRunDepth = 100;
 
-Call unknownCall() {
-  return {Value::unknown(), {{}, Value::unknown()}, Value::unknown(), Route::Implicit};
-}
-
 } // namespace
 
-Solver::Solver(const ProgramImages &images, const InferenceOptions &options)
-    : images(images), heap(images, options), builtins(*this) {}
+Solver::Solver(const ProgramImages &images, const InferenceOptions &options, const ModuleLinks &links)
+    : images(images), links(links), importSources(traceImports(images, links)), heap(images, options), builtins(*this), modules(images.size()) {}
 
 void Solver::survey(uint32_t unit) {
   Image image = images[unit];
@@ -38,17 +34,9 @@ void Solver::survey(uint32_t unit) {
 void Solver::start() {
   for (uint32_t unit = kEntryUnit; unit < images.size(); ++unit)
     survey(unit);
-  for (uint32_t unit = kEntryUnit; unit < images.size(); ++unit) {
-    auto enterFunction = [&](uint32_t index) {
-      Object &closure = heap.create(ObjectKind::Closure, types::Function);
-      closure.function = &planOf({unit, index});
-      enterFromUnknown(closure);
-    };
-    const ImageHeader &header = images[unit].header();
-    if (header.sourceKind == SourceKind::Module)
-      enterFunction(header.module.initializer);
-    enterFunction(0);
-  }
+  enterUnit(kEntryUnit);
+  for (uint32_t unit : links.loadedByOthers)
+    exposeUnit(unit);
 }
 
 FunctionPlan &Solver::planOf(FunctionRef function) {
@@ -67,12 +55,12 @@ Variant &Solver::createVariant(Object &closure, const Site *origin) {
   return variant;
 }
 
-void Solver::enterFromUnknown(Object &closure) {
+void Solver::enterRoot(Object &closure, const Call &call) {
   Variant &variant = createVariant(closure, nullptr);
   roots.push_back(&variant);
   heap.leak(variant.result);
   Heap::Cursor outer = std::exchange(heap.cursor, {});
-  enter(variant, unknownCall());
+  enter(variant, call);
   heap.cursor = outer;
 }
 
@@ -151,7 +139,7 @@ void Solver::solve() {
     while (!queue.empty() || !heap.escapedFunctions.empty()) {
       if (queue.empty()) {
         for (ObjectId id : std::exchange(heap.escapedFunctions, {}))
-          enterFromUnknown(heap[id]);
+          enterRoot(heap[id], unknownCall());
       } else {
         Variant &variant = *queue.front();
         queue.pop_front();

@@ -13,9 +13,9 @@ namespace kiln::inference {
 
 class Solver {
 public:
-  Solver(const ProgramImages &images, const InferenceOptions &options);
+  Solver(const ProgramImages &images, const InferenceOptions &options, const ModuleLinks &links);
 
-  /// Starts at the top level of every unit of the program.
+  /// Starts at the top level of the entry file.
   void start();
   /// Runs to a fixed point.
   void solve();
@@ -25,6 +25,14 @@ public:
 
   FunctionPlan &planOf(FunctionRef function);
   Cell &unitVariable(uint32_t unit, uint32_t slot);
+
+  // Modules.cpp
+  /// Lets code that inference does not see use the module's exports.
+  void exposeUnit(uint32_t unit);
+  /// What `require` gives.
+  Value exportsOf(uint32_t unit);
+  /// See Facts::constantVariables.
+  std::map<std::pair<uint32_t, uint32_t>, int32_t> constantVariables();
 
   /// The variant of `closure` that serves this call. See Cloning.cpp.
   Variant &variantFor(Site &site, Object &closure, const Call &call);
@@ -51,6 +59,8 @@ public:
   bool isMadeOnce(const Object &object) const;
 
   const ProgramImages &images;
+  const ModuleLinks &links;
+  const ImportSources importSources;
   Heap heap;
   BuiltinObjects builtins;
   Cell thrown;
@@ -67,18 +77,31 @@ public:
   bool distrustsLayouts = false;
 
 private:
+  struct ModuleState {
+    /// `module.exports` and its first value. Null unless it is a CommonJS file among others.
+    Cell *exports = nullptr;
+    const Object *firstExports = nullptr;
+    bool isEntered = false;
+    bool isExposed = false;
+  };
+
+  static Call unknownCall() {
+    return {Value::unknown(), {{}, Value::unknown()}, Value::unknown(), Route::Implicit};
+  }
   void survey(uint32_t unit);
+  void enterUnit(uint32_t unit);
   Variant &createVariant(Object &closure, const Site *origin);
   Variant &selectVariant(Site &site, Object &closure, const Call &call, Variant *bound);
   Variant &sharedVariant(Site &site, Object &closure, const Call &call, uint64_t roughSignature);
   bool mayClone(const Object &closure, uint32_t limit) const;
-  void enterFromUnknown(Object &closure);
+  void enterRoot(Object &closure, const Call &call);
   void schedule(Reader reader);
   void collectWoken();
   void run(Variant &variant);
   bool settleEmptyLoads();
   void yieldUndefined(Site &site);
 
+  std::vector<ModuleState> modules;
   std::map<FunctionRef, FunctionPlan> plans;
   std::unordered_map<uint64_t, Cell> unitVariables;
   std::deque<Variant> variants;

@@ -35,7 +35,7 @@ std::optional<bool> isUnpredicted(Instruction instruction, const SiteFacts &site
   bool isNamed = opcode == Opcode::GetNamed || opcode == Opcode::SetNamed;
   bool isOperator =
       opcode >= Opcode::Add && opcode <= Opcode::GreaterEqual && opcode != Opcode::StrictEqual;
-  if (site.inputs.empty() ||
+  if (site.inputs.empty() || site.isOnExports ||
       !(isNamed || isOperator || opcode == Opcode::GetKeyed || opcode == Opcode::SetKeyed))
     return std::nullopt;
   if (isNamed && site.inputs[0].maybe(types::Object))

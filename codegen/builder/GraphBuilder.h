@@ -175,6 +175,7 @@ private:
   Node *codeAddress(FunctionRef function);
 
   // Variables.cpp
+  Node *getUnitVariable(const insn::GetUnitVar &load);
   Node *getVariable(Node *base, int64_t offset, uint32_t variable, Reg destination);
   Node *unitVariable(uint32_t slot);
   void storeField(Node *cell, int64_t offset, HeapId heap, Node *value);

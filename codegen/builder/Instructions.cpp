@@ -156,10 +156,8 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
                tables.variableHeap(frame->function.unit, set.variable), reg(set.value));
     return nullptr;
   }
-  case Opcode::GetUnitVar: {
-    const auto &get = instruction.as<insn::GetUnitVar>();
-    return getVariable(unitVariable(get.slot), 0, get.variable, get.dst);
-  }
+  case Opcode::GetUnitVar:
+    return getUnitVariable(instruction.as<insn::GetUnitVar>());
   case Opcode::SetUnitVar: {
     const auto &set = instruction.as<insn::SetUnitVar>();
     store(Width::Value, tables.variableHeap(frame->function.unit, set.variable),

@@ -79,6 +79,9 @@ Node *GraphBuilder::buildIntrinsic(Intrinsic intrinsic, const std::vector<Node *
     return load(Width::Value, heapId(heaps::Collections), first,
                 intrinsic == Intrinsic::CursorKey ? offsetof(ScriptCursor, key)
                                                   : offsetof(ScriptCursor, value));
+  case Intrinsic::PublishExport:
+    callHelper(Helper::PublishExport, {first, toIndex(arguments[1], types::Int32)});
+    return undefined();
   case Intrinsic::DerivedResult:
     if (first != undefined())
       return nullptr;

@@ -14,12 +14,24 @@ Node *GraphBuilder::unitVariable(uint32_t slot) {
   return addressOf(*this, {CodeSymbol::Kind::Variables, frame->function.unit}, offsets::word(slot));
 }
 
+Node *GraphBuilder::getUnitVariable(const insn::GetUnitVar &load) {
+  Node *value = getVariable(unitVariable(load.slot), 0, load.variable, load.dst);
+  const auto &constants = compilation.facts.constantVariables;
+  auto constant = constants.find({frame->function.unit, load.slot});
+  if (constant == constants.end())
+    return value;
+  guard(equal(toIndex(value, types::Int32), integer(constant->second)), ExitReason::WrongType);
+  return tagged(Value::int32(constant->second));
+}
+
 Node *GraphBuilder::getVariable(Node *base, int64_t offset, uint32_t variable, Reg destination) {
   const VariableRecord &record = frame->image.variable(variable);
   Node *value = make(Op::Load, {base}, offset, static_cast<uint32_t>(Width::Value));
   value->rep = Rep::Tagged;
   value->heap = tables.variableHeap(frame->function.unit, variable);
   value->types = record.startsEmpty ? types::Any | types::Empty : types::All;
+  if (record.isStoredElsewhere)
+    value->reads |= heaps::Imports;
   if (record.value == VariableValue::Mutable || record.isStoredElsewhere)
     return emit(value);
 

@@ -69,11 +69,13 @@ enum : uint16_t {
   Rare = 1 << 7,
   /// The allocator's state, and counters.
   Bookkeeping = 1 << 8,
+  /// The variables that hold copies of other modules' exports.
+  Imports = 1 << 9,
   /// The node's `heap`.
   Own = 1 << 14,
   All = 1 << 15,
 };
-inline constexpr uint32_t kFixedCount = 9;
+inline constexpr uint32_t kFixedCount = 10;
 } // namespace heaps
 
 /// One heap: the position of a bit of `heaps`, or a number from kFixedCount on.

@@ -77,7 +77,7 @@ private:
       return disassemble(images[kEntryUnit]);
     Facts facts =
         infer(images, {.workBudget = static_cast<uint64_t>(config.inferenceBudget),
-                       .maxVariantsPerFunction = static_cast<uint32_t>(config.maxVariants)})
+                       .maxVariantsPerFunction = static_cast<uint32_t>(config.maxVariants)}, graph.moduleLinks())
             .facts;
     if (command.stage == BuildStage::Facts)
       return dumpFacts(images, facts);

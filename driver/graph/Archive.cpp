@@ -31,6 +31,19 @@ template <typename T> std::string_view bytesOf(std::span<const T> items) {
   return {reinterpret_cast<const char *>(items.data()), items.size_bytes()};
 }
 
+/// The copy of a constant is one too, which the optimizer need read only once.
+void markConstantImports(const ProgramImages &images, const ModuleLinks &links) {
+  for (const auto &[import, source] : traceImports(images, links)) {
+    if (source.kind != ImportSource::Kind::Namespace &&
+        (source.kind != ImportSource::Kind::Variable ||
+         unitVariableOf(images[source.unit], source.slot).value == VariableValue::Mutable))
+      continue;
+    auto &copy = const_cast<VariableRecord &>(unitVariableOf(images[import.first], import.second));
+    copy.value = VariableValue::Constant;
+    copy.isStoredElsewhere = false;
+  }
+}
+
 std::string listingLine(size_t size, const char *form, const ProgramFile &file) {
   std::array<char, 32> columns{};
   std::snprintf(columns.data(), columns.size(), "%9zu  %-10s  ", size, form);
@@ -102,6 +115,7 @@ Archive::Archive(const ModuleGraph &graph) : images{Image(builtinsImage())}, dat
   std::memcpy(data.data(), &header, sizeof header);
   for (const ProgramFile *module : modules)
     images.emplace_back(&data[records[graph.embeddedPathOf(module->path)].imageOffset]);
+  markConstantImports(images, graph.moduleLinks());
 }
 
 } // namespace kiln

@@ -299,6 +299,8 @@ struct Member : NodeOf<NodeKind::Member> {
   /// A string Literal for `a.b`.
   Node *key;
   bool isOptional = false;
+  /// For `namespace.name`: an import that holds the same value.
+  Identifier *import = nullptr;
 };
 
 /// Also a tagged template.

@@ -14,6 +14,7 @@ struct ModuleRequest {
 
 /// An import or an export. A null name means what kNone does in ImportRecord and ExportRecord.
 struct ModuleEntry {
+  /// kNone for the import behind `namespace.name`, which is undefined if there is no such export.
   uint32_t position;
   uint32_t request = kNone;
   Name *importName = nullptr;

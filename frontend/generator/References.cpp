@@ -69,7 +69,9 @@ void Generator::load(const Reference &reference, Reg dst) {
   if (!member)
     return;
   code.at(member->position);
-  if (reference.receiver != kNoReg)
+  if (member->import)
+    loadIdentifier({member->import}, dst);
+  else if (reference.receiver != kNoReg)
     code.emit<insn::GetSuper>(dst, reference.object, reference.key, reference.receiver);
   else if (reference.key != kNoReg)
     code.emit<insn::GetKeyed>(dst, reference.object, reference.key, code.newCache());

@@ -47,6 +47,9 @@ void Resolver::prepareTopLevel() {
       variable->isCaptured = true;
     }
   }
+  for (const ModuleEntry &entry : program.imports)
+    if (!entry.importName)
+      namespaces[top->scope->find(entry.localName)] = entry.request;
   if (kind == SourceKind::Script)
     top->scope->isExtensible = false;
 }

@@ -72,6 +72,7 @@ private:
   Node *visitExpression(Node *node);
   Node *visitChain(Node *node);
   Node *visitLink(Node *link);
+  void importMember(Member *member);
   Node *visitIdentifier(Identifier *node);
   Node *visitUnary(Unary *node);
   void visitObject(ObjectLiteral *node);
@@ -102,6 +103,8 @@ private:
   uint32_t boundCount = 0;
   uint32_t suspensionCount = 0;
   std::vector<Node *> links;
+  /// The request of each `import * as`, by its variable.
+  std::unordered_map<Variable *, uint32_t> namespaces;
 };
 
 } // namespace kiln::syntax

@@ -174,6 +174,8 @@ Node *Resolver::visitLink(Node *link) {
   }
   if (auto *member = link->tryAs<Member>()) {
     visit(member->key);
+    if (!namespaces.empty())
+      importMember(member);
     return link;
   }
   auto *call = link->as<Call>();
@@ -181,6 +183,25 @@ Node *Resolver::visitLink(Node *link) {
   if (call->isDirectEval)
     exposeToEval(call);
   return link;
+}
+
+/// Reading a variable is much faster than asking a namespace object, and inference can follow it.
+void Resolver::importMember(Member *member) {
+  auto *object = member->object->tryAs<Identifier>();
+  auto known = namespaces.find(object && !object->dynamicScope ? object->variable : nullptr);
+  Name *key = stringValue(member->key);
+  if (known == namespaces.end() || !key)
+    return;
+  Scope *top = object->variable->scope;
+  Name *name = names.join(std::string(object->name->text) + ".", key->text);
+  Variable *variable = top->find(name);
+  if (!variable) {
+    variable = top->declare(arena, name, VariableKind::Import, member->position);
+    variable->isUsed = variable->isCaptured = variable->isUsedEarly = variable->isReassigned = true;
+    program.imports.push_back(
+        {.position = kNone, .request = known->second, .importName = key, .localName = name});
+  }
+  member->import = makeNode<Identifier>(arena, member->position, name, variable, nullptr, true);
 }
 
 Node *Resolver::visitUnary(Unary *node) {

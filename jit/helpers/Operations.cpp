@@ -10,6 +10,7 @@
 #include "jit/tiering/Tiers.h"
 #include "runtime/builtins/ScriptSupport.h"
 #include "runtime/interpreter/Frame.h"
+#include "runtime/modules/Modules.h"
 #include "runtime/object/Arguments.h"
 #include "runtime/object/Generator.h"
 #include "runtime/vm/Globals.h"
@@ -41,6 +42,9 @@ int64_t kilnHelperCompareStrings(String *a, String *b) {
 }
 Value kilnHelperNumberToString(Value number) { return must(toString(rt, number)); }
 Value kilnHelperTypeOf(Value value) { return opTypeOf(value); }
+void kilnHelperPublishExport(Function *callee, uint64_t slot) {
+  publishExport(*callee->code->unit, slot);
+}
 Value kilnHelperCoerceThis(Value value) { return opCoerceThis(rt, value); }
 
 Result<Value> kilnHelperInstanceOf(Value value, Value constructor, PropertyCache *cache) {

@@ -77,7 +77,8 @@ Result<Binding> resolveImport(Runtime &rt, Module &module, const Entry &entry) {
   Unit &unit = *module.unit;
   Value name = unit.string(entry.importName);
   Resolution found = TRY(resolveExport(rt, source, name));
-  if (found.binding.module)
+  // An entry with no position stands for `namespace.name`, which need not exist.
+  if (found.binding.module || entry.sourceOffset == kNone)
     return found.binding;
   Value specifier = unit.string(unit.image.view(recordOf(module).requests)[entry.request].specifier);
   Thrown thrown =
@@ -168,7 +169,7 @@ Result<void> linkModule(Runtime &rt, Module &root) {
     module->status = Module::Status::Linked;
   }
   for (auto [variable, binding] : imports) {
-    *variable = *TRY(addressOf(rt, binding));
+    *variable = binding.module ? *TRY(addressOf(rt, binding)) : Value::undefined();
     if (binding.slot != kNone)
       binding.module->importers[binding.slot].push_back(variable);
   }
