@@ -63,3 +63,10 @@ endforeach()
 
 target_link_libraries(codegen_tests PRIVATE kiln_analysis)
 add_test(NAME driver/commands COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/driver/commands.sh $<TARGET_FILE:kiln>)
+
+file(GLOB outputs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} modules/*/expected.txt)
+foreach(output ${outputs})
+  cmake_path(GET output PARENT_PATH name)
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/modules/run.sh $<TARGET_FILE:kiln>
+                                ${CMAKE_CURRENT_SOURCE_DIR}/${name})
+endforeach()

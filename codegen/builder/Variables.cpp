@@ -30,8 +30,6 @@ Node *GraphBuilder::getVariable(Node *base, int64_t offset, uint32_t variable, R
   value->rep = Rep::Tagged;
   value->heap = tables.variableHeap(frame->function.unit, variable);
   value->types = record.startsEmpty ? types::Any | types::Empty : types::All;
-  if (record.isStoredElsewhere)
-    value->reads |= heaps::Imports;
   if (record.value == VariableValue::Mutable || record.isStoredElsewhere)
     return emit(value);
 

@@ -69,7 +69,7 @@ enum : uint16_t {
   Rare = 1 << 7,
   /// The allocator's state, and counters.
   Bookkeeping = 1 << 8,
-  /// The variables that hold copies of other modules' exports.
+  /// The variables that other units store to, such as the copies of another module's exports.
   Imports = 1 << 9,
   /// The node's `heap`.
   Own = 1 << 14,

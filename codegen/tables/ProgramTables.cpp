@@ -100,6 +100,8 @@ ir::HeapId ProgramTables::propertyHeap(KeyRef key) {
 }
 
 ir::HeapId ProgramTables::variableHeap(uint32_t unit, uint32_t variable) {
+  if (images[unit].variable(variable).isStoredElsewhere)
+    return ir::heapId(ir::heaps::Imports);
   return ir::heaps::kFixedCount + heapOwners.add({unit | 1U << 31, variable});
 }
 

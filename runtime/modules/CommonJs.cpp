@@ -193,6 +193,10 @@ Result<Value> loadFile(Runtime &rt, String *path, Value parent) {
   Value cache = TRY(member(rt, loader.moduleClass, "_cache"));
   if (Value known = TRY(getKeyed(rt, cache, path)); known.isObject()) {
     TRY(adoptChild(rt, parent, known));
+    // Unlike a CommonJS file, an ES module has no exports to give while it runs.
+    if (Module *record = findModule(rt, {path->toUtf8(rt)});
+        record && record->unit && record->status == Module::Status::Evaluating)
+      TRY(evaluateAtOnce(rt, *record));
     return member(rt, known, "exports");
   }
   if (std::string name = path->toUtf8(rt); !name.starts_with('/') && isBuiltinModule(name))

@@ -1,24 +1,8 @@
 #!/usr/bin/env bash
 # Checks the command line as a user meets it: commands.sh KILN
-set -uo pipefail
 kiln=$1
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work" || exit
-failures=0
-
-# expect CODE PATTERN COMMAND...: the command exits with CODE, and its output matches the glob.
-expect() {
-  local code=$1 pattern=$2 output status
-  shift 2
-  output=$("$@" 2>&1)
-  status=$?
-  # shellcheck disable=SC2053
-  if ((status != code)) || [[ $output != $pattern ]]; then
-    printf 'FAILED: %s\n  exit code %d, output:\n%s\n  expected %d and:\n%s\n' "$*" "$status" "$output" "$code" "$pattern"
-    ((++failures))
-  fi
-}
+# shellcheck source=tests/driver/expect.sh
+source "$(dirname "$0")/expect.sh"
 
 echo 'console.log(process.argv.slice(2).join("|"));' >args.js
 expect 0 'args: * functions native, * as bytecode, * MB, * s' "$kiln" build args.js

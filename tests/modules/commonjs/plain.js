@@ -1,0 +1,1 @@
+exports.where = [module.id === __filename, module.parent === require.main, module.loaded];

@@ -1,0 +1,1 @@
+module.exports = `one, with ${require("../helper")}`;

@@ -1,0 +1,2 @@
+const value = "chosen";
+export { value as "module.exports" };

@@ -1,0 +1,2 @@
+const require = "detected by its syntax";
+export default require;

@@ -1,0 +1,2 @@
+import { hidden } from "./assigned.cjs";
+console.log(hidden);

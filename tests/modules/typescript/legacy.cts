@@ -1,0 +1,2 @@
+const word: string = "CommonJS with types";
+module.exports = word;
