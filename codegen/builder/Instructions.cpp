@@ -246,6 +246,11 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
     return newObject(instruction.as<insn::NewObject>());
   case Opcode::NewArray:
     return newArray(regs(instruction.as<insn::NewArray>().values));
+  case Opcode::NewRegExp: {
+    const auto &literal = instruction.as<insn::NewRegExp>();
+    return callHelper(Helper::NewRegExp, {keyOf(literal.pattern), keyOf(literal.flags)},
+                      types::AnyObject);
+  }
   case Opcode::NewClosure:
     return newClosure(instruction.as<insn::NewClosure>());
 

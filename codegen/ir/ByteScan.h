@@ -17,14 +17,22 @@ struct ByteScan {
     Any,
   };
 
+  enum class Units : uint8_t {
+    Bytes,
+    /// Of 16 bits, where those above 255 count as 255.
+    Saturated,
+    /// Of 16 bits, of which the lower 8 count.
+    Truncated,
+  };
+
+  bool isWide() const { return units != Units::Bytes; }
   int64_t encode() const { return std::bit_cast<int64_t>(*this); }
   static ByteScan decode(int64_t bits) { return std::bit_cast<ByteScan>(bits); }
 
   /// These two are in bytes, from the node's inputs.
   int32_t table = 0;
   int16_t offset = 0;
-  /// It reads 16-bit units, and takes those above 255 as 255.
-  bool isWide = false;
+  Units units = Units::Bytes;
   Form form = Form::Any;
 };
 

@@ -192,12 +192,11 @@ private:
       return builder.CreateIntrinsic(intrinsic::x86_ssse3_pshuf_b_128, {}, {table, indices});
     };
     LlvmValue *table = loadVector(1, how.table);
-    LlvmValue *bytes = loadVector(0, how.offset, how.isWide ? 16 : 8);
-    if (how.isWide)
-      bytes = builder.CreateTrunc(
-          builder.CreateBinaryIntrinsic(intrinsic::umin, bytes,
-                                        llvm::ConstantInt::get(bytes->getType(), UINT8_MAX)),
-          table->getType());
+    LlvmValue *bytes = loadVector(0, how.offset, how.isWide() ? 16 : 8);
+    if (how.units == ByteScan::Units::Saturated)
+      bytes = builder.CreateBinaryIntrinsic(intrinsic::umin, bytes,
+                                            llvm::ConstantInt::get(bytes->getType(), UINT8_MAX));
+    bytes = builder.CreateTrunc(bytes, table->getType());
     LlvmValue *found = shuffle(table, bytes);
     if (how.form == ByteScan::Form::Any)
       found = builder.CreateOr(

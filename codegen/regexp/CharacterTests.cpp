@@ -2,8 +2,6 @@
 
 #include "codegen/regexp/CharacterTests.h"
 
-#include "codegen/ir/ByteScan.h"
-
 namespace kiln::regexp {
 namespace {
 
@@ -11,6 +9,8 @@ using ir::Node;
 using ir::Width;
 
 constexpr uint32_t kAsciiEnd = 128;
+/// With more, too many characters would pass for members.
+constexpr uint32_t kMaxLowBytes = 40;
 
 /// The shortest range that holds the members, of which there is at least one.
 struct Hull {
@@ -141,12 +141,25 @@ Node *CharacterTests::contains(const CharacterClass &members, Node *c, const Fil
   return inTwoLevelTable(members, c);
 }
 
-Node *CharacterTests::scan(const Filter &members, Node *address, int32_t byteOffset) {
-  const Filter all = Filter::between(0, Filter::kWide);
-  const Filter upperHalf = Filter::between(kAsciiEnd, Filter::kWide);
-  Filter bytes = members & all;
+Node *CharacterTests::scan(const Filter &members, Node *address, int32_t offset) {
+  using enum ir::ByteScan::Units;
+  Filter bytes = members;
   if (isWide && members.has(Filter::kWide))
     bytes.add(ByteSet::kLast);
+  return scanBytes(bytes, address, offset, isWide ? Saturated : Bytes);
+}
+
+Node *CharacterTests::scan(const Probe &probe, Node *address) {
+  return isWide && probe.filter.has(Filter::kWide) && probe.lowBytes.size() <= kMaxLowBytes
+             ? scanBytes(probe.lowBytes, address, probe.offset, ir::ByteScan::Units::Truncated)
+             : scan(probe.filter, address, probe.offset);
+}
+
+Node *CharacterTests::scanBytes(Filter bytes, Node *address, int32_t offset,
+                                ir::ByteScan::Units units) {
+  const Filter all = Filter::between(0, Filter::kWide);
+  const Filter upperHalf = Filter::between(kAsciiEnd, Filter::kWide);
+  bytes = bytes & all;
   bool inverts = (bytes & upperHalf) == upperHalf;
   if (inverts)
     bytes = ~bytes & all;
@@ -161,7 +174,7 @@ Node *CharacterTests::scan(const Filter &members, Node *address, int32_t byteOff
     rows.add(byte);
   });
   using enum ir::ByteScan::Form;
-  ir::ByteScan how{.offset = static_cast<int16_t>(byteOffset), .isWide = isWide};
+  ir::ByteScan how{.offset = static_cast<int16_t>(isWide ? offset * 2 : offset), .units = units};
   how.form = bytes.overlaps(upperHalf)                                     ? Any
              : static_cast<uint32_t>(std::popcount(taken)) == bytes.size() ? Sparse
                                                                            : Ascii;

@@ -203,6 +203,7 @@ private:
   void consumeMinimum(const Instruction &run);
   bool isFirstRun(int32_t pc) const;
   void emitRun(int32_t pc);
+  Node *scanBackwards(const Filter &wanted, Node *from, Node *limit);
   void emitGreedyRest(int32_t pc, Node *stop);
   void emitLazyRest(int32_t pc);
 

@@ -9,6 +9,8 @@ constexpr int32_t kMaxUnrolled = 4;
 /// A run of so few different characters, as one of white space, is usually short. It is over
 /// before a vector instruction would have given its result.
 constexpr uint32_t kMaxShortRunMembers = 9;
+/// Where more may follow a run, it is given back one character at a time.
+constexpr uint32_t kMaxSoughtMembers = 16;
 
 } // namespace
 
@@ -17,7 +19,7 @@ ir::Node *MatcherBuilder::skipBlocks(const CharacterClass &members, Node *from, 
   Block *done = newLabel(1);
   Block *loop = enterLabel({from});
   Node *at = loop->phis[0];
-  Node *stops = tests.scan((~members).filter, at, 0);
+  Node *stops = tests.scan((~members).filter, at);
   unless(invert(equal(stops, integer(0))), [&] {
     Node *next = past(at, ByteSet::kBlockSize);
     unless(less(next, limit), [&] { jumpWith(done, {limit}); });
@@ -101,6 +103,21 @@ bool MatcherBuilder::isFirstRun(int32_t pc) const {
   return pc == program.firstRun && search != nullptr && !flow[pc].isInLoop;
 }
 
+/// Gives the last address before `from` at which one of `wanted` may be, or fails if that is not
+/// `limit` or later.
+ir::Node *MatcherBuilder::scanBackwards(const Filter &wanted, Node *from, Node *limit) {
+  constexpr int32_t kBlockSize = ByteSet::kBlockSize;
+  Block *loop = enterLabel({from});
+  Node *at = loop->phis[0];
+  require(less(limit, at));
+  Node *found = tests.scan(wanted, at, -kBlockSize);
+  unless(invert(equal(found, integer(0))), [&] { jumpWith(loop, {past(at, -kBlockSize)}); });
+  Node *zeros = emit(ir::Op::LeadingZeros, {emit(ir::Op::ToWord32, {found})});
+  Node *last = past(at, sub(integer(31 - kBlockSize), emit(ir::Op::ZeroExtend, {zeros})));
+  require(lessEqual(limit, last));
+  return last;
+}
+
 /// Tries what follows from `stop` back to the current position.
 void MatcherBuilder::emitGreedyRest(int32_t pc, Node *stop) {
   makeRoomFor(2);
@@ -108,8 +125,12 @@ void MatcherBuilder::emitGreedyRest(int32_t pc, Node *stop) {
   jumpWithList(retry, std::array{cursor(), stop});
   Values bounds = resumeAt(retry);
   defer({bounds[0], bounds[1]}, [&](Values values) {
-    require(less(values[0], values[1]));
-    jumpWithList(retry, std::array{values[0], past(values[1], -1)});
+    Node *shorter = past(values[1], -1);
+    if (code[pc].c > kMaxUnrolled && filters[pc + 1].size() <= kMaxSoughtMembers)
+      shorter = scanBackwards(filters[pc + 1], values[1], values[0]);
+    else
+      require(less(values[0], values[1]));
+    jumpWithList(retry, std::array{values[0], shorter});
   });
   path.hasChoices = true;
   moveTo(bounds[1]);

@@ -3,15 +3,6 @@
 #include "codegen/regexp/MatcherBuilder.h"
 
 namespace kiln::regexp {
-namespace {
-
-/// One probe alone passes too often for the branch after it to be predictable.
-constexpr size_t kLeadingProbes = 2;
-/// Of the later probes, one that lets more through than this seldom pays for itself.
-constexpr uint32_t kMaxLaterProbeSize = 32;
-
-} // namespace
-
 /// A failed attempt restores the groups, but for those that any match sets again.
 void MatcherBuilder::clearGroups() {
   std::vector<bool> isAlwaysSet(program.groupCount);
@@ -44,7 +35,7 @@ void MatcherBuilder::searchAfter(Node *address) {
 ir::Node *MatcherBuilder::probe(std::span<const Probe> probes, Node *address) {
   Node *passed = integer(-1);
   for (const Probe &each : probes)
-    passed = both(passed, tests.scan(each.filter, address, each.offset * kind.unitSize()));
+    passed = both(passed, tests.scan(each, address));
   return passed;
 }
 
@@ -62,15 +53,11 @@ void MatcherBuilder::emitSteppingSearch(Node *from) {
 
 /// Probes a block of sixteen starts at a time, and attempts those that pass.
 void MatcherBuilder::emitProbingSearch(Node *from, std::span<const Probe> probes) {
-  std::span<const Probe> leading = probes.first(std::min(probes.size(), kLeadingProbes));
-  std::span<const Probe> later(leading.end(),
-                               std::find_if(leading.end(), probes.end(), [](const Probe &each) {
-                                 return each.filter.size() > kMaxLaterProbeSize;
-                               }));
+  std::span<const Probe> leading = probes.first(std::min(probes.size(), Probe::kLeadingCount));
+  std::span<const Probe> later = probes.subspan(leading.size());
   int32_t minLength = std::max(flow[0].minLength, program.minLength);
-  bool exemptsStart = std::ranges::any_of(code, [](const Instruction &each) {
-    return each.op == Op::Start || each.op == Op::LineStart;
-  });
+  bool exemptsStart = std::ranges::count(code, Op::Start, &Instruction::op) != 0 ||
+                      std::ranges::count(probes, -1, &Probe::offset) != 0;
 
   // Their phis are the block, and the mask of its starts that are left.
   Block *pick = newLabel(2);

@@ -88,6 +88,9 @@ Result<Value> kilnHelperNewArrayOfLength(uint64_t length) {
 Value kilnHelperNewArrayOf(Words values, uint64_t count) {
   return newArrayLiteral(rt, values, count);
 }
+Result<Value> kilnHelperNewRegExp(String *pattern, String *flags) {
+  return newRegExp(rt, pattern, flags);
+}
 Value kilnHelperNewRestArray(Words args, uint64_t count, uint64_t first) {
   return newRestArray(rt, args, count, first);
 }

@@ -30,14 +30,16 @@ void FunctionEmitter::emitScanBytes() {
   x86::Gp text = general(use(current->inputs[0], kScratch));
   x86::Gp tables = general(use(current->inputs[1], kOtherScratch));
   code.movdqu(bytes, x86::ptr(text, how.offset));
-  if (how.isWide)
+  if (how.isWide())
     code.movdqu(spare, x86::ptr(text, how.offset + kVectorSize));
-  if (how.isWide || how.form != Sparse)
+  if (how.isWide() || how.form != Sparse)
     code.mov(general(kScratch), asmjit::imm(&kScanConstants));
   auto constant = [](int32_t offset) { return x86::ptr(general(kScratch), offset); };
-  if (how.isWide) {
-    code.pminuw(bytes, constant(offsetof(ScanConstants, lowBytes)));
-    code.pminuw(spare, constant(offsetof(ScanConstants, lowBytes)));
+  if (how.isWide()) {
+    for (x86::Xmm half : {bytes, spare})
+      code.emit(how.units == ir::ByteScan::Units::Saturated ? x86::Inst::kIdPminuw
+                                                            : x86::Inst::kIdPand,
+                half, constant(offsetof(ScanConstants, lowBytes)));
     code.packuswb(bytes, spare);
   }
 

@@ -112,7 +112,9 @@ void armProtectors(Runtime &rt, IntrinsicId id, Object *object) {
     for (const char *name : {"exec", "flags", "hasIndices", "global", "ignoreCase", "multiline",
                              "dotAll", "unicode", "unicodeSets", "sticky", "constructor"})
       watch({keyFromLatin1(rt, name)}, {&P::regExpMethods});
-    return watch({symbols::match}, {&P::regExpMethods});
+    return watch(
+        {symbols::match, symbols::matchAll, symbols::replace, symbols::search, symbols::split},
+        {&P::regExpMethods});
   case IntrinsicId::StringPrototype:
     return watch({symbols::iterator}, {&P::stringIteration});
   case IntrinsicId::MapPrototype:

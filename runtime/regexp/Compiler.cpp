@@ -17,6 +17,8 @@ namespace {
 using icu::UnicodeSet;
 using Kind = Term::Kind;
 
+constexpr uint32_t kMaxUnrolledSize = 24;
+
 class Compiler {
 public:
   Compiler(const Pattern &pattern, uintptr_t stackLimit)
@@ -50,6 +52,7 @@ private:
   void emitGroup(const Term &term);
   void emitLook(const Term &term);
   void emitBackreference(const Term &term);
+  uint32_t unrolledSize(const Term &term) const;
   void emitRepeat(const Term &term);
   void emitLoop(const Term &term);
 
@@ -199,11 +202,33 @@ void Compiler::emitBackreference(const Term &term) {
             .a = static_cast<int32_t>(group)});
 }
 
+/// Its terms, or more than kMaxUnrolledSize if copies of it would not be simple.
+uint32_t Compiler::unrolledSize(const Term &term) const {
+  if (term.isSet() || (term.kind == Kind::Repeat && isSingleCharacter(child(term))))
+    return term.mayHoldStrings ? kMaxUnrolledSize + 1 : 1;
+  if (term.kind != Kind::Sequence || term.children.size() > kMaxUnrolledSize)
+    return kMaxUnrolledSize + 1;
+  uint32_t size = 1;
+  for (uint32_t index : term.children)
+    size += pattern.terms[index].kind == Kind::Sequence ? kMaxUnrolledSize
+                                                        : unrolledSize(pattern.terms[index]);
+  return size;
+}
+
 void Compiler::emitRepeat(const Term &term) {
   const Term &body = child(term);
   if (term.high == 0)
     return;
   if (isBackward || !isSingleCharacter(body)) {
+    // Rounds that are written out need no counter, and probes can see them.
+    if (term.low > 1 && uint64_t{term.low} * unrolledSize(body) <= kMaxUnrolledSize) {
+      for (uint32_t round = 0; round < term.low; ++round)
+        emitTerm(body);
+      Term rest = term;
+      rest.low = 0;
+      rest.high -= term.high != kUnbounded ? term.low : 0;
+      return emitRepeat(rest);
+    }
     bool wasConditional = std::exchange(isConditional, true);
     emitLoop(term);
     isConditional = wasConditional;

@@ -5,10 +5,11 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "runtime/regexp/Execution.h"
+
 #include "runtime/builtins/text/Text.h"
-#include "runtime/gc/Collector.h"
 #include "runtime/regexp/Compiler.h"
-#include "runtime/regexp/RegExp.h"
+#include "runtime/regexp/Subject.h"
 #include "runtime/vm/Tiering.h"
 
 namespace kiln {
@@ -86,92 +87,61 @@ void compileNatively(Runtime &rt, RegExpData *data, bool isWide) {
   rt.heap.store(state.roots.compiled, slot, data);
 }
 
-/// The heap is one mapping, with tables after its end. Other text must stay clear of its pages'
-/// edges.
-bool hasMargins(Runtime &rt, const char *begin, const char *end) {
-  constexpr uintptr_t kPageSize = 4096;
-  return rt.heap.collector->contains(reinterpret_cast<const Cell *>(begin)) ||
-         (reinterpret_cast<uintptr_t>(begin) % kPageSize >= regexp::kMatcherMargin &&
-          reinterpret_cast<uintptr_t>(end - 1) % kPageSize < kPageSize - regexp::kMatcherMargin);
-}
-
-/// Gives Outcome::OutOfMemory also if there is no machine code that can read the subject.
-[[gnu::always_inline]] inline Outcome runNative(Runtime &rt, RegExpData *data, String *subject,
-                                                uint32_t start) {
-  bool isWide = subject->isTwoByte();
-  regexp::NativeMatcher native = data->tiers[isWide].native;
-  const auto *begin = static_cast<const char *>(subject->chars);
-  const char *end = begin + (size_t{subject->length} << isWide);
-  if (native.function == nullptr || !hasMargins(rt, begin, end)) [[unlikely]]
-    return Outcome::OutOfMemory;
-  return native.function(begin, end, begin + (size_t{start} << isWide), native.tables,
-                         regExpState->registers.data(), &regExpState->stack);
-}
-
-Outcome interpretPattern(RegExpData *data, String *subject, uint32_t start) {
-  return subject->withChars([&](auto chars) {
-    return regexp::search(programOf(data), chars, start, data->has(regexp::kSticky),
-                          regExpState->registers.data(), regExpState->stack);
-  });
+template <typename Char>
+Outcome interpretPattern(RegExpData *data, std::span<const Char> subject, uint32_t start) {
+  return regexp::search(programOf(data), subject, start, data->has(regexp::kSticky),
+                        regExpState->registers.data(), regExpState->stack);
 }
 
 /// The interpreter has the last word on whether the stack is too small.
-Outcome searchWithLargerStack(Runtime &rt, RegExpData *data, String *subject, uint32_t start) {
-  const auto *begin = static_cast<const char *>(subject->chars);
-  Outcome outcome = Outcome::OutOfMemory;
-  if (hasMargins(rt, begin, begin + (size_t{subject->length} << subject->isTwoByte()))) {
-    outcome = runNative(rt, data, subject, start);
+template <typename Char>
+Outcome searchWithLargerStack(Runtime &rt, RegExpData *data, std::span<const Char> subject,
+                              uint32_t start) {
+  Outcome outcome = runNative(rt, data, subject, start);
+  if (hasMargins(rt, subject.data(), subject.data() + subject.size()))
     while (outcome == Outcome::OutOfMemory && regExpState->stack.enlarge())
       outcome = runNative(rt, data, subject, start);
-  }
   regExpState->stack.trim();
   return outcome != Outcome::OutOfMemory ? outcome : interpretPattern(data, subject, start);
 }
 
-[[gnu::noinline]] Result<void> searchSlowly(Runtime &rt, RegExpData *data, String *subject,
-                                            uint32_t start, Outcome &outcome) {
+template <typename Char>
+[[gnu::noinline]] Result<bool> searchSlowly(Runtime &rt, RegExpData *data,
+                                            std::span<const Char> subject, uint32_t start) {
+  constexpr bool kIsWide = sizeof(Char) > 1;
+  // The registers may move, or be overwritten before an exception.
+  regExpState->holdsLastMatch = false;
   if (!data->program)
     TRY(compileProgram(rt, data));
-  RegExpData::Tier &tier = data->tiers[subject->isTwoByte()];
+  RegExpData::Tier &tier = data->tiers[kIsWide];
   bool staysPut = data->has(regexp::kSticky) || programOf(data).isAnchored;
   // What one search takes is known only afterwards, so a long subject counts in advance.
-  int64_t ahead = staysPut ? 0 : subject->length - start;
+  int64_t ahead = staysPut ? 0 : std::ssize(subject) - start;
   if (tier.native.function == nullptr && tier.patience <= ahead / 4)
-    compileNatively(rt, data, subject->isTwoByte());
-  if (tier.native.function != nullptr) {
-    outcome = searchWithLargerStack(rt, data, subject, start);
-  } else {
-    outcome = interpretPattern(data, subject, start);
-    tier.patience -=
-        kCostOfSearch +
-        (outcome == Outcome::Matched ? regExpState->registers[1] - int64_t{start} : ahead);
-  }
-  regExpState->holdsLastMatch = false;
-  return outcome == Outcome::OutOfMemory ? rt.throwStackOverflow() : Result<void>();
+    compileNatively(rt, data, kIsWide);
+  Outcome outcome = tier.native.function != nullptr
+                        ? searchWithLargerStack(rt, data, subject, start)
+                        : interpretPattern(data, subject, start);
+  if (outcome == Outcome::OutOfMemory)
+    return rt.throwStackOverflow();
+  bool hasMatched = outcome == Outcome::Matched;
+  tier.patience -=
+      kCostOfSearch + (hasMatched ? regExpState->registers[1] - int64_t{start} : ahead);
+  return hasMatched;
 }
 
 } // namespace
 
-Result<void> findMatch(Runtime &rt, RegExpData *data, String *subject, uint64_t start,
-                       Groups &groups) {
-  groups = {};
-  if (start > subject->length)
-    return {};
-  if (subject->isTwoByte() && data->has(regexp::kAnyUnicode) && start > 0 &&
-      subject->codePointAt(start - 1) > 0xFFFF)
+Result<bool> searchAnyhow(Runtime &rt, RegExpData *data, String *subject, uint32_t start) {
+  if (!subject->isTwoByte())
+    return searchSlowly(rt, data, std::span(subject->latin1Chars(), subject->length), start);
+  std::span units(subject->utf16Chars(), subject->length);
+  regexp::Subject<char16_t> text{units.data(), static_cast<int32_t>(units.size())};
+  if (data->has(regexp::kAnyUnicode) && text.splitsPair(static_cast<int32_t>(start)))
     --start;
-  Outcome outcome = runNative(rt, data, subject, start);
-  if (outcome == Outcome::OutOfMemory) [[unlikely]]
-    TRY(searchSlowly(rt, data, subject, start, outcome));
-  RegExpState &state = *regExpState;
-  state.holdsLastMatch = outcome == Outcome::Matched;
-  if (outcome == Outcome::Failed)
-    return {};
-  groups.bounds = state.registers.data();
-  state.roots.lastData = data;
-  state.roots.lastSubject = state.roots.input = subject;
-  state.lastStart = groups.start();
-  return {};
+  Outcome outcome = runNative(rt, data, units, start);
+  return outcome != Outcome::OutOfMemory ? outcome == Outcome::Matched
+                                         : searchSlowly(rt, data, units, start);
 }
 
 } // namespace kiln

@@ -365,7 +365,7 @@ template <typename Char>
   auto test = [&](const Probe &probe) {
     return probe.characters.testBlock(chars + from + probe.offset);
   };
-  // One probe alone passes too often for the branch to be predictable.
+  static_assert(Probe::kLeadingCount == 2);
   uint32_t passed = test(probes[0]) & test(probes[probes.size() > 1 ? 1 : 0]);
   for (size_t i = 2; passed != 0 && i < probes.size(); ++i)
     passed &= test(probes[i]);

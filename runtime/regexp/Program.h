@@ -163,10 +163,14 @@ struct CharacterSet {
 struct Probe {
   /// One that lets more characters through is not worth its time.
   static constexpr uint32_t kMaxSize = 224;
+  /// So many are always made together: one alone passes too often for a branch to be predictable.
+  static constexpr size_t kLeadingCount = 2;
 
   Filter filter;
+  /// The low bytes of its code units, which tell more about UTF-16 if they are few.
+  Filter lowBytes = Filter::everything();
   ByteSet characters;
-  int32_t offset;
+  int32_t offset = 0;
 };
 
 struct Program {

@@ -10,6 +10,8 @@ namespace {
 /// Probes look this far into a match, unless it can take too many paths to get there.
 constexpr int32_t kMaxProbedLength = 8;
 constexpr size_t kMaxThreadCount = 512;
+/// After the leading probes, one that lets more characters through seldom pays for itself.
+constexpr uint32_t kMaxLaterProbeSize = 32;
 
 Filter filterOf(std::initializer_list<uint32_t> units) {
   Filter filter;
@@ -40,12 +42,17 @@ int32_t ProgramBuilder::addSet(const std::u32string &ranges) {
     return entry->second;
   CharacterSet &set = sets.emplace_back();
   Filter &filter = set.filter;
+  Filter &lowBytes = lowBytesOfSets.emplace_back();
   set.firstBound = bounds.size();
   for (size_t i = 0; i < ranges.size(); i += 2) {
     for (char32_t c = ranges[i]; c < std::min<char32_t>(ranges[i + 1], Filter::kWide); ++c) {
       set.latin1[c] = true;
       filter.add(c);
     }
+    uint32_t first = ranges[i] % 256;
+    uint32_t end = first + (ranges[i + 1] - ranges[i]);
+    lowBytes = lowBytes | Filter::between(first, std::min(end, 256U)) |
+               Filter::between(0, std::clamp(end, 256U, 512U) - 256);
     if (ranges[i + 1] > Filter::kWide) {
       bounds.insert(bounds.end(), {ranges[i], ranges[i + 1]});
       filter.add(Filter::kWide);
@@ -107,12 +114,21 @@ void ProgramBuilder::computeFilters() {
 /// Takes every path one code unit further, from a start after that of the subject. It ignores other
 /// assertions, and counters. `next` gets what that
 /// unit may be. Returns false if some path needs no more, or if there is no telling.
-bool ProgramBuilder::advanceThreads(std::vector<Thread> &threads, Filter &next) const {
+bool ProgramBuilder::advanceThreads(std::vector<Thread> &threads, Probe &next) const {
   std::vector<Thread> advanced;
   auto reach = [&](int32_t pc) {
     if (std::ranges::find(threads, Thread(pc, 0)) == threads.end())
       threads.emplace_back(pc, 0);
   };
+  auto allowUnit = [&](uint32_t unit) {
+    next.filter.add(std::min(unit, Filter::kWide));
+    next.lowBytes.add(unit % 256);
+  };
+  auto allowSet = [&](int32_t set) {
+    next.filter = next.filter | sets[set].filter;
+    next.lowBytes = next.lowBytes | lowBytesOfSets[set];
+  };
+  next = {.lowBytes = Filter()};
   for (size_t i = 0; i < threads.size(); ++i) {
     auto [pc, done] = threads[i];
     const Instruction &instruction = code[pc];
@@ -121,16 +137,16 @@ bool ProgramBuilder::advanceThreads(std::vector<Thread> &threads, Filter &next) 
         (instruction.readsCodePoints && op != Op::WordBoundary))
       return false;
     if (op == Op::Unit || op == Op::Set) {
-      next = next | filters[pc];
+      op == Op::Unit ? allowUnit(instruction.a) : allowSet(instruction.a);
       advanced.emplace_back(pc + 1, 0);
     } else if (op == Op::Text) {
-      next = next | filterOf({text[instruction.a + done]});
+      allowUnit(text[instruction.a + done]);
       advanced.push_back(done + 1 < instruction.b ? Thread(pc, done + 1) : Thread(pc + 1, 0));
     } else if (isRun(op)) {
       if (done >= instruction.b)
         reach(pc + 1);
       if (done < instruction.c) {
-        next = next | sets[instruction.a].filter;
+        allowSet(instruction.a);
         advanced.emplace_back(pc, done + 1);
       }
     } else if (op != Op::Start) {
@@ -143,11 +159,11 @@ bool ProgramBuilder::advanceThreads(std::vector<Thread> &threads, Filter &next) 
   return true;
 }
 
-Op ProgramBuilder::firstTest() const {
+const Instruction &ProgramBuilder::firstTest() const {
   auto isSave = [](const Instruction &each) {
     return each.op == Op::Save || each.op == Op::SaveForGood;
   };
-  return std::ranges::find_if_not(code, isSave)->op;
+  return *std::ranges::find_if_not(code, isSave);
 }
 
 Filter ProgramBuilder::findLaterStarts() const {
@@ -170,24 +186,44 @@ Filter ProgramBuilder::findLaterStarts() const {
   return starts;
 }
 
+/// For what an assertion at the start of a match demands of the character before.
+std::optional<Probe> ProgramBuilder::probeBefore(const Filter &starts) const {
+  const Instruction &first = firstTest();
+  if (first.op == Op::LineStart)
+    return Probe{lineEnds(), Filter::of({'\n', '\r', 0x2028 % 256, 0x2029 % 256}), {}, -1};
+  if (first.op != Op::WordBoundary || first.isNegated)
+    return std::nullopt;
+  Filter others = ~sets[first.a].filter | Filter::of({Filter::kWide});
+  return starts.overlaps(others) ? std::nullopt
+                                 : std::optional(Probe{.filter = others, .offset = -1});
+}
+
 /// The most selective come first. Sets Program::minLength, which starts as 0.
 std::vector<Probe> ProgramBuilder::chooseProbes(const Filter &starts, int32_t &minLength) const {
-  std::vector<std::pair<int32_t, Filter>> candidates;
-  if (firstTest() == Op::LineStart)
-    candidates.emplace_back(-1, lineEnds());
+  std::vector<Probe> probes;
   std::vector<Thread> threads{{0, 0}};
-  for (Filter next; minLength < kMaxProbedLength && advanceThreads(threads, next); next = {}) {
-    candidates.emplace_back(minLength, minLength == 0 ? next & starts : next);
-    ++minLength;
+  for (Probe next; minLength < kMaxProbedLength && advanceThreads(threads, next); ++minLength) {
+    next.offset = minLength;
+    next.filter = minLength == 0 ? next.filter & starts : next.filter;
+    probes.push_back(next);
   }
   if (minLength == 0 && !starts.has(Filter::kAtEnd))
-    candidates.emplace_back(minLength++, starts);
+    probes.push_back({.filter = starts, .offset = minLength++});
+  std::erase_if(probes, [](const Probe &each) { return each.filter.size() > Probe::kMaxSize; });
+  if (std::optional<Probe> before = probeBefore(starts))
+    probes.push_back(*before);
 
-  std::ranges::sort(candidates, {}, [](const auto &each) { return each.second.size(); });
-  std::vector<Probe> probes;
-  for (const auto &[offset, filter] : candidates)
-    if (filter.size() <= Probe::kMaxSize)
-      probes.push_back({filter, byteSetOf(filter, Filter::kAtEnd), offset});
+  // Few characters of a text are outside words, however many there are in all.
+  auto share = [](const Probe &each) {
+    return std::pair(
+        std::min(each.filter.size(), each.offset < 0 ? kMaxLaterProbeSize : UINT32_MAX),
+        each.offset);
+  };
+  std::ranges::sort(probes, {}, share);
+  while (probes.size() > Probe::kLeadingCount && share(probes.back()).first > kMaxLaterProbeSize)
+    probes.pop_back();
+  for (Probe &probe : probes)
+    probe.characters = byteSetOf(probe.filter, Filter::kAtEnd);
   return probes;
 }
 

@@ -4,6 +4,7 @@
 #include "runtime/regexp/Program.h"
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,8 +26,9 @@ private:
 
   Filter filterAt(int32_t pc) const;
   void computeFilters();
-  bool advanceThreads(std::vector<Thread> &threads, Filter &next) const;
-  Op firstTest() const;
+  bool advanceThreads(std::vector<Thread> &threads, Probe &next) const;
+  const Instruction &firstTest() const;
+  std::optional<Probe> probeBefore(const Filter &starts) const;
   Filter findLaterStarts() const;
   std::vector<Probe> chooseProbes(const Filter &starts, int32_t &minLength) const;
   bool repeatsWithoutChoice(int32_t start) const;
@@ -34,6 +36,7 @@ private:
 
   std::vector<Filter> filters;
   std::vector<CharacterSet> sets;
+  std::vector<Filter> lowBytesOfSets;
   std::map<std::u32string, int32_t> setsByRanges;
   std::vector<char32_t> bounds;
 };

@@ -19,6 +19,10 @@ struct RegExpData : Record {
   size_t groupCount = 0;
   /// The name of each group, or undefined. Null if none has one.
   ValueArray *groupNames = nullptr;
+  /// An object with the shape of every match's `groups`, once that is known. Programs never see it.
+  Object *groupsModel = nullptr;
+  /// The flags as they were last spelled, for RegExpState::Roots::recent. May be null.
+  String *flagsText = nullptr;
 
   struct Tier {
     regexp::NativeMatcher native;
@@ -41,10 +45,13 @@ struct RegExp : SlottedObject {
 struct RegExpState {
   static constexpr size_t kCacheSize = 2048;
   static constexpr size_t kCacheWays = 4;
+  static constexpr size_t kRecentSize = 512;
 
   struct Roots {
     /// RegExpData, by the hash of source and flags.
     ValueArray *cache;
+    /// The same, by the addresses of the two strings. A literal always has the same ones.
+    ValueArray *recent;
     /// The RegExpData that have the JIT's code, for each kind of subject in turn. May be null.
     ValueArray *compiled;
     /// Of the last successful match. Null before the first.
@@ -77,6 +84,15 @@ Result<RegExpData *> regExpDataFor(Runtime &rt, String *source, regexp::Flags fl
 /// With the usual prototype if `prototype` is null.
 RegExp *createRegExp(Runtime &rt, RegExpData *data, Object *prototype = nullptr);
 
+/// Storage::create for a few known values, without its search for a size.
+[[gnu::always_inline]] inline Storage *createStorageOf(Runtime &rt,
+                                                       std::initializer_list<Value> values) {
+  auto *storage = new (rt.heap.allocate(sizeof(Storage) + values.size() * sizeof(Value))) Storage{
+      {Cell::makeHeader(Storage::kKind)}, static_cast<uint32_t>(values.size()), 0, 0, nullptr};
+  std::ranges::copy(values, storage->slots());
+  return storage;
+}
+
 /// Whether `lastIndex` is writable, and in the first slot.
 inline bool hasUsualShape(const RegExp *object) {
   return object->shapeIndex() == Cell{regExpState->regExpHeader}.shapeIndex();
@@ -90,8 +106,21 @@ inline RegExp *asPristineRegExp(Runtime &rt, Value value) {
   return lastIndex.isInt32() && lastIndex.asInt32() >= 0 ? value.as<RegExp>() : nullptr;
 }
 
-Result<uint64_t> getLastIndex(Runtime &rt, Object *object);
-Result<void> setLastIndex(Runtime &rt, Object *object, uint64_t index);
+inline Result<uint64_t> getLastIndex(Runtime &rt, Object *object) {
+  Value index = object->is<RegExp>() && hasUsualShape(object->as<RegExp>())
+                    ? object->storage->slots()[0]
+                    : TRY(object->get(rt, names::lastIndex));
+  if (index.isInt32()) [[likely]]
+    return static_cast<uint64_t>(std::max(index.asInt32(), 0));
+  return toLength(rt, index);
+}
+
+inline Result<void> setLastIndex(Runtime &rt, Object *object, uint64_t index) {
+  if (!object->is<RegExp>() || !hasUsualShape(object->as<RegExp>())) [[unlikely]]
+    return object->setOrThrow(rt, names::lastIndex, Value::integer(index));
+  object->storage->slots()[0] = Value::integer(index);
+  return {};
+}
 
 /// The bounds of the groups of a match. The next match overwrites them.
 struct Groups {
@@ -104,16 +133,17 @@ struct Groups {
     return hasMatched(group) ? substring(rt, subject, start(group), end(group))
                              : Value::undefined();
   }
+  void copyTexts(Runtime &rt, String *subject, std::span<Value> texts) const {
+    for (uint32_t group = 0; group < texts.size(); ++group)
+      texts[group] = text(rt, subject, group);
+  }
 
   const int32_t *bounds = nullptr;
 };
 
-/// Matches in the flat `subject` at or after `start`, which may be past its end; only there if the
-/// pattern is sticky. Sets `groups`, to nothing if there is no match.
-Result<void> findMatch(Runtime &rt, RegExpData *data, String *subject, uint64_t start,
-                       Groups &groups);
-/// RegExpBuiltinExec, as far as setting `lastIndex`.
-Result<void> stepMatch(Runtime &rt, RegExp *object, String *subject, Groups &groups);
+/// The texts of so many groups are gathered on the stack.
+inline constexpr uint32_t kMaxUsualGroupCount = 64;
+
 /// The array that `exec` gives.
 Array *createMatchResult(Runtime &rt, RegExpData *data, String *subject, Groups groups);
 /// The `groups` of a match, from a value for each group; undefined if none has a name.
@@ -127,26 +157,12 @@ inline uint64_t advanceIndex(String *subject, uint64_t index, bool isUnicode) {
   return index + (isPair ? 2 : 1);
 }
 
-/// Goes through all the matches of a global pattern.
-struct MatchCursor {
-  MatchCursor(RegExpData *data, String *subject) : data(data), subject(subject) {}
-
-  /// Returns whether `groups` holds another match.
-  Result<bool> advance(Runtime &rt) {
-    TRY(findMatch(rt, data, subject, next, groups));
-    if (!groups)
-      return false;
-    next = groups.end();
-    if (groups.start() == next)
-      next = advanceIndex(subject, next, data->has(regexp::kAnyUnicode));
-    return true;
-  }
-
-  RegExpData *data;
-  String *subject;
-  uint64_t next = 0;
-  Groups groups;
-};
+// The methods that those of strings delegate to.
+Result<Value> regExpMatch(Runtime &rt, This self, Value value);
+Result<Value> regExpMatchAll(Runtime &rt, This self, Value value);
+Result<String *> regExpReplace(Runtime &rt, This self, Value value, Value replacement);
+Result<Value> regExpSearch(Runtime &rt, This self, Value value);
+Result<Value> regExpSplit(Runtime &rt, This self, Value value, Value limit);
 
 /// The receiver of RegExp.prototype[method], which must be an object.
 Result<Object *> thisRegExpLike(Runtime &rt, Value self, std::string_view method);

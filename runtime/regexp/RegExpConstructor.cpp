@@ -2,7 +2,7 @@
 
 #include "runtime/builtins/text/Substitution.h"
 #include "runtime/builtins/text/Text.h"
-#include "runtime/regexp/RegExp.h"
+#include "runtime/regexp/Execution.h"
 
 namespace kiln {
 namespace {

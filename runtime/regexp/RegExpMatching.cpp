@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/regexp/RegExp.h"
+#include "runtime/regexp/Execution.h"
 #include "runtime/vm/Iteration.h"
 
 namespace kiln {
@@ -23,13 +23,17 @@ struct RegExpStringIterator : SlottedObject {
 Result<Value> matchAllPristine(Runtime &rt, RegExp *object, String *subject) {
   TRY(setLastIndex(rt, object, 0));
   Array *matches = nullptr;
-  for (MatchCursor cursor(object->data, subject); TRY(cursor.advance(rt));)
-    appendTo(rt, matches, {cursor.groups.text(rt, subject)});
+  for (MatchCursor cursor(object->data, subject); TRY(cursor.advance(rt));) {
+    if (!matches)
+      matches = Array::create(rt, Array::kMaxInlineElements, CellKind::ArrayAny);
+    matches->push(rt, cursor.groups.text(rt, subject));
+  }
   return matches ? matches : Value::null();
 }
 
 Result<String *> matchedText(Runtime &rt, Value result) {
-  return toString(rt, TRY(result.asObject()->getIndex(rt, 0)));
+  Value first = result.is<Array>() ? result.as<Array>()->elementOrEmpty(0) : Value::empty();
+  return toString(rt, first.isEmpty() ? TRY(result.asObject()->getIndex(rt, 0)) : first);
 }
 
 Result<Value> stepRegExpStringIterator(Runtime &rt, Value receiver) {
@@ -148,17 +152,22 @@ KILN_METHOD("RegExp.prototype", "@@matchAll", 1)
 Result<Value> regExpMatchAll(Runtime &rt, This self, Value value) {
   Object *object = TRY(thisRegExpLike(rt, self, ".@@matchAll"));
   String *subject = TRY(toFlatString(rt, value));
-  Value constructor = TRY(speciesConstructor(rt, object, rt.intrinsic(IntrinsicId::RegExp)));
-  FlagsProperty flags{TRY(getFlags(rt, object))};
-  Object *matcher = TRY(construct(rt, constructor, std::array<Value, 2>{object, flags.text}));
+  RegExp *pristine = rt.realm == &rt.mainRealm ? asPristineRegExp(rt, object) : nullptr;
+  Object *matcher = pristine ? createRegExp(rt, pristine->data) : nullptr;
+  FlagsProperty flags{};
+  if (!pristine) {
+    Value constructor = TRY(speciesConstructor(rt, object, rt.intrinsic(IntrinsicId::RegExp)));
+    flags.text = TRY(getFlags(rt, object));
+    matcher = TRY(construct(rt, constructor, std::array<Value, 2>{object, flags.text}));
+  }
   TRY(setLastIndex(rt, matcher, TRY(getLastIndex(rt, object))));
 
   auto *iterator = createSlotted<RegExpStringIterator>(
       rt, rt.intrinsic(IntrinsicId::RegExpStringIteratorPrototype));
   iterator->matcher = matcher;
   iterator->subject = subject;
-  iterator->isGlobal = flags.has('g');
-  iterator->isUnicode = flags.isUnicode();
+  iterator->isGlobal = pristine ? pristine->data->has(regexp::kGlobal) : flags.has('g');
+  iterator->isUnicode = pristine ? pristine->data->has(regexp::kAnyUnicode) : flags.isUnicode();
   return iterator;
 }
 

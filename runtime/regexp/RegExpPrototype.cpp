@@ -1,7 +1,7 @@
 //===- RegExpPrototype.cpp - exec, test, the source and the flags ---------===//
 
 #include "frontend/source/Unicode.h"
-#include "runtime/regexp/RegExp.h"
+#include "runtime/regexp/Execution.h"
 #include "runtime/string/StringBuilder.h"
 
 namespace kiln {

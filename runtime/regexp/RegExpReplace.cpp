@@ -2,19 +2,20 @@
 
 #include "runtime/builtins/text/Substitution.h"
 #include "runtime/builtins/text/Text.h"
-#include "runtime/regexp/RegExp.h"
+#include "runtime/regexp/Execution.h"
 
 namespace kiln {
 namespace {
+
+/// An unchanged start or end of the subject that is this long is linked to, and not copied.
+constexpr uint32_t kMinLinkedEnd = 256;
 
 /// Builds the result, one match after another.
 class Replacer {
 public:
   /// `replacement` is a function or a flat string.
   Replacer(Runtime &rt, String *subject, Value replacement)
-      : rt(rt), subject(subject), replacement(replacement), out(rt), values(rt),
-        isLiteral(replacement.isString() &&
-                  findString(replacement.asString(), characterString('$'), 0) < 0) {}
+      : rt(rt), subject(subject), replacement(replacement), out(rt) {}
 
   Result<void> addMatch(RegExpData *data, Groups groups);
   /// `result` is what an `exec` method gave.
@@ -22,46 +23,73 @@ public:
   Result<String *> finish();
 
 private:
-  Result<void> substitute(StringBuilder &target, uint32_t position, Value named);
+  /// Adds the subject as far as a match, and skips that.
+  void skipMatch(uint32_t start, uint64_t end);
+  /// `values` starts with the text of `count` groups, and has room for three more.
+  Result<void> substitute(StringBuilder &target, Value *values, uint32_t count, uint32_t position,
+                          Value named);
 
   Runtime &rt;
   String *subject;
   Value replacement;
-  StringBuilder out;
-  /// The text of each group of the match at hand.
-  RootedVector<Value> values;
-  bool isLiteral;
+  bool isLiteral = false;
   bool hasMatch = false;
-  /// How much of the subject `out` accounts for.
+  /// How much of the subject comes before `out`, and how much both account for.
+  uint32_t linkedLength = 0;
   uint64_t done = 0;
+  StringBuilder out;
 };
 
-Result<void> Replacer::substitute(StringBuilder &target, uint32_t position, Value named) {
+[[gnu::always_inline]] inline void Replacer::skipMatch(uint32_t start, uint64_t end) {
+  if (!hasMatch) {
+    hasMatch = true;
+    isLiteral = replacement.isString() && replacement.asString()->withChars([](auto chars) {
+      return std::ranges::count(chars, '$') == 0;
+    });
+    done = linkedLength = start >= kMinLinkedEnd ? start : 0;
+  }
+  out.append(subject, done, std::max<uint64_t>(done, start));
+  done = end;
+}
+
+Result<void> Replacer::substitute(StringBuilder &target, Value *values, uint32_t count,
+                                  uint32_t position, Value named) {
   if (replacement.isString())
-    return appendSubstitution(rt, target, replacement.asString(),
-                              {subject, values[0].asString(), position,
-                               std::span<const Value>(values).subspan(1),
-                               named.isUndefined() ? named : TRY(toObject(rt, named))});
-  values.push_back(Value::integer(position));
-  values.push_back(subject);
+    return appendSubstitution(
+        rt, target, replacement.asString(),
+        {.subject = subject,
+         .position = position,
+         .length = values[0].asString()->length,
+         .texts = {values, count},
+         .namedCaptures = named.isUndefined() ? named : TRY(toObject(rt, named))});
+  values[count++] = Value::integer(position);
+  values[count++] = subject;
   if (!named.isUndefined())
-    values.push_back(named);
-  target.append(TRY(toString(rt, TRY(call(rt, replacement, Value::undefined(), values)))));
+    values[count++] = named;
+  Value text = TRY(call(rt, replacement, Value::undefined(), std::span(values, count)));
+  target.append(text.isString() ? text.asString() : TRY(toString(rt, text)));
   return {};
 }
 
-Result<void> Replacer::addMatch(RegExpData *data, Groups groups) {
-  out.append(subject, done, std::max<uint64_t>(done, groups.start()));
-  done = groups.end();
-  hasMatch = true;
+[[gnu::always_inline]] inline Result<void> Replacer::addMatch(RegExpData *data, Groups groups) {
+  uint32_t count = data->groupCount;
+  if (count > kMaxUsualGroupCount) [[unlikely]]
+    return addResult(createMatchResult(rt, data, subject, groups));
+  skipMatch(groups.start(), groups.end());
   if (isLiteral) {
     out.append(replacement.asString());
     return {};
   }
-  values.clear();
-  for (uint32_t i = 0; i < data->groupCount; ++i)
-    values.push_back(groups.text(rt, subject, i));
-  return substitute(out, groups.start(), createGroupsObject(rt, data, values));
+  if (replacement.isString() && !data->groupNames)
+    return appendSubstitution(rt, out, replacement.asString(),
+                              {.subject = subject,
+                               .position = groups.start(),
+                               .length = groups.end() - groups.start(),
+                               .bounds = {groups.bounds, count * 2}});
+  Value values[kMaxUsualGroupCount + 3];
+  groups.copyTexts(rt, subject, {values, count});
+  return substitute(out, values, count, groups.start(),
+                    createGroupsObject(rt, data, {values, count}));
 }
 
 Result<void> Replacer::addResult(Object *result) {
@@ -70,28 +98,34 @@ Result<void> Replacer::addResult(Object *result) {
     return throwRangeError(rt, "Too many captures");
   String *matched = TRY(toString(rt, TRY(result->getIndex(rt, 0))));
   uint32_t position = TRY(toClampedIndex(rt, TRY(result->get(rt, names::index)), subject->length));
-  values.clear();
+  RootedVector<Value> values(rt);
   values.push_back(matched);
   for (uint64_t i = 1; i < count; ++i) {
     Value capture = TRY(result->getIndex(rt, i));
     values.push_back(capture.isUndefined() ? capture : TRY(toString(rt, capture)));
   }
   Value named = TRY(result->get(rt, names::groups));
+  count = values.size();
+  values.resize(count + 3, Value::undefined());
   // An `exec` of the program's own may go backwards. Such a replacement is made, but not used.
   if (StringBuilder unused(rt); position < done)
-    return substitute(unused, position, named);
-  out.append(subject, done, position);
-  done = position + matched->length;
-  hasMatch = true;
-  return substitute(out, position, named);
+    return substitute(unused, values.data(), count, position, named);
+  skipMatch(position, position + matched->length);
+  return substitute(out, values.data(), count, position, named);
 }
 
 Result<String *> Replacer::finish() {
   if (!hasMatch)
     return subject;
-  if (done < subject->length)
-    out.append(subject, done, subject->length);
-  return out.finish();
+  uint32_t rest = std::min<uint64_t>(done, subject->length);
+  bool linksRest = subject->length - rest >= kMinLinkedEnd;
+  if (!linksRest)
+    out.append(subject, rest, subject->length);
+  String *result = TRY(out.finish());
+  if (linkedLength != 0)
+    result = TRY(concatStrings(rt, substring(rt, subject, 0, linkedLength), result));
+  return linksRest ? concatStrings(rt, result, substring(rt, subject, rest, subject->length))
+                   : result;
 }
 
 /// Calling a function between the matches, rather than after all, is safe here: the search holds

@@ -3,6 +3,7 @@
 #include "runtime/builtins/text/StringSearch.h"
 #include "runtime/builtins/text/Substitution.h"
 #include "runtime/builtins/text/Text.h"
+#include "runtime/regexp/RegExp.h"
 #include "runtime/vm/Literals.h"
 
 #include <cmath>
@@ -30,6 +31,11 @@ Result<String *> toSearchString(Runtime &rt, Value search, const char *method) {
   return toFlatString(rt, search);
 }
 
+/// Whether the pattern's method is known to be the builtin one, and may be called directly.
+bool takesShortcut(Runtime &rt, Value self, Value pattern) {
+  return self.isString() && asPristineRegExp(rt, pattern) && rt.realm == &rt.mainRealm;
+}
+
 /// The method by which `pattern` does the work of `method` itself, or undefined.
 Result<Value> delegateOf(Runtime &rt, Value self, Value pattern, PropertyKey symbol,
                          const char *method) {
@@ -39,7 +45,8 @@ Result<Value> delegateOf(Runtime &rt, Value self, Value pattern, PropertyKey sym
 }
 
 Result<void> requireGlobalIfRegExp(Runtime &rt, Value pattern, const char *method) {
-  if (!TRY(isRegExp(rt, pattern)))
+  if (RegExp *pristine = asPristineRegExp(rt, pattern);
+      (pristine && pristine->data->has(regexp::kGlobal)) || !TRY(isRegExp(rt, pattern)))
     return {};
   Value flags = TRY(pattern.asObject()->get(rt, names::flags));
   if (flags.isNullish())
@@ -64,6 +71,8 @@ Result<Value> runAsRegExp(Runtime &rt, Value self, Value pattern, PropertyKey sy
 
 Result<Value> replace(Runtime &rt, Value self, Value pattern, Value replacer, const char *method,
                       bool isAll) {
+  if (takesShortcut(rt, self, pattern))
+    return regExpReplace(rt, {pattern}, self, replacer);
   Value delegate = TRY(delegateOf(rt, self, pattern, symbols::replace, method));
   if (!delegate.isUndefined())
     return call(rt, delegate, pattern, {self, replacer});
@@ -75,12 +84,14 @@ Result<Value> replace(Runtime &rt, Value self, Value pattern, Value replacer, co
   if (position == kNotFound)
     return subject;
   StringBuilder out(rt);
+  Value matched = search;
   uint32_t done = 0;
   do {
     out.append(subject, done, position);
     if (replacement)
-      TRY(appendSubstitution(rt, out, replacement,
-                             {subject, search, static_cast<uint32_t>(position)}));
+      TRY(appendSubstitution(
+          rt, out, replacement,
+          {subject, static_cast<uint32_t>(position), search->length, {&matched, 1}}));
     else
       out.append(TRY(toString(rt, TRY(call(rt, replacer, Value::undefined(),
                                            {search, Value::int32(position), subject})))));
@@ -148,6 +159,8 @@ Result<bool> stringEndsWith(Runtime &rt, This self, Value search, Value position
 
 KILN_METHOD("String.prototype", "match", 1)
 Result<Value> stringMatch(Runtime &rt, This self, Value pattern) {
+  if (takesShortcut(rt, self, pattern))
+    return regExpMatch(rt, {pattern}, self);
   return runAsRegExp(rt, self, pattern, symbols::match, "match", String::empty());
 }
 
@@ -155,11 +168,15 @@ KILN_METHOD("String.prototype", "matchAll", 1)
 Result<Value> stringMatchAll(Runtime &rt, This self, Value pattern) {
   if (!self.isNullish())
     TRY(requireGlobalIfRegExp(rt, pattern, "matchAll"));
+  if (takesShortcut(rt, self, pattern))
+    return regExpMatchAll(rt, {pattern}, self);
   return runAsRegExp(rt, self, pattern, symbols::matchAll, "matchAll", characterString('g'));
 }
 
 KILN_METHOD("String.prototype", "search", 1, Integer)
 Result<Value> stringSearch(Runtime &rt, This self, Value pattern) {
+  if (takesShortcut(rt, self, pattern))
+    return regExpSearch(rt, {pattern}, self);
   return runAsRegExp(rt, self, pattern, symbols::search, "search", String::empty());
 }
 
@@ -177,6 +194,8 @@ Result<Value> stringReplaceAll(Runtime &rt, This self, Value pattern, Value repl
 
 KILN_METHOD("String.prototype", "split", 2, StringArray, NoneOnPrimitives)
 Result<Value> stringSplit(Runtime &rt, This self, Value pattern, Value limitValue) {
+  if (takesShortcut(rt, self, pattern))
+    return regExpSplit(rt, {pattern}, self, limitValue);
   Value delegate = TRY(delegateOf(rt, self, pattern, symbols::split, "split"));
   if (!delegate.isUndefined())
     return call(rt, delegate, pattern, {self, limitValue});

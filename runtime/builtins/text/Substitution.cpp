@@ -7,17 +7,24 @@
 namespace kiln {
 namespace {
 
+void appendGroup(StringBuilder &out, const Match &match, uint32_t group) {
+  if (match.bounds.empty() && match.texts[group].isString())
+    out.append(match.texts[group].asString());
+  else if (!match.bounds.empty() && match.bounds[group * 2 + 1] >= 0)
+    out.append(match.subject, match.bounds[group * 2], match.bounds[group * 2 + 1]);
+}
+
 /// Appends what `$1` to `$99` stands for, and returns how many digits it has; 0 if it is none.
 uint32_t appendCapture(StringBuilder &out, String *replacement, uint32_t at, const Match &match) {
+  size_t groupCount = match.texts.size() + match.bounds.size() / 2;
   uint32_t group = digitValue(replacement->at(at));
   uint32_t second = at + 1 < replacement->length ? digitValue(replacement->at(at + 1)) : kNotADigit;
-  bool hasTwoDigits = second < 10 && group * 10 + second <= match.captures.size();
+  bool hasTwoDigits = second < 10 && group * 10 + second < groupCount;
   if (hasTwoDigits)
     group = group * 10 + second;
-  if (group == 0 || group > match.captures.size())
+  if (group == 0 || group >= groupCount)
     return 0;
-  if (Value capture = match.captures[group - 1]; capture.isString())
-    out.append(capture.asString());
+  appendGroup(out, match, group);
   return hasTwoDigits ? 2 : 1;
 }
 
@@ -30,13 +37,13 @@ Result<uint32_t> appendPattern(Runtime &rt, StringBuilder &out, String *replacem
     out.appendCodeUnit('$');
     return 1;
   case '&':
-    out.append(match.matched);
+    appendGroup(out, match, 0);
     return 1;
   case '`':
     out.append(match.subject, 0, match.position);
     return 1;
   case '\'':
-    out.append(match.subject, std::min(match.position + match.matched->length, length), length);
+    out.append(match.subject, std::min(match.position + match.length, length), length);
     return 1;
   case '<': {
     int32_t close =

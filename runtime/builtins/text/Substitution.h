@@ -11,10 +11,12 @@ Result<bool> isRegExp(Runtime &rt, Value value);
 /// A match that is being replaced.
 struct Match {
   String *subject;
-  String *matched;
   uint32_t position;
-  /// Strings or undefined, from group 1 on.
-  std::span<const Value> captures = {};
+  uint32_t length;
+  /// The groups, from the whole match on, in one of two forms: as strings or undefined, or as
+  /// their starts and ends in the subject, which are negative if there are none.
+  std::span<const Value> texts = {};
+  std::span<const int32_t> bounds = {};
   /// An object or undefined.
   Value namedCaptures = Value::undefined();
 };
