@@ -112,7 +112,7 @@ private:
   void typeOperand(bool allowsConditional);
   void primaryType();
   void tupleElement();
-  void returnType(bool allowsConditional = true);
+  void returnType();
   void typeArguments(bool mustEndAlone = false);
   void typeParameters();
   void eraseTypeParameters();

@@ -58,12 +58,12 @@ void TypeEraser::type(bool allowsConditional) {
   if (!hasStackRoom())
     return;
   if (functionTypeHead())
-    return returnType(allowsConditional);
+    return returnType();
   if (!eat(BitOr))
     eat(BitAnd);
   do {
     if (functionTypeHead())
-      return returnType(allowsConditional);
+      return returnType();
     typeOperand(allowsConditional);
   } while (eat(BitOr) || eat(BitAnd));
   if (!allowsConditional || token().followsNewline || !eat(Extends))
@@ -138,7 +138,7 @@ void TypeEraser::primaryType() {
 }
 
 /// A type, or a predicate such as `asserts x is T`.
-void TypeEraser::returnType(bool allowsConditional) {
+void TypeEraser::returnType() {
   if (atWord("asserts"))
     if (Token next = nextOnLine(); (next.kind == Identifier && !isWord(next, "is")) || next.kind == This)
       advance();
@@ -146,7 +146,7 @@ void TypeEraser::returnType(bool allowsConditional) {
     advance();
     advance();
   }
-  type(allowsConditional);
+  type();
 }
 
 void TypeEraser::typeArguments(bool mustEndAlone) {

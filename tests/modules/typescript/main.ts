@@ -10,7 +10,7 @@ interface Box<in out T extends { size?: number } = {}> extends Iterable<T>, Shap
   get(key: `item-${number}`): T;
 }
 type Unwrap<T> = T extends Promise<infer U extends string> ? U : T extends [first: 1, ...rest: 2[]] ? -1 : never;
-type Make = abstract new (...parts: readonly unknown[]) => { [K in keyof Box<{}>]-?: typeof import("./absent.ts") };
+type Make = abstract new (...parts: readonly unknown[]) => { [K in keyof Box<{}>]-?: typeof import("./absent.ts") }; type Same<A, B> = A extends <V>() => V extends B ? 1 : 2 ? true : false;
 declare const ambient: unique symbol;
 declare global {
   enum Hidden { A }
