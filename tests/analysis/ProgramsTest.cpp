@@ -36,11 +36,12 @@ std::string callLadder(int length) {
 }
 
 TEST(Programs, TypeStableOnesHaveNoUnknownCallsOrValues) {
-  forEachProgram("bench", [](const std::string &source) {
-    Inferred program(source);
-    EXPECT_EQ(program.lines(Instability::Kind::UnknownValue), std::vector<uint32_t>());
-    EXPECT_EQ(program.dump().find("other-targets"), std::string::npos);
-  });
+  for (const char *suite : {"bench/stable", "bench/varied"})
+    forEachProgram(suite, [](const std::string &source) {
+      Inferred program(source);
+      EXPECT_EQ(program.lines(Instability::Kind::UnknownValue), std::vector<uint32_t>());
+      EXPECT_EQ(program.dump().find("other-targets"), std::string::npos);
+    });
 }
 
 TEST(Programs, EveryConstructIsAcceptedDeterministically) {

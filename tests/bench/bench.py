@@ -17,7 +17,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-SUITES = ["stable", "varied", "regexp", "hello", "octane"]
+SUITES = ["stable", "varied", "regexp", "tools", "hello", "octane"]
 # A process that ends in a millisecond needs many runs to show its best time.
 HELLO_RUN_FACTOR = 15
 
@@ -89,7 +89,7 @@ def geometric_mean(results: list[Result]) -> Result:
 
 
 def print_row(name: str, cells: list[str]) -> None:
-    print(f"{name:<16}" + "".join(f"{cell:>10}" for cell in cells), flush=True)
+    print(f"{name:<18}" + "".join(f"{cell:>10}" for cell in cells), flush=True)
 
 
 def print_result(result: Result) -> None:
@@ -98,6 +98,16 @@ def print_result(result: Result) -> None:
     cells += [f"{seconds / own:.2f}x" for e, seconds in result.seconds.items() if e != "kiln"]
     cells += [f"{megabytes:.1f}" for megabytes in result.peak_megabytes.values()]
     print_row(result.name, cells + [f"{result.build_seconds:.2f}", f"{result.megabytes:.1f}"])
+
+
+def install_tools(programs: list[Path], kiln: str) -> list[Path]:
+    """Copies the programs beside kiln with the packages that they use, and moves there."""
+    folder = Path(kiln).resolve().parent.parent / "bench-tools"
+    shutil.copytree(HERE / "tools", folder, dirs_exist_ok=True)
+    # They read their input from node_modules.
+    os.chdir(folder)
+    subprocess.run(["npm", "install", "--silent", "--ignore-scripts"], check=True)
+    return [folder / program.name for program in programs]
 
 
 def find_peers(suite: str, folder: str | None) -> dict[str, str]:
@@ -128,7 +138,7 @@ def run_suite(suite: str, programs: list[Path], args: argparse.Namespace) -> boo
             results.append(measure(program, peers, runs, args))
             print_result(results[-1])
         except Failure as failure:
-            print(f"{program.stem:<16}FAILED: {failure}", flush=True)
+            print(f"{program.stem:<18}FAILED: {failure}", flush=True)
     if len(results) == len(programs) > 1:
         print_result(geometric_mean(results))
     print()
@@ -144,15 +154,21 @@ def main() -> int:
     parser.add_argument("--runs", type=int, default=3, help="timed runs of each (default: 3)")
     parser.add_argument("--timeout", type=float, default=120, help="seconds (default: 120)")
     args = parser.parse_intermixed_args()
+    args.kiln = os.path.abspath(args.kiln)
+    args.peers = args.peers and os.path.abspath(args.peers)
     if args.runs < 1:
         parser.error("--runs must be at least 1")
 
-    programs = {suite: sorted((HERE / suite).glob("*.js")) for suite in SUITES}
+    programs = {suite: sorted((HERE / suite).glob("*.*js")) for suite in SUITES}
     if args.octane:
-        programs["octane"] = sorted(args.octane.glob("*.cjs"))
+        programs["octane"] = sorted(args.octane.resolve().glob("*.cjs"))
     if not programs["octane"] and (args.octane or "octane" in args.names):
         parser.error("octane needs --octane DIR, a folder of NAME.cjs and NAME.out files")
     suites = [name for name in args.names if name in SUITES] or SUITES
+    if "tools" in args.names and not shutil.which("npm"):
+        parser.error("tools needs npm, to install the packages that it runs")
+    if not shutil.which("npm"):
+        programs["tools"] = []
     names = {name for name in args.names if name not in SUITES}
     if unknown := names - {program.stem for suite in suites for program in programs[suite]}:
         parser.error(f"no such suite or program: {', '.join(sorted(unknown))}")
@@ -161,6 +177,7 @@ def main() -> int:
     succeeded = True
     for suite in suites:
         if chosen := [p for p in programs[suite] if not names or p.stem in names]:
+            chosen = install_tools(chosen, args.kiln) if suite == "tools" else chosen
             succeeded &= run_suite(suite, chosen, args)
     return 0 if succeeded else 1
 

@@ -17,6 +17,7 @@ module.exports = [
     },
     rules: { "no-unused-vars": ["error", { args: "none" }] },
   },
+  { files: ["**/*.mjs"], languageOptions: { globals: readOnly(["console"]) } },
   {
     files: ["runtime/**/*.js"],
     languageOptions: {
