@@ -41,6 +41,8 @@ struct KeyRef {
 using VariantId = uint32_t;
 /// An index into Facts::layouts.
 using LayoutRef = uint32_t;
+/// An index into Facts::liveValues.
+using LiveRef = uint32_t;
 /// Objects that are predicted to share one prototype. The number has no other meaning.
 using ClassRef = uint32_t;
 
@@ -50,8 +52,9 @@ struct PredictedLayout {
   uint32_t inlineCapacity = 0;
   std::vector<KeyRef> keys;
   /// From live feedback: the index of the layout, which exists. Its keys may then pass the inline
-  /// capacity, and only those that the site uses are named.
+  /// capacity, and only one that the site uses is named. `skippedKeys` come before that.
   uint32_t liveIndex = 0;
+  uint32_t skippedKeys = 0;
   auto operator<=>(const PredictedLayout &) const = default;
 };
 
@@ -62,6 +65,18 @@ struct CallTarget {
   /// Set for any builtin.
   std::optional<BuiltinId> builtin;
   auto operator<=>(const CallTarget &) const = default;
+};
+
+/// A value of the running program. All that is said of it here is true, and cannot change.
+struct LiveValue {
+  uint64_t bits = 0;
+  TypeSet type;
+  /// For a function.
+  CallTarget function;
+  std::vector<uint64_t> captures;
+  /// For a typed array, while no buffer has been detached or resized. Else both are 0.
+  uint64_t elements = 0;
+  uint64_t length = 0;
 };
 
 /// What a named access does for one kind of receiver.
@@ -126,15 +141,27 @@ struct SiteFacts {
   std::vector<CallTarget> forwardedTargets;
   /// The site may call something that the lists lack.
   bool hasOtherTargets = false;
+  /// The same, for `forwardedTargets` alone.
+  bool hasOtherForwardedTargets = false;
 
   /// Construct and its kin, when a target is a base constructor. Empty if unknown.
   std::vector<Allocation> allocations;
   /// NewObject: its layout, with the keys of the instruction.
   LayoutRef layout = kNone;
 
+  /// From live feedback. A variable or a capture is predicted to be `value`. GetNamed is predicted
+  /// to find it in `holder`, and InstanceOf to look for it if the constructor is `holder`.
+  LiveRef holder = kNone;
+  LiveRef value = kNone;
+  /// The variable is sure to be `value`; for GetScoped, provided that its scope is `holder`.
+  bool isSettled = false;
+
   /// How often it runs in one call of its function. Negative if that is not known.
   float frequency = -1;
 };
+
+/// Code that runs less often than this, for each call or round of its function or loop, is cold.
+inline constexpr float kColdFrequency = 0.08F;
 
 /// A function as analysed for some of its calls.
 struct Variant {
@@ -162,6 +189,7 @@ struct Facts {
   /// union of the function's other variants, or its only one.
   std::map<FunctionRef, VariantId> generalVariants;
   std::vector<PredictedLayout> layouts;
+  std::vector<LiveValue> liveValues;
   /// How many inline slots to give an object whose new.target is a closure of this function.
   std::map<FunctionRef, uint32_t> instanceCapacities;
   /// The same for the NewObject at an offset of a function.

@@ -17,7 +17,9 @@ std::pair<std::string_view, std::string_view> splitPath(std::string_view path) {
   return {path.substr(0, dot), path.substr(dot + 1)};
 }
 
-KnownFunction builtinNamed(std::string_view owner, std::string_view name) {
+} // namespace
+
+KnownFunction GraphBuilder::builtinNamed(std::string_view owner, std::string_view name) {
   std::span<const BuiltinInfo> infos = builtinInfos();
   auto found = std::ranges::find_if(infos, [&](const BuiltinInfo &info) {
     return info.name == name && info.owner == owner &&
@@ -25,8 +27,6 @@ KnownFunction builtinNamed(std::string_view owner, std::string_view name) {
   });
   return {.builtin = found == infos.end() ? kNone : static_cast<uint32_t>(found - infos.begin())};
 }
-
-} // namespace
 
 void GraphBuilder::checkAssumptions() {
   check(Op::CheckAssumptions, {}, ExitReason::BrokenAssumption, 0, tables.binding(kNone));

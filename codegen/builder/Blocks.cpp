@@ -83,10 +83,14 @@ uint32_t GraphBuilder::buildLoop(uint32_t header) {
   uint32_t loopSite =
       tables.site({frame->function.unit, frame->function.index, first.start, frame->callSite});
   auto buildRound = [&] {
+    const SiteFacts *start =
+        frame->variant != nullptr ? frame->variant->siteAt(first.start) : nullptr;
+    float outer = std::exchange(frame->roundFrequency, start != nullptr ? start->frequency : 1);
     ++loopDepth;
     buildBlock(header);
     buildBlocks(header + 1, end);
     --loopDepth;
+    frame->roundFrequency = outer;
   };
 
   if (peeledLoops.contains(loopSite)) {
@@ -161,13 +165,27 @@ void GraphBuilder::addEdge(Activation &target, uint32_t offset) {
       {std::exchange(block, nullptr), target.registers, checkpoint, edgeState});
 }
 
+/// For a conditional jump. Only the block after it is sure to have no other predecessor.
+BranchHint GraphBuilder::hintFromProfile() const {
+  const SiteFacts *next = facts != nullptr ? frame->variant->siteAt(nextOffset()) : nullptr;
+  if (next == nullptr || facts->frequency <= 0)
+    return BranchHint::None;
+  auto isRare = [&](float frequency) {
+    return frequency >= 0 &&
+           frequency < kColdFrequency * std::min(facts->frequency, frame->roundFrequency);
+  };
+  return isRare(next->frequency)                      ? BranchHint::Usual
+         : isRare(facts->frequency - next->frequency) ? BranchHint::Unusual
+                                                      : BranchHint::None;
+}
+
 void GraphBuilder::jumpIf(Node *condition, uint32_t target) {
   if (condition->isConstant()) {
     if (condition->imm != 0)
       addEdge(*frame, target);
     return;
   }
-  auto [taken, skipped] = branch(condition);
+  auto [taken, skipped] = branch(condition, hintFromProfile());
   block = taken;
   addEdge(*frame, target);
   block = skipped;

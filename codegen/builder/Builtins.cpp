@@ -25,6 +25,9 @@ TypeSet GraphBuilder::predictedOperand(const Node *value) const {
 Node *GraphBuilder::callBuiltin(const CallOperands &call, BuiltinId builtin) {
   const BuiltinInfo &info = builtinInfo(builtin);
   Node *entry = addressOf(*this, {CodeSymbol::Kind::BuiltinEntry, static_cast<uint32_t>(builtin)});
+  if (info.role == BuiltinRole::Constructor && info.name == "Array")
+    if (Node *array = inlineArrayConstruction(call))
+      return array;
   if (call.newTarget != nullptr)
     return info.role == BuiltinRole::Constructor ? callEntry(entry, call) : callUnknown(call);
 
@@ -73,6 +76,18 @@ bool GraphBuilder::guardHarmlessOperands(const CallOperands &call, const Builtin
                                                       : types::Any - kCellTypes);
   }
   return true;
+}
+
+Node *GraphBuilder::inlineArrayConstruction(const CallOperands &call) {
+  if (call.newTarget != nullptr && call.newTarget != call.callee)
+    return nullptr;
+  if (call.arguments.size() != 1)
+    return newArray(call.arguments);
+  TypeSet predicted = predictedOperand(call.arguments[0]);
+  if (predicted != types::Int32 || facts == nullptr || facts->mayRunCode)
+    return nullptr;
+  guard(lessEqual(integer(0), toIndex(call.arguments[0], predicted)), ExitReason::OutOfBounds);
+  return newArrayOfLength(call.arguments[0], predicted);
 }
 
 Node *GraphBuilder::inlineMethod(const CallOperands &call, const BuiltinInfo &info) {
@@ -161,19 +176,19 @@ Node *GraphBuilder::inlineCollectionMethod(const CallOperands &call, const Built
 }
 
 Node *GraphBuilder::inlineForwardedCall(const CallOperands &call, const BuiltinInfo &info) {
-  if (facts == nullptr || facts->forwardedTargets.empty() || call.arguments.empty())
+  if (facts == nullptr || call.arguments.empty())
     return nullptr;
-  CallOperands forwarded{
-      call.receiver, call.arguments[0], {call.arguments.begin() + 1, call.arguments.end()}};
-  if (info.name == "apply" && forwarded.arguments.size() == 1 &&
-      forwarded.arguments[0]->is(Op::VirtualObject)) {
-    const std::vector<Node *> &passed = forwarded.arguments[0]->inputs;
-    forwarded.arguments = std::vector(passed.begin() + 1, passed.end());
-  } else if (info.name != "call") {
+  bool passesArguments = info.name == "apply" && call.arguments.size() == 2 &&
+                         call.arguments[1]->is(Op::VirtualObject);
+  if ((!passesArguments && info.name != "call") ||
+      predictedOperand(call.receiver) != types::Function)
     return nullptr;
-  }
   guardType(call.receiver, types::Function);
-  return buildCall(forwarded, facts->forwardedTargets, facts->hasOtherTargets);
+  if (passesArguments)
+    return applyToArguments(call.receiver, call.arguments[0], call.arguments[1]);
+  return buildCall(
+      {call.receiver, call.arguments[0], {call.arguments.begin() + 1, call.arguments.end()}},
+      facts->forwardedTargets, facts->hasOtherTargets || facts->hasOtherForwardedTargets);
 }
 
 } // namespace kiln::ir

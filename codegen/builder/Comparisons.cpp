@@ -71,6 +71,18 @@ Node *GraphBuilder::buildTypeOfIs(Node *value, TypeName name) {
   return hasType(value, kTypes[static_cast<size_t>(name)]);
 }
 
+Node *GraphBuilder::buildInstanceOf(Node *value, Node *constructor) {
+  if (facts == nullptr || facts->mayRunCode || predictedInput(1, constructor) != types::Function)
+    return callHelper(Helper::Operator,
+                      {integer(static_cast<int64_t>(Opcode::InstanceOf)), value, constructor},
+                      types::Boolean);
+  guardType(constructor, types::Function);
+  Node *prototype = getWatchedPrototype(constructor);
+  if (prototype == nullptr)
+    prototype = check(Op::InstancePrototype, {constructor}, ExitReason::RunsCode);
+  return boxBool(check(Op::InheritsFrom, {value, prototype}, ExitReason::RunsCode));
+}
+
 Node *GraphBuilder::truthy(Node *value) {
   TypeSet predicted = predictedInput(0, value);
   return emit(Op::Truthy, {value}, predicted.bits(), types::All.bits());

@@ -67,6 +67,8 @@ public:
   const Facts &facts;
   BuildOptions options;
   ProgramTables tables;
+  /// The cells among Facts::liveValues that the code names.
+  std::set<uint64_t> heldValues;
 
 private:
   std::map<FunctionRef, std::unique_ptr<ControlFlow>> flows;

@@ -51,7 +51,7 @@ Node *GraphBuilder::getLength(Node *object, TypeSet predicted) {
       guardProtector(offsetof(Protectors, typedArrayLength));
       guardUsualTypedArray(object, type);
     }
-    return boxInt(loadLength(*this, object, type));
+    return boxInt(lengthOf(object, type));
   });
 }
 
@@ -75,10 +75,9 @@ Node *GraphBuilder::charCodeAt(Node *string, Node *index, bool mayMiss) {
 Node *GraphBuilder::getElement(Node *object, TypeSet type, Node *index) {
   if (type == types::String)
     return emit(Op::CharString, {charCodeAt(object, index, true)});
-  Node *element = make(
-      Op::GetElement,
-      {object, index, loadLength(*this, object, type), loadElementPointer(*this, object, type)}, 0,
-      static_cast<uint32_t>(type.first()));
+  Node *element =
+      make(Op::GetElement, {object, index, lengthOf(object, type), elementsOf(object, type)}, 0,
+           static_cast<uint32_t>(type.first()));
   element->reason = ExitReason::RunsCode;
   if (type != types::Array)
     element->types = types::Number | types::Undefined;
@@ -107,17 +106,13 @@ void GraphBuilder::setTypedElement(Node *array, TypeSet type, Node *index, Node 
     number = emit(Op::FloatToInt, {floatUnary(FloatOperation::RoundToEven, clamped)});
   }
   emit(Op::SetTypedElement,
-       {loadElementPointer(*this, array, type), index, number,
-        below(index, loadLength(*this, array, type))},
-       0, static_cast<uint32_t>(width));
+       {elementsOf(array, type), index, number, below(index, lengthOf(array, type))}, 0,
+       static_cast<uint32_t>(width));
 }
 
 Node *GraphBuilder::getKeyed(Node *object, Node *key) {
-  if (object->is(Op::VirtualObject) && key->types == types::Int32 && key->isConstant()) {
-    auto index = static_cast<uint32_t>(Value::fromBits(key->imm).asInt32());
-    if (index < object->inputs.size() - 1)
-      return object->inputs[index + 1];
-  }
+  if (Node *argument = object->is(Op::VirtualObject) ? getArgument(object, key) : nullptr)
+    return argument;
   object = materialized(object);
   TypeSet receiver = predictedInput(0, object) - types::Nullish;
   TypeSet keyTypes = predictedInput(1, key);

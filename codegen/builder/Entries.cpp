@@ -126,6 +126,10 @@ void GraphBuilder::enterTyped() {
 void GraphBuilder::enterLoop() {
   root.liveFrame = addParameter(Rep::Int);
   root.regionEnd = current().as<insn::LoopHeader>().end;
+  if (const SiteFacts *header =
+          root.variant != nullptr ? root.variant->siteAt(root.offset) : nullptr;
+      header != nullptr && header->frequency > 0)
+    root.weight = 1 / header->frequency;
   auto loadFromFrame = [&](size_t offset) {
     return load(Width::Value, kAnyHeap, root.liveFrame, static_cast<int64_t>(offset));
   };

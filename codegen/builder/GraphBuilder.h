@@ -55,6 +55,10 @@ struct Activation {
   const Variant *variant = nullptr;
   uint32_t callSite = kNone;
   Node *callerState = nullptr;
+  /// Turns the frequency of its sites into that for each entry of the graph.
+  float weight = 1;
+  /// Of the innermost loop's header, or else of the function's entry.
+  float roundFrequency = 1;
 
   Node *callee = nullptr;
   Node *receiver = nullptr;
@@ -124,6 +128,7 @@ private:
   std::optional<std::vector<Node *>> merge(std::vector<Edge> edges);
   void addEdge(Activation &target, uint32_t offset);
   void jumpIf(Node *condition, uint32_t target);
+  BranchHint hintFromProfile() const;
   void buildSwitch(const insn::Switch &instruction);
   void buildReturn(Node *value);
   void propagateException();
@@ -184,10 +189,31 @@ private:
   Node *newClosure(const insn::NewClosure &instruction);
   Node *newObject(const insn::NewObject &instruction);
   Node *newArray(const std::vector<Node *> &values);
-  Node *newArguments();
   Node *newRestArray(uint32_t firstArgument);
   Node *coerceThis(Node *value);
   void checkInitialized(Node *value);
+
+  // LiveValues.cpp. Those that start with `get` give null where they do not apply.
+  Node *liveConstant(LiveRef ref);
+  const LiveValue *liveValueOf(const Node *node) const;
+  Node *loadCapture(uint32_t index);
+  Node *getSettledVariable(const Node *scope);
+  Node *guardUsualValue(Node *loaded);
+  void claimProperty(Node *holder, uint32_t key, uint64_t value);
+  Node *getWatchedProperty(Node *object, KeyRef key);
+  Node *getWatchedPrototype(Node *constructor);
+  Node *lengthOf(Node *object, TypeSet type);
+  Node *elementsOf(Node *array, TypeSet type);
+
+  // Arguments.cpp
+  Node *newArguments();
+  bool onlyReadsArguments() const;
+  bool isIndexedAt(uint32_t offset) const;
+  bool isApplyAt(uint32_t offset) const;
+  Node *materialized(Node *value);
+  Node *argumentCountOf(const Node *arguments);
+  Node *getArgument(const Node *arguments, Node *key);
+  Node *applyToArguments(Node *callee, Node *receiver, const Node *arguments);
 
   // Arithmetic.cpp
   IntOperand toInt(Node *value, TypeSet predicted);
@@ -213,6 +239,7 @@ private:
   Node *buildLooseEqual(Node *a, TypeSet aTypes, Node *b, TypeSet bTypes);
   Node *buildTypeOfIs(Node *value, TypeName name);
   Node *truthy(Node *value);
+  Node *buildInstanceOf(Node *value, Node *constructor);
 
   // Properties.cpp
   struct AccessPlan;
@@ -234,6 +261,7 @@ private:
   Node *claimInherited(const AccessPlan &plan, KeyRef key, ClaimRecord::Kind kind, Node *check);
 
   // Assumptions.cpp
+  static KnownFunction builtinNamed(std::string_view owner, std::string_view name);
   void checkAssumptions();
   Node *assume(uint32_t base, uint32_t key, KnownFunction expected);
   Node *builtinAt(std::string_view path);
@@ -285,13 +313,10 @@ private:
   bool shouldInline(const CallOperands &call, FunctionRef function, VariantId variant) const;
   Node *inlineCall(const CallOperands &call, FunctionRef function, VariantId variant,
                    Node *constructed);
-  bool onlyReadsArguments() const;
-  bool isIndexedAt(uint32_t offset) const;
-  bool isApplyAt(uint32_t offset) const;
-  Node *materialized(Node *value);
 
   // Builtins.cpp
   Node *callBuiltin(const CallOperands &call, BuiltinId builtin);
+  Node *inlineArrayConstruction(const CallOperands &call);
   Node *inlineMethod(const CallOperands &call, const BuiltinInfo &info);
   Node *inlineNumberTest(const CallOperands &call, const BuiltinInfo &info);
   Node *inlineCollectionMethod(const CallOperands &call, const BuiltinInfo &info);
@@ -336,6 +361,7 @@ private:
   uint32_t peeledNodes = 0;
   std::unordered_map<const Node *, KnownFunction> knownFunctions;
   std::unordered_map<const Node *, KeyRef> literalStrings;
+  std::unordered_map<const Node *, const LiveValue *> liveValues;
   std::unordered_map<const Node *, CalleeChoice> calleeChoices;
 };
 

@@ -56,6 +56,9 @@ bool GraphBuilder::shouldInline(const CallOperands &call, FunctionRef function,
     return depth == 1 && size <= kModestSize && record.loopCount == 0;
   if (size <= kTinySize)
     return true;
+  if (facts != nullptr && facts->frequency >= 0 &&
+      facts->frequency * frame->weight < kColdFrequency)
+    return false;
   // Each target of a polymorphic call runs less often than the call.
   bool isOneOfMany = facts != nullptr && facts->targets.size() > 2;
   if (used > options.inlineBudget ||
@@ -80,6 +83,9 @@ Node *GraphBuilder::inlineCall(const CallOperands &call, FunctionRef function, V
   initialize(callee, function, variant);
   callee.caller = frame;
   callee.callSite = site;
+  if (facts != nullptr && facts->frequency >= 0)
+    callee.weight = frame->weight * facts->frequency /
+                    static_cast<float>(std::max<size_t>(facts->targets.size(), 1));
   callee.callerState = stateDuringCall(constructed);
   callee.callee = call.callee;
   callee.receiver = call.receiver;
@@ -101,60 +107,6 @@ Node *GraphBuilder::inlineCall(const CallOperands &call, FunctionRef function, V
   std::optional<std::vector<Node *>> result = merge(std::move(callee.returns));
   instructionHadEffect = checkpoint.state == nullptr;
   return result ? result->front() : nullptr;
-}
-
-/// Whether the arguments object of the current instruction is only measured, indexed and passed to
-/// `apply`, all before its registers meet other values. Then no such object has to exist.
-bool GraphBuilder::onlyReadsArguments() const {
-  const FunctionRecord &record = *frame->record;
-  Reg home = current().as<insn::NewArguments>().dst;
-  uint32_t block = frame->flow->blockAt(frame->offset);
-  bool isSafe = block == 0;
-  std::optional<Reg> copy;
-  forEachInstruction(frame->image, record, [&](uint32_t offset, Instruction instruction) {
-    std::optional<Reg> pending = std::exchange(copy, std::nullopt);
-    size_t position = 0;
-    instruction.forEachUse([&](Reg used) {
-      size_t index = position++;
-      if (used != home && used != pending)
-        return;
-      if (instruction.is<insn::Move>() && used == home)
-        copy = Reg{instruction.as<insn::Move>().dst};
-      else if (instruction.is<insn::GetNamed>())
-        isSafe &= frame->image.utf8(instruction.as<insn::GetNamed>().name) == "length";
-      else
-        isSafe &= (instruction.is<insn::GetKeyed>() && index == 0 && isIndexedAt(offset)) ||
-                  (instruction.is<insn::CallMethod>() && index == 3 && isApplyAt(offset));
-    });
-    if (pending && !instruction.is<insn::CallMethod>())
-      isSafe = false;
-    if (pending && frame->flow->liveBefore(offset + instruction.size()).contains(*pending))
-      isSafe &= instruction.as<insn::CallMethod>().dst == *pending;
-    instruction.forEachDef(
-        [&](Reg defined) { isSafe &= defined != home || offset == frame->offset; });
-  });
-  return isSafe;
-}
-
-bool GraphBuilder::isIndexedAt(uint32_t offset) const {
-  const SiteFacts *access = frame->variant->siteAt(offset);
-  return access == nullptr || (access->inputs.size() == 2 && access->inputs[1].is(types::Number));
-}
-
-bool GraphBuilder::isApplyAt(uint32_t offset) const {
-  const SiteFacts *call = frame->variant->siteAt(offset);
-  if (call == nullptr)
-    return true;
-  const std::vector<CallTarget> &targets = call->targets;
-  return targets.size() == 1 && !call->hasOtherTargets && targets[0].builtin &&
-         builtinInfo(*targets[0].builtin).name == "apply";
-}
-
-/// The value, with a real object in place of arguments that are only read.
-Node *GraphBuilder::materialized(Node *value) {
-  return value->is(Op::VirtualObject)
-             ? callHelper(Helper::NewArgumentsOf, value->inputs, types::Arguments)
-             : value;
 }
 
 } // namespace kiln::ir

@@ -142,13 +142,13 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
   case Opcode::CloneScope:
     return newScope(instruction.as<insn::CloneScope>().info, source());
   case Opcode::LoadCapture:
-    return load(Width::Value, kAnyHeap, frame->callee,
-                Function::kCapturesOffset +
-                    offsets::word(instruction.as<insn::LoadCapture>().index));
+    return loadCapture(instruction.as<insn::LoadCapture>().index);
   case Opcode::GetScoped: {
     const auto &get = instruction.as<insn::GetScoped>();
-    return getVariable(reg(get.scope), Scope::kSlotsOffset + offsets::word(get.slot), get.variable,
-                       get.dst);
+    if (Node *settled = getSettledVariable(reg(get.scope)))
+      return settled;
+    return guardUsualValue(getVariable(reg(get.scope), Scope::kSlotsOffset + offsets::word(get.slot), get.variable,
+                       get.dst));
   }
   case Opcode::SetScoped: {
     const auto &set = instruction.as<insn::SetScoped>();
@@ -157,7 +157,9 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
     return nullptr;
   }
   case Opcode::GetUnitVar:
-    return getUnitVariable(instruction.as<insn::GetUnitVar>());
+    if (Node *settled = getSettledVariable(nullptr))
+      return settled;
+    return guardUsualValue(getUnitVariable(instruction.as<insn::GetUnitVar>()));
   case Opcode::SetUnitVar: {
     const auto &set = instruction.as<insn::SetUnitVar>();
     store(Width::Value, tables.variableHeap(frame->function.unit, set.variable),
@@ -193,7 +195,7 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
   case Opcode::GreaterEqual:
     return buildComparison(opcode, lhs(), rhs());
   case Opcode::InstanceOf:
-    return callHelper(Helper::InstanceOf, {lhs(), rhs(), cacheAddress()}, types::Boolean);
+    return buildInstanceOf(lhs(), rhs());
   case Opcode::HasProperty:
     return hasProperty(lhs(), rhs());
   case Opcode::Negate:

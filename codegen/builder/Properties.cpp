@@ -53,11 +53,11 @@ std::optional<GraphBuilder::AccessPlan> GraphBuilder::planCase(const AccessCase 
                    : access.kind == Accessor ? opcode != Opcode::DefineNamed && !isPrivate
                                              : opcode == Opcode::GetNamed && !isPrivate;
   bool callsOrNames = access.kind == Inherited || access.kind == Accessor;
-  if (!isAllowed || (callsOrNames && plan.function == KnownFunction{}))
+  if (!isAllowed || (access.kind == Accessor && plan.function == KnownFunction{}))
     return std::nullopt;
 
   if (access.receiver != types::Object) {
-    if (!callsOrNames || access.receiver.count() != 1 ||
+    if (!callsOrNames || plan.function == KnownFunction{} || access.receiver.count() != 1 ||
         !access.receiver.is(types::Map | types::Set | types::TypedArray))
       return std::nullopt;
     plan.cellKind = kindOfType(access.receiver);
@@ -69,13 +69,16 @@ std::optional<GraphBuilder::AccessPlan> GraphBuilder::planCase(const AccessCase 
   if (access.layout == kNone || (access.kind != Field && access.objectClass == kNone))
     return std::nullopt;
   PredictedLayout layout = compilation.facts.layouts[access.layout];
+  // Inference cannot tell whether an inherited value keeps changing, which would unbind all code.
+  if (access.kind == Inherited && plan.function == KnownFunction{} && layout.liveIndex == 0)
+    return std::nullopt;
   auto found = std::ranges::find(layout.keys, tables.canonicalKey(key), [&](KeyRef other) {
     return other == KeyRef{} ? other : tables.canonicalKey(other);
   });
-  size_t position = found - layout.keys.begin();
+  size_t position = layout.skippedKeys + (found - layout.keys.begin());
   bool isLive = layout.liveIndex != 0;
   plan.isOutOfLine = position >= layout.inlineCapacity;
-  bool needsInlineSlot = access.kind == AddField || (access.kind == Field && !isLive);
+  bool needsInlineSlot = (access.kind == AddField || access.kind == Field) && !isLive;
   if ((found != layout.keys.end()) != (access.kind == Field) ||
       layout.inlineCapacity > kMaxInlineCapacity || (needsInlineSlot && plan.isOutOfLine))
     return std::nullopt;
@@ -176,8 +179,10 @@ Node *GraphBuilder::claimInherited(const AccessPlan &plan, KeyRef key, ClaimReco
                                    Node *check) {
   bool hasResult = plan.kind == Inherited || plan.kind == Accessor;
   const KnownFunction &function = plan.function;
-  bool isConstant = hasResult && (function.builtin != kNone ||
-                                  compilation.hasOneClosure({function.unit, function.index}));
+  bool isFunction = function != KnownFunction{};
+  bool isConstant =
+      hasResult && isFunction &&
+      (function.builtin != kNone || compilation.hasOneClosure({function.unit, function.index}));
   uint32_t slot = tables.claim(check->aux, {.kind = kind,
                                             .key = tables.stringValue(key),
                                             .expected = hasResult ? function : KnownFunction{},
@@ -186,6 +191,8 @@ Node *GraphBuilder::claimInherited(const AccessPlan &plan, KeyRef key, ClaimReco
     return undefined();
   Node *value =
       isConstant ? staticValue(slot, types::Function) : emit(Op::BoundValue, {check}, slot);
+  if (!isFunction)
+    return value;
   value->types = value->predicted = types::Function;
   knownFunctions[value] = function;
   return value;
@@ -217,12 +224,17 @@ Node *GraphBuilder::setByPlan(Node *object, KeyRef key, Node *value, const Acces
               plan.function, {&plan.target, 1});
     return undefined();
   }
+  Node *holder =
+      plan.kind == AddField && plan.isOutOfLine
+          ? emit(Op::ReserveStorage, {object},
+                 static_cast<int64_t>((plan.offset - sizeof(Storage)) / sizeof(Value) + 1))
+          : plan.holderOfField(*this, object);
   if (plan.kind == AddField) {
     if (current().is<insn::SetNamed>())
       claimInherited(plan, key, ClaimRecord::Kind::Assignable, check);
     emit(Op::StoreHeader, {object, boundHeader(check, plan.newLayout)});
   }
-  storeField(plan.holderOfField(*this, object), plan.offset, tables.propertyHeap(key), value);
+  storeField(holder, plan.offset, tables.propertyHeap(key), value);
   return undefined();
 }
 
@@ -313,12 +325,14 @@ Node *GraphBuilder::getNamed(const insn::GetNamed &instruction) {
   KeyRef key{frame->function.unit, instruction.name};
   bool isLength = frame->image.utf8(instruction.name) == "length";
   if (object->is(Op::VirtualObject) && isLength)
-    return tagged(Value::integer(static_cast<int64_t>(object->inputs.size()) - 1));
+    return boxInt(argumentCountOf(object));
   if (facts == nullptr)
     return getThroughCache(object, instruction.name);
 
   if (Node *builtin = getBuiltinMember(object, instruction.name, facts->builtinPath))
     return builtin;
+  if (Node *watched = getWatchedProperty(object, key))
+    return watched;
   TypeSet receiver = predictedInput(0, object) - types::Nullish;
   if (isLength && receiver.maybe(kIndexedTypes))
     return receiver.is(kIndexedTypes) ? getLength(object, receiver)

@@ -129,20 +129,6 @@ Node *GraphBuilder::newArray(const std::vector<Node *> &values) {
   return emit(array);
 }
 
-Node *GraphBuilder::newArguments() {
-  if (frame->argumentPointer != nullptr)
-    return callHelper(Helper::NewArguments,
-                      {frame->callee, frame->argumentPointer, frame->argumentCount},
-                      types::Arguments);
-  std::vector<Node *> inputs{frame->callee};
-  inputs.insert(inputs.end(), frame->arguments.begin(), frame->arguments.end());
-  Node *object =
-      graph.newNode(Op::VirtualObject, inputs, 0, static_cast<uint32_t>(VirtualKind::Arguments));
-  object->imm = object->id;
-  object->types = object->predicted = types::Arguments;
-  return onlyReadsArguments() ? object : materialized(object);
-}
-
 Node *GraphBuilder::newRestArray(uint32_t firstArgument) {
   if (frame->argumentPointer != nullptr)
     return callHelper(Helper::NewRestArray,

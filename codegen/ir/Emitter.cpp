@@ -57,7 +57,8 @@ void setTypes(Node *node) {
 Node *Graph::constant(Rep rep, int64_t bits) {
   Node *node = floating(Op::Constant, rep, bits);
   node->range = {bits, bits};
-  if (rep == Rep::Tagged)
+  // Whoever makes the constant of a cell gives it its type.
+  if (rep == Rep::Tagged && !std::bit_cast<Value>(bits).isCell())
     node->types = node->predicted = typeOfConstant(std::bit_cast<Value>(bits));
   return node;
 }

@@ -178,6 +178,22 @@ Node *foldToWord32(Emitter &emitter, Node *value) {
                                   emitter.emit(Op::ToWord32, {value->input(1)})});
 }
 
+/// By its own nature, wherever it is used.
+bool fitsInt32(const Node *value) {
+  if (value->is(Op::Phi))
+    return std::ranges::all_of(value->inputs,
+                               [](Node *input) {
+                                 return !input->resolved()->is(Op::Phi) &&
+                                        fitsInt32(input->resolved());
+                               }) &&
+           value->inputs.size() == value->block->predecessors.size() &&
+           !value->block->isLoopHeader();
+  return value->rep == Rep::Int && (value->is(Op::Load)   ? rangeOf(value->width())
+                                    : value->isConstant() ? value->range
+                                                          : Range{})
+                                       .within(kInt32Range);
+}
+
 Node *foldFloatUnary(Emitter &emitter, FloatOperation operation, Node *value) {
   if (operation == FloatOperation::Negate && value->isConstant())
     return emitter.real(-value->floatValue());
@@ -241,6 +257,8 @@ Node *foldArithmetic(Emitter &emitter, Node *node) {
   case Op::ToWord32:
     return foldToWord32(emitter, value);
   case Op::SignExtend:
+    if (value->is(Op::ToWord32) && fitsInt32(value->input(0)))
+      return value->input(0);
     return value->isConstant() ? emitter.integer(value->imm) : nullptr;
   case Op::ZeroExtend:
     return value->isConstant() ? emitter.integer(static_cast<uint32_t>(value->imm)) : nullptr;

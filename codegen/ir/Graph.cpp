@@ -130,6 +130,11 @@ void Graph::resolve() {
   forEachNode([&](Node *node) { resolveInputs(node, seen); });
 }
 
+size_t takenSuccessor(const Node *node, size_t count) {
+  uint64_t value = node->inputs[0]->imm;
+  return node->is(Op::Branch) ? 1 - value : std::min(value, count - 1);
+}
+
 std::vector<std::vector<Node *>> collectUses(const Graph &graph) {
   std::vector<std::vector<Node *>> uses(graph.nodeCount());
   graph.forEachNode([&](Node *node) {

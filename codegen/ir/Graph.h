@@ -123,7 +123,14 @@ enum class FloatOperation : uint8_t {
   RoundToEven,
   ToSingle
 };
-enum class BranchHint : uint8_t { None, Likely, Unlikely };
+enum class BranchHint : uint8_t {
+  None,
+  Likely,
+  Unlikely,
+  /// These two come from a profile. Their rare side may be the way out of a loop, and so not cold.
+  Usual,
+  Unusual,
+};
 
 enum class CallStyle : uint8_t {
   /// The C convention.
@@ -160,7 +167,7 @@ struct BoundShape {
   static BoundShape decode(int64_t bits) { return std::bit_cast<BoundShape>(bits); }
 };
 
-enum class VirtualKind : uint8_t { Cell, Array, Arguments };
+enum class VirtualKind : uint8_t { Cell, Array, Arguments, ArgumentsInMemory };
 enum class ElementPosition : uint8_t { Anywhere, InBounds, AtEnd };
 
 /// Up to here a double holds every integer.
@@ -326,6 +333,9 @@ private:
   std::deque<Block> blockPool;
   std::map<std::tuple<Op, Rep, int64_t, uint32_t>, Node *> floatingNodes;
 };
+
+/// For a Branch or a Switch on a constant, among its `count` successors.
+size_t takenSuccessor(const Node *node, size_t count);
 
 /// For each node's id, the nodes in blocks that have it as an input. States do not count.
 std::vector<std::vector<Node *>> collectUses(const Graph &graph);

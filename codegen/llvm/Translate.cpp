@@ -281,8 +281,9 @@ private:
     constexpr uint32_t kOften = 200;
     if (hint == BranchHint::None)
       return nullptr;
-    return hint == BranchHint::Likely ? metadata.createBranchWeights(kOften, 1)
-                                      : metadata.createBranchWeights(1, kOften);
+    return hint == BranchHint::Likely || hint == BranchHint::Usual
+               ? metadata.createBranchWeights(kOften, 1)
+               : metadata.createBranchWeights(1, kOften);
   }
 
   LlvmValue *translateControl(const Node *node, LlvmValue *input) {

@@ -87,9 +87,19 @@ Node *Lowering::admitElement(Join &slow, Node *array, Node *value) {
   Node *kind = kindOf(array);
   Node *holdsAnything = lessEqual(integer(kindNumber(CellKind::ArrayAny)), kind);
   Node *holdsIntegers = less(kind, integer(kindNumber(CellKind::ArrayDouble)));
-  if (!source->types.maybe(types::Number) || isTaggedDouble(source)) {
-    slow.addIf(isTaggedDouble(source) ? holdsIntegers : invert(holdsAnything), nothing(),
-               BranchHint::Unlikely);
+  if (isTaggedDouble(source)) {
+    slow.addIf(holdsIntegers, nothing(), BranchHint::Unlikely);
+    return value;
+  }
+  // Elements are boxed, so holding anything takes only another header.
+  auto widen = [&] {
+    Node *header = loadHeader(*this, array);
+    store(Width::Word, heapId(heaps::Header), array, 0,
+          either(both(header, bits(~uint64_t{UINT8_MAX - 1})),
+                 integer(kindNumber(CellKind::ArrayAny))));
+  };
+  if (!source->types.maybe(types::Number)) {
+    when(invert(holdsAnything), BranchHint::Unlikely, widen);
     return value;
   }
 
@@ -98,13 +108,16 @@ Node *Lowering::admitElement(Join &slow, Node *array, Node *value) {
     bool expectsNumber = source->predicted.maybe(types::Number);
     if (!source->predicted.is(types::Number))
       encoded.addIf(holdsAnything, value, expectsNumber ? BranchHint::None : BranchHint::Likely);
-    encoded.addIf(
-        invert(isInt32(value)),
-        source->predicted.maybe(types::Double) ? BranchHint::None : BranchHint::Unlikely, [&] {
-          slow.addIf(either(holdsIntegers, both(invert(holdsAnything), invert(isNumber(value)))),
-                     nothing(), BranchHint::Unlikely);
-          return value;
-        });
+    encoded.addIf(invert(isInt32(value)),
+                  source->predicted.maybe(types::Double) ? BranchHint::None : BranchHint::Unlikely,
+                  [&] {
+                    encoded.addIf(invert(isNumber(value)), BranchHint::Unlikely, [&] {
+                      widen();
+                      return value;
+                    });
+                    slow.addIf(holdsIntegers, nothing(), BranchHint::Unlikely);
+                    return value;
+                  });
   }
   Node *holdsDoubles =
       equal(either(kind, integer(1)), integer(kindNumber(CellKind::ArrayDoubleHoley)));

@@ -13,11 +13,14 @@ void lower(Graph &graph, ProgramTables &tables) {
   lowerStates(graph, tables);
   // Boxes that only exits used are dead now.
   eliminateDeadCode(graph);
+  sinkConversions(graph);
   Lowering(graph, tables).run();
   graph.resolve();
   analyzeControlFlow(graph);
   simplifyPhis(graph);
   graph.resolve();
+  if (threadJumps(graph))
+    analyzeControlFlow(graph);
   eliminateDeadCode(graph);
 }
 
@@ -121,6 +124,12 @@ Node *Lowering::lowerNode(Node *node) {
     return lowerDispatch(node);
   case Op::HeaderPrototype:
     return lowerHeaderPrototype(first);
+  case Op::InstancePrototype:
+    return lowerInstancePrototype(node);
+  case Op::InheritsFrom:
+    return lowerInheritsFrom(node);
+  case Op::ReserveStorage:
+    return lowerReserveStorage(first, node->imm);
   case Op::Allocate:
     return lowerAllocate(node);
   case Op::StoreField:

@@ -83,6 +83,9 @@ private:
   void writeBarrier(Node *owner, Node *value, Node *base, int64_t offset, Node *index = nullptr);
   void lowerStoreHeader(Node *object, Node *header);
   Node *lowerHeaderPrototype(Node *header);
+  Node *lowerInstancePrototype(const Node *node);
+  Node *lowerInheritsFrom(const Node *node);
+  Node *lowerReserveStorage(Node *object, int64_t count);
   void tryFirstEntry(Join &result, Node *object, Node *key, Node *cache);
   Node *lowerCachedGet(const Node *node);
   Node *lowerCachedSet(const Node *node);

@@ -105,8 +105,54 @@ Node *Lowering::lowerHeaderPrototype(Node *header) {
   HeapId heap = heapId(heaps::Bookkeeping);
   Node *shapes = load(Width::Word, heap, runtimeAddress(*this),
                       offsetof(Runtime, shapes) + offsetof(ShapeTable, shapes));
-  Node *shape = add(shapes, emit(Op::Mul, {shapeOfHeader(*this, header), integer(sizeof(Shape))}));
+  static_assert(std::has_single_bit(sizeof(Shape)));
+  Node *shape = add(shapes, emit(Op::Shl, {shapeOfHeader(*this, header), integer(std::countr_zero(sizeof(Shape)))}));
   return load(Width::Value, heap, shape, offsetof(Shape, prototype));
+}
+
+Node *Lowering::lowerInstancePrototype(const Node *node) {
+  HeapId heap = heapId(heaps::Bookkeeping);
+  Join unknown(*this);
+  Join prototype(*this);
+  Node *rare = load(Width::Word, heap, node->inputs[0], offsetof(Function, rareData));
+  unknown.addIf(equal(rare, integer(0)), nothing(), BranchHint::Unlikely);
+  Node *epoch = load(Width::Word, heap, runtimeAddress(*this), offsetof(Runtime, instanceOfEpoch));
+  unknown.addIf(invert(equal(epoch, load(Width::Word, heap, rare,
+                                         offsetof(FunctionRareData, instanceOfEpoch)))),
+                nothing(), BranchHint::Unlikely);
+  prototype.add(load(Width::Value, heap, rare, offsetof(FunctionRareData, instancePrototype)));
+  unknown.finish();
+  Node *found = callHelper(Helper::InstancePrototype, {node->inputs[0]});
+  guard(isNonZero(found), node->reason);
+  return prototype.finish(found);
+}
+
+Node *Lowering::lowerInheritsFrom(const Node *node) {
+  Node *value = node->inputs[0];
+  Node *prototype = node->inputs[1];
+  TypeSet known = origin(value)->types & types::Any;
+  Join inherits(*this);
+  inherits.addIf(invert(testType(value, kCellTypes, known)), boolean(false));
+  inherits.addIf(invert(testType(value, types::AnyObject, known & kCellTypes)), boolean(false));
+  inherits.addIf(equal(sub(lowerHeaderPrototype(loadHeader(*this, value)), prototype), integer(0)),
+                 boolean(true));
+  Node *found = callHelper(Helper::InheritsFrom, {value, prototype});
+  guard(lessEqual(integer(0), found), node->reason);
+  return inherits.finish(isNonZero(found));
+}
+
+Node *Lowering::lowerReserveStorage(Node *object, int64_t count) {
+  Join full(*this);
+  Join result(*this);
+  Node *storage = load(Width::Word, heapId(heaps::Rare), object, offsetof(Object, storage));
+  full.addIf(equal(storage, integer(0)), nothing(), BranchHint::Unlikely);
+  full.addIf(
+      less(load(Width::U32, heapId(heaps::Bookkeeping), storage, offsetof(Storage, slotCount)),
+           integer(count)),
+      nothing(), BranchHint::Unlikely);
+  result.add(storage);
+  full.finish();
+  return result.finish(callHelper(Helper::GrowStorage, {object, integer(count)}));
 }
 
 /// Goes on with the address of the slot if the cache knows it, and otherwise adds to `misses`.

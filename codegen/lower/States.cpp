@@ -68,7 +68,8 @@ private:
       write(ExitValue::SameObject, earlier - objects.begin());
       return;
     }
-    static constexpr ExitValue kKinds[] = {ExitValue::Cell, ExitValue::Array, ExitValue::Arguments};
+    static constexpr ExitValue kKinds[] = {ExitValue::Cell, ExitValue::Array, ExitValue::Arguments,
+                                           ExitValue::ArgumentsInMemory};
     // The runtime picks an array's header.
     size_t first = static_cast<VirtualKind>(object->aux) == VirtualKind::Array ? 1 : 0;
     write(kKinds[object->aux], object->inputs.size() - first);

@@ -24,6 +24,10 @@ bool unboxPhis(Graph &graph);
 bool hoistInvariants(Graph &graph);
 bool analyzeRanges(Graph &graph);
 bool narrowPhis(Graph &graph);
+/// Only once jumps have no states.
+bool threadJumps(Graph &graph);
+/// Only once states are lowered.
+bool sinkConversions(Graph &graph);
 
 struct PipelineOptions {
   /// A pass that is left out, by its name in the pipeline.

@@ -37,6 +37,14 @@ public:
     runPass("elements", specializeElementLoads);
     dropJumpStates();
     simplify();
+    bool hasThreaded = false;
+    for (int round = 0; round < kMaxThreadingRounds && runPass("thread", threadJumps); ++round) {
+      runPass("phis", simplifyPhis);
+      runPass("blocks", mergeBlocks);
+      hasThreaded = true;
+    }
+    if (hasThreaded)
+      simplify();
 
     // Hoisting comes first: a range may rest on the conditions around a node.
     runPass("licm", hoistInvariants);
@@ -48,6 +56,7 @@ public:
 
 private:
   static constexpr int kMaxRounds = 5;
+  static constexpr int kMaxThreadingRounds = 3;
 
   bool runPass(std::string_view name, bool (*pass)(Graph &)) {
     if (name == options.skippedPass || !pass(graph))

@@ -120,10 +120,7 @@ private:
   }
 
   void takeOnlyEdge(Node *node) {
-    uint64_t value = node->inputs[0]->imm;
-    size_t last = block->successors.size() - 1;
-    size_t position = node->is(Op::Branch) ? 1 - value : std::min(value, last);
-    Block *taken = block->successors[position];
+    Block *taken = block->successors[takenSuccessor(node, block->successors.size())];
     for (Block *successor : block->successors)
       if (successor != taken)
         successor->removePredecessor(block);
@@ -291,7 +288,7 @@ private:
       [[fallthrough]];
     case Op::CheckBinding:
       if (uint32_t layoutWord = BoundShape::decode(node->imm).layoutWord)
-        record({Op::HeaderLayout, 0, 0, 0, {node->inputs[0]}}, word32(layoutWord));
+        learnLayout(node->inputs[0], word32(layoutWord));
       break;
     default:
       break;
@@ -307,7 +304,13 @@ private:
       narrow(condition->input(0), types::All - types::Nullish);
     if (condition->is(Op::Equal) && holds && condition->input(0)->is(Op::HeaderLayout) &&
         condition->input(1)->isConstant())
-      record(keyOf(condition->input(0)), condition->input(1));
+      learnLayout(condition->input(0)->input(0), condition->input(1));
+  }
+
+  void learnLayout(const Node *header, Node *layoutWord) {
+    record({Op::HeaderLayout, 0, 0, 0, {header}}, layoutWord);
+    if (header->is(Op::Load))
+      narrow(header->input(0), typeOfKind(static_cast<CellKind>(layoutWord->imm)));
   }
 
   void narrow(const Node *value, TypeSet allowed) { narrowings[value].push_back({block, allowed}); }

@@ -118,6 +118,8 @@ enum class ExitValue : uint32_t {
   Array,
   /// count value...: the arguments object of a callee and its arguments.
   Arguments,
+  /// The same, with the address and the count of the arguments in their place.
+  ArgumentsInMemory,
   /// The position of an earlier object of this template, in order of completion.
   SameObject,
 };

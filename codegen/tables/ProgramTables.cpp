@@ -145,6 +145,12 @@ uint32_t ProgramTables::intrinsicValue(IntrinsicId id) {
   return slotFor({NeedRecord::Kind::Intrinsic, static_cast<uint32_t>(id)}, valuesUsed);
 }
 
+uint32_t ProgramTables::liveValue(uint64_t bits) {
+  return slotFor(
+      {NeedRecord::Kind::Live, static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32)},
+      valuesUsed);
+}
+
 uint32_t ProgramTables::literalHeaderCell(uint32_t layout) {
   return slotFor({NeedRecord::Kind::LiteralHeader, layout}, cellsUsed);
 }
@@ -182,12 +188,12 @@ uint32_t ProgramTables::claim(uint32_t binding, ClaimRecord record) {
     if (other.kind == record.kind && other.base == record.base && other.key == record.key &&
         other.expected == record.expected)
       return other.result;
-  if (entry.isAssumptions) {
+  if (entry.isAssumptions && record.result == kNone) {
     auto [shared, isNew] =
         sharedResults.try_emplace({record.base, record.key, record.kind}, valuesUsed);
     valuesUsed += isNew ? 1 : 0;
     record.result = shared->second;
-  } else if (record.kind != ClaimRecord::Kind::Absent &&
+  } else if (record.result == kNone && record.kind != ClaimRecord::Kind::Absent &&
              record.kind != ClaimRecord::Kind::Assignable) {
     record.result = valuesUsed++;
   }

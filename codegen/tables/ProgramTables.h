@@ -87,6 +87,7 @@ public:
   uint32_t stringValue(KeyRef string);
   uint32_t textValue(std::string_view text);
   uint32_t intrinsicValue(IntrinsicId id);
+  uint32_t liveValue(uint64_t bits);
 
   uint32_t literalHeaderCell(uint32_t layout);
   uint32_t typedArrayHeaderCell(CellKind kind);
@@ -98,7 +99,8 @@ public:
   uint32_t bindingCell(uint32_t binding) const { return bindings[binding].cell; }
   /// The first of the shape's two cells.
   uint32_t boundShape(uint32_t binding, uint32_t layout);
-  /// Gives the claim's result. Constant claims of a binding with no shapes share theirs.
+  /// Gives the claim's result, which it may have already. Constant claims of a binding with no
+  /// shapes share theirs.
   uint32_t claim(uint32_t binding, ClaimRecord record);
   /// Each shape is a binding and a cell. Gives the list's position.
   uint32_t dispatchList(std::span<const std::pair<uint32_t, uint32_t>> shapes);

@@ -40,6 +40,8 @@ struct NeedRecord {
     Text,
     /// The value `slot` is the IntrinsicId `a`.
     Intrinsic,
+    /// The value `slot` has the low bits `a` and the high bits `b`.
+    Live,
     /// The Code of function `b` of unit `a`.
     Code,
     /// The cell `slot` is the header of object literals with the layout `a`.

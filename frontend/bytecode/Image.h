@@ -121,7 +121,8 @@ struct VariableRecord {
   bool startsEmpty;
   /// Other units store to it too: it is an import, or a direct eval can assign it.
   bool isStoredElsewhere;
-  uint8_t padding = 0;
+  /// Stored at most once per scope instance, though it may be read before that.
+  bool isStoredOnce;
 };
 
 /// Slot i of the scope is the variable `firstVariable + i`.

@@ -88,6 +88,7 @@ VariableRecord ImageBuilder::describe(const Variable &variable) {
                             isOuter || variable.kind == VariableKind::Import ||
                             (variable.scope->isVisibleToEval &&
                              (variable.isReassigned || variable.kind == VariableKind::Hidden))};
+  record.isStoredOnce = !variable.isReassigned && !record.isStoredElsewhere;
   if (variable.isConstant() && !isOuter) {
     record.function = variable.function ? variable.function->index : kNone;
     record.value = record.function != kNone ? VariableValue::Closure : VariableValue::Constant;

@@ -16,6 +16,10 @@ namespace kiln {
 /// Finishes the holder's code and copies it to executable memory. Empty if the system gives none.
 std::span<const uint8_t> placeCode(asmjit::CodeHolder &holder);
 void freeCode(const void *start);
+/// A quick test that most other addresses fail. Linux keeps MAP_32BIT to the second gigabyte.
+inline bool isInCodeMemory(const void *address) {
+  return reinterpret_cast<uintptr_t>(address) >> 30 == 1;
+}
 
 /// Zeroed. Null if there is no room.
 void *allocateTables(size_t bytes);

@@ -122,6 +122,8 @@ bool generate(JitTask &task) {
             holder, starts))
       return false;
   task.tables = tables.serialize();
+  for (uint64_t bits : compilation.heldValues)
+    task.heldValues.push_back(Value::fromBits(bits));
 
   std::span<const uint8_t> code = placeCode(holder);
   if (code.empty())

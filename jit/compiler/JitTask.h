@@ -18,6 +18,9 @@ struct JitTask {
   /// kNone for a generic entry.
   uint32_t loopOffset = kNone;
   Code *code = nullptr;
+  /// The live values of the Facts, and afterwards those that the code names.
+  std::vector<Value> offeredValues;
+  std::vector<Value> heldValues;
 
   /// False if the function is too large, or the system gives no executable memory.
   bool succeeded = false;

@@ -80,6 +80,10 @@ private:
     if (kind == ExitValue::Arguments)
       return objects.emplace_back(
           createArguments(rt, parts[0].as<Function>(), parts.data() + 1, count - 1));
+    if (kind == ExitValue::ArgumentsInMemory)
+      return objects.emplace_back(createArguments(rt, parts[0].as<Function>(),
+                                                  reinterpret_cast<const Value *>(parts[1].bits()),
+                                                  parts[2].bits()));
     void *cell = rt.heap.allocate(parts.size_bytes());
     std::memcpy(cell, parts.data(), parts.size_bytes());
     return objects.emplace_back(static_cast<Cell *>(cell));

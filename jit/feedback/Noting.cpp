@@ -1,6 +1,7 @@
 //===- Noting.cpp - Notes what an instruction does ------------------------===//
 
 #include "jit/feedback/Profile.h"
+#include "runtime/gc/Tracer.h"
 
 namespace kiln {
 namespace {
@@ -8,7 +9,21 @@ namespace {
 using Kind = Observation::Kind;
 
 /// By Kind.
-constexpr size_t kMaxObservations[] = {8, 6, 4, 1};
+constexpr size_t kMaxObservations[] = {8, 6, 4, 1, 1, 1};
+
+struct ObservedValue {
+  SiteFeedback *site;
+  Kind kind;
+  Value value;
+};
+std::vector<ObservedValue> observedValues;
+/// The first this many are old.
+size_t oldObservedValues = 0;
+
+void noteValue(SiteFeedback &site, Kind kind, Value value) {
+  if (site.observe(kind, value.bits()) && value.isCell())
+    observedValues.push_back({&site, kind, value});
+}
 
 void noteHeader(Runtime &rt, SiteFeedback &site, uint64_t header) {
   Cell cell{header};
@@ -45,8 +60,15 @@ void noteOperands(Runtime &rt, SiteFeedback &site, Instruction instruction,
 
   const auto &call = instruction.as<insn::CallMethod>();
   switch (instruction.opcode()) {
-  case Opcode::GetNamed:
-    return site.noteReceiver(rt, registers[instruction.as<insn::GetNamed>().object]);
+  case Opcode::GetNamed: {
+    Value object = registers[instruction.as<insn::GetNamed>().object];
+    if (object.hasKind(CellKind::Function) ||
+        (object.hasKind(CellKind::Object) && object.asObject()->isPrototype()))
+      noteValue(site, Kind::Holder, object);
+    else
+      site.overflow(Kind::Holder);
+    return site.noteReceiver(rt, object);
+  }
   case Opcode::SetNamed:
   case Opcode::DefineNamed:
     return site.noteReceiver(rt, registers[instruction.as<insn::SetNamed>().object]);
@@ -61,8 +83,7 @@ void noteOperands(Runtime &rt, SiteFeedback &site, Instruction instruction,
   case Opcode::ConstructForward:
     noteFunction(site, Kind::Callee, registers[call.callee]);
     return noteInstances(rt, site, registers[instruction.as<insn::Construct>().newTarget]);
-  case Opcode::InstanceOf:
-    return noteFunction(site, Kind::SecondCallee, registers[instruction.as<insn::Add>().rhs]);
+
   default:
     break;
   }
@@ -74,6 +95,16 @@ void noteResult(Runtime &rt, SiteFeedback &site, Instruction instruction, const 
     return;
   Value result = registers[instruction.read<Reg>(first.byteOffset)];
   site.result |= typeOfValue(result);
+  if (instruction.is<insn::LoadCapture>() ||
+      (instruction.is<insn::GetNamed>() && !site.isOverflowed(Kind::Holder)))
+    noteValue(site, Kind::Result, result);
+  // Knowing which function or typed array a variable holds is worth a guard.
+  if (instruction.is<insn::GetScoped>() || instruction.is<insn::GetUnitVar>()) {
+    if (typeOfValue(result).is(types::Function | types::TypedArray))
+      noteValue(site, Kind::Result, result);
+    else
+      site.overflow(Kind::Result);
+  }
   if (instruction.is<insn::NewObject>())
     noteHeader(rt, site, result.asCell()->header);
   if (instruction.is<insn::GetGlobal>() || instruction.is<insn::GetNamed>()) {
@@ -122,6 +153,33 @@ std::vector<uint64_t> SiteFeedback::observed(Kind kind) const {
   return items;
 }
 
+bool SiteFeedback::hasAny(Kind kind) const {
+  return isOverflowed(kind) || std::ranges::count(observations, kind, &Observation::kind) != 0;
+}
+
+uint64_t SiteFeedback::only(Kind kind) const {
+  if (isOverflowed(kind) || std::ranges::count(observations, kind, &Observation::kind) != 1)
+    return 0;
+  return std::ranges::find(observations, kind, &Observation::kind)->item;
+}
+
+void traceObservedValues(Tracer &tracer) {
+  if (!tracer.isFullCollection())
+    for (const ObservedValue &seen : std::span(observedValues).subspan(oldObservedValues))
+      if (!seen.site->isOverflowed(seen.kind))
+        tracer.visit(seen.value);
+  oldObservedValues = observedValues.size();
+}
+
+void sweepObservedValues(Tracer &tracer) {
+  std::erase_if(observedValues, [&](const ObservedValue &seen) {
+    if (!tracer.isLive(seen.value))
+      seen.site->overflow(seen.kind);
+    return seen.site->isOverflowed(seen.kind);
+  });
+  oldObservedValues = observedValues.size();
+}
+
 void SiteFeedback::noteCallee(const Function *callee, Value receiver) {
   auto address = reinterpret_cast<uint64_t>(callee->code);
   observe(Kind::Callee, address);
@@ -139,7 +197,11 @@ void SiteFeedback::noteReceiver(Runtime &rt, Value receiver) {
     noteHeader(rt, *this, receiver.asCell()->header);
 }
 
-void Profile::noteEntry(Frame &frame) {
+void Profile::noteEntry(Runtime &rt, Frame &frame) {
+  if (frame.thisValue.hasKind(CellKind::Object))
+    noteHeader(rt, entry, frame.thisValue.asCell()->header);
+  else
+    entry.overflow(Kind::Header);
   receiver |= typeOfValue(frame.thisValue);
   for (size_t i = 0; i < parameters.size(); ++i)
     parameters[i] |= typeOfValue(frame.registers()[i]);

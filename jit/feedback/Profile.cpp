@@ -36,7 +36,7 @@ bool Profile::hasSite(Opcode opcode) {
   switch (opcode) {
   case Opcode::LoadThis:
   case Opcode::LoadCallee:
-  case Opcode::LoadCapture:
+
   case Opcode::NewScope:
   case Opcode::SetScoped:
   case Opcode::SetUnitVar:
@@ -72,11 +72,6 @@ Profile::Profile(Image image, const FunctionRecord &record) : parameters(record.
     new (&words[end]) SiteFeedback{.offset = offset, .wordCount = wordCount};
     end += wordCount;
   });
-}
-
-Profile::~Profile() {
-  for (uint32_t word = blocks[0].firstSite; word < words.size(); word += siteAt(word).wordCount)
-    siteAt(word).observations.clear();
 }
 
 uint32_t Profile::blockAt(uint32_t offset) const {

@@ -21,11 +21,14 @@ struct Observation {
     Header,
     /// A Code, as the next is.
     Callee,
-    /// The receiver of `call` or `apply`, the new.target of a construction, or the right side of
-    /// `instanceof`.
+    /// The receiver of `call` or `apply`, or the new.target of a construction.
     SecondCallee,
     /// The BuiltinId that a GetGlobal or a GetNamed gave, or kNoBuiltin.
     Builtin,
+    /// These two are values. The function or prototype that a GetNamed read from.
+    Holder,
+    /// What it found there, or what a capture or a variable was.
+    Result,
   };
   uint64_t item;
   uint32_t hits;
@@ -46,6 +49,9 @@ struct SiteFeedback {
   bool observe(Observation::Kind kind, uint64_t item);
   /// The most frequent first.
   std::vector<uint64_t> observed(Observation::Kind kind) const;
+  bool hasAny(Observation::Kind kind) const;
+  /// 0 unless just one was seen.
+  uint64_t only(Observation::Kind kind) const;
   /// After a call of this function, baseline code notes nothing until it calls another.
   void noteCallee(const Function *callee, Value receiver);
   void noteReceiver(Runtime &rt, Value receiver);
@@ -56,8 +62,10 @@ struct SiteFeedback {
   /// The low bits of a Code's address.
   uint32_t lastCallee = 0;
   uint8_t overflows = 0;
-  /// How many compilations have had a guard fail here.
-  uint8_t failures = 0;
+  /// How many compilations have had a guard fail here, and one of a shape or a callee in what was
+  /// inlined here.
+  uint8_t failures : 4 = 0;
+  uint8_t inlinedFailures : 4 = 0;
   /// To the next site.
   uint16_t wordCount = 0;
 };
@@ -77,11 +85,10 @@ struct BlockFeedback {
 class Profile {
 public:
   /// It reads only the bytecode, so any thread may make one. Block 0 counts the function's entries,
-  /// and is empty if the function starts with a loop.
+  /// and is empty if the function starts with a loop. A profile that has run is never freed.
   Profile(Image image, const FunctionRecord &record);
   Profile(const Profile &) = delete;
   Profile &operator=(const Profile &) = delete;
-  ~Profile();
 
   /// The optimizer learns nothing from the operands of the other instructions.
   static bool hasSite(Opcode opcode);
@@ -104,11 +111,13 @@ public:
   void restart(uint32_t block, int32_t period);
   /// Has each block sampled the next time that it runs.
   void resampleAll();
-  void noteEntry(Frame &frame);
+  void noteEntry(Runtime &rt, Frame &frame);
 
   std::vector<BlockFeedback> blocks;
   /// A 32-bit countdown for each block, then the sites.
   mutable std::vector<uint64_t> words;
+  /// It has the headers of receivers.
+  SiteFeedback entry;
   TypeSet receiver;
   std::vector<TypeSet> parameters;
   uint32_t instructionCount = 0;
@@ -119,6 +128,10 @@ private:
     return *reinterpret_cast<SiteFeedback *>(&words[word]);
   }
 };
+
+/// For the collector. Observed values survive young collections, and are weak in full ones.
+void traceObservedValues(Tracer &tracer);
+void sweepObservedValues(Tracer &tracer);
 
 extern const std::array<TypeSet, kCellKindCount> kTypesOfKinds;
 

@@ -47,12 +47,10 @@ void kilnHelperPublishExport(Function *callee, uint64_t slot) {
 }
 Value kilnHelperCoerceThis(Value value) { return opCoerceThis(rt, value); }
 
-Result<Value> kilnHelperInstanceOf(Value value, Value constructor, PropertyCache *cache) {
-  Value original = rt.realm->value(RealmValue::HasInstance);
-  if (!constructor.isObject() || original.isEmpty() ||
-      getNamedPure(rt, constructor, symbols::hasInstance, *cache) != original)
-    return opInstanceOf(rt, value, constructor);
-  return Value::boolean(TRY(ordinaryHasInstance(rt, constructor, value)));
+/// -1 if a proxy is in the way.
+int64_t kilnHelperInheritsFrom(Object *object, const Object *prototype) {
+  std::optional<bool> found = inheritsFrom(rt, object, prototype);
+  return found ? static_cast<int64_t>(*found) : -1;
 }
 
 Result<Value> kilnHelperGetNamed(Value object, PropertyKey key, PropertyCache *cache) {
@@ -118,6 +116,9 @@ Result<Value> kilnHelperConstructForward(Value callee, Value newTarget, Words ar
                                          uint64_t count) {
   return opConstruct(rt, callee, newTarget, args, count);
 }
+Result<Value> kilnHelperCallForward(Value callee, Value receiver, Words args, uint64_t count) {
+  return opCall(rt, callee, receiver, args, count);
+}
 Result<Value> kilnHelperThrowNotCallable(Value callee) {
   return throwCalleeNotCallable(rt, callee);
 }
@@ -158,7 +159,7 @@ Result<Value> kilnHelperOperator(uint64_t opcode, Value a, Value b) {
     KILN_BINARY(BitAnd) KILN_BINARY(BitOr) KILN_BINARY(BitXor)
     KILN_BINARY(Shl) KILN_BINARY(Sar) KILN_BINARY(Shr)
     KILN_BINARY(LooseEqual) KILN_BINARY(Less) KILN_BINARY(LessEqual) KILN_BINARY(Greater)
-    KILN_BINARY(GreaterEqual) KILN_BINARY(HasProperty)
+    KILN_BINARY(GreaterEqual) KILN_BINARY(HasProperty) KILN_BINARY(InstanceOf)
     KILN_UNARY(Negate) KILN_UNARY(BitNot) KILN_UNARY(Increment) KILN_UNARY(Decrement)
     KILN_UNARY(ToNumber) KILN_UNARY(ToNumeric) KILN_UNARY(ToString) KILN_UNARY(ToPropertyKey)
         // clang-format on

@@ -90,6 +90,15 @@ KILN_COLD_HELPER uint64_t kilnHelperCodePointAt(String *string, uint64_t index) 
   return string->codePointAt(index);
 }
 
+KILN_COLD_HELPER Storage *kilnHelperGrowStorage(Object *object, uint64_t count) {
+  object->reserveOutOfLine(rt, count);
+  return object->storage;
+}
+
+KILN_COLD_HELPER Object *kilnHelperInstancePrototype(Function *constructor) {
+  return findInstancePrototype(rt, constructor);
+}
+
 /// Empty if that would run program code.
 KILN_COLD_HELPER uint64_t kilnHelperGetMissingElement(Value object, int64_t index) {
   return getKeyedPure(rt, object, Value::integer(index)).bits();

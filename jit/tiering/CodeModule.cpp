@@ -35,6 +35,9 @@ void CodeModule::prepare(uint32_t id, std::vector<std::pair<Unit *, uint32_t>> &
     case NeedRecord::Kind::Intrinsic:
       code.values[need.slot] = intrinsic(static_cast<IntrinsicId>(need.a));
       break;
+    case NeedRecord::Kind::Live:
+      code.values[need.slot] = Value::fromBits(need.a | uint64_t{need.b} << 32);
+      break;
     case NeedRecord::Kind::Code:
       codes.emplace_back(units[need.a], need.b);
       break;

@@ -11,6 +11,8 @@ constexpr uint32_t kRetirementsBeforeCoveringAll = 4;
 /// And after this many, nothing is predicted.
 constexpr uint32_t kRetirementsBeforeGivingUp = 16;
 constexpr uint32_t kMaxRetirements = 30;
+/// After this many of them for a changed builtin or property, nothing more is assumed.
+constexpr uint32_t kMaxBrokenAssumptions = 3;
 
 /// The deoptimizations that it takes to retire code. Each retirement makes the next wait longer.
 uint64_t patienceFor(EntryKind kind, uint32_t retirements) {
@@ -21,6 +23,26 @@ uint64_t patienceFor(EntryKind kind, uint32_t retirements) {
 Profile *profileOf(const Code &code) {
   const auto *state = static_cast<const FunctionState *>(code.tierData);
   return state != nullptr && state->baseline != nullptr ? &state->baseline->profile : nullptr;
+}
+
+void blameSites(const CodeModule &module, ExitCause cause) {
+  using enum ExitReason;
+  constexpr int kMaxCount = 15;
+  if (cause.reason == Unreached)
+    return;
+  bool blamesCallers = cause.reason == WrongShape || cause.reason == WrongLayout || cause.reason == WrongCallee;
+  bool isPersistent = false;
+  for (uint32_t index = cause.site; index != kNone;
+       index = module.tables().view(module.tables().sites)[index].caller) {
+    CodePosition position = module.positionOf(index);
+    SiteFeedback *site = profileOf(*position.code)->findSite(position.offset);
+    if (site != nullptr && index == cause.site) {
+      isPersistent = site->failures > 1;
+      site->failures = std::min(site->failures + 1, kMaxCount);
+    } else if (site != nullptr && (blamesCallers || isPersistent)) {
+      site->inlinedFailures = std::min(site->inlinedFailures + 1, kMaxCount);
+    }
+  }
 }
 
 } // namespace
@@ -34,10 +56,10 @@ bool Tiers::optimize(Code &code, const Frame *loop) {
   auto task = std::make_shared<JitTask>();
   task->code = &code;
   LiveProgram program{[&](const Unit &unit) { return unitIndex(unit); }, profileOf};
-  task->facts =
-      collectFacts(rt, program, code,
-                   {state.retirements >= kRetirementsBeforeCoveringAll, state.distrustsBuiltins,
-                    state.retirements >= kRetirementsBeforeGivingUp});
+  task->facts = collectFacts(rt, program, code,
+                             {state.retirements >= kRetirementsBeforeCoveringAll,
+                              state.brokenAssumptions >= kMaxBrokenAssumptions,
+                              state.retirements >= kRetirementsBeforeGivingUp});
   if (loop != nullptr) {
     task->loopOffset = loop->offset();
     for (Value value :
@@ -49,6 +71,9 @@ bool Tiers::optimize(Code &code, const Frame *loop) {
     task->images.push_back(unit->image);
     task->units.push_back({nullptr, unit->codes, unit->variables});
   }
+  for (const LiveValue &live : task->facts.liveValues)
+    task->offeredValues.push_back(Value::fromBits(live.bits));
+  compiling.push_back(task);
   compileThread.submit({[task] { task->compile(); }, [this, task] { installOptimized(task); }},
                        CompileThread::Length::Long);
   return true;
@@ -58,6 +83,9 @@ void Tiers::installOptimized(const std::shared_ptr<JitTask> &task) {
   Code &code = *task->code;
   FunctionState &state = stateOf(code);
   state.isCompiling = false;
+  std::erase(compiling, task);
+  task->offeredValues = {};
+  newlyHeldValues.insert(newlyHeldValues.end(), task->heldValues.begin(), task->heldValues.end());
   state.staysInBaseline |= !task->succeeded;
   if (rt.options.traceOpt)
     trace("opt", {&code, task->loopOffset},
@@ -81,13 +109,13 @@ void Tiers::retire(CompiledFunction function) {
   if (std::exchange(function.counters().isRetired, true))
     return;
   function.module->poison(function.id);
-  if (auto task = installed.extract(function.module)) {
+  if (function.module != built) {
     // Its entries are one function, and go together.
     for (uint32_t id = 0; id < function.module->counters.size(); ++id) {
       function.module->counters[id].isRetired = true;
       function.module->poison(id);
     }
-    retired.push_back(std::move(task.mapped()));
+    retired.push_back(function.module);
   }
   Code &code = function.code();
   FunctionState &state = stateOf(code);
@@ -124,11 +152,10 @@ void Tiers::noteDeopt(CompiledFunction function, ExitCause cause, const void *re
   if (counters.isRetired ||
       counters.deopts < patienceFor(function.record().kind, stateOf(function.code()).retirements))
     return;
-  if (SiteFeedback *site = profile != nullptr ? profile->findSite(position.offset) : nullptr;
-      site != nullptr && function.module != built && cause.reason != ExitReason::Unreached)
-    site->failures = std::min(site->failures + 1, UINT8_MAX);
-  stateOf(function.code()).distrustsBuiltins |=
-      cause.reason == ExitReason::BrokenAssumption && function.module != built;
+  if (function.module != built)
+    blameSites(*function.module, cause);
+  if (cause.reason == ExitReason::BrokenAssumption && function.module != built)
+    ++stateOf(function.code()).brokenAssumptions;
   retire(function);
 }
 

@@ -68,7 +68,7 @@ const void *Tiers::visitBlock(Frame &frame, uint32_t index) {
 
   compileThread.installFinished();
   if (index == 0) {
-    profile.noteEntry(frame);
+    profile.noteEntry(rt, frame);
     if (count >= state.dueAt && mayOptimizeWhole(code))
       optimize(code, nullptr);
     samples &= !first.is<insn::LoopHeader>();

@@ -13,6 +13,8 @@
 #include "jit/regexp/RegExpJit.h"
 #include "jit/tiering/CodeMap.h"
 
+#include <set>
+
 namespace kiln {
 
 struct LoopState {
@@ -40,7 +42,7 @@ struct FunctionState {
   uint32_t retirements = 0;
   /// Its Code's entry is optimized code.
   bool isOptimized = false;
-  bool distrustsBuiltins = false;
+  uint32_t brokenAssumptions = 0;
   bool hasAskedForBaseline = false;
   bool isCompiling = false;
   bool staysInBaseline = false;
@@ -79,6 +81,10 @@ public:
   /// For an exit that was not planned. `returnAddress` is that of the exiting function.
   void noteDeopt(CompiledFunction function, ExitCause cause, const void *returnAddress);
 
+  // HeldValues.cpp
+  void traceRoots(Tracer &tracer) override;
+  void sweep(Tracer &tracer) override;
+
   // Report.cpp
   void printStats() override;
 
@@ -113,6 +119,10 @@ private:
   void installOptimized(const std::shared_ptr<JitTask> &task);
   void retire(CompiledFunction function);
 
+  // HeldValues.cpp
+  /// The JIT's that may have a call under way.
+  std::set<const CodeModule *> runningModules();
+
   // Freeing.cpp
   /// Frees the retired code that is no longer running.
   void freeRetired();
@@ -131,7 +141,10 @@ private:
 
   /// The JIT's optimized code.
   std::map<const CodeModule *, std::shared_ptr<JitTask>> installed;
-  std::vector<std::shared_ptr<JitTask>> retired;
+  std::vector<CodeModule *> retired;
+  std::vector<std::shared_ptr<JitTask>> compiling;
+  /// By code that was installed since the last collection.
+  std::vector<Value> newlyHeldValues;
   uint64_t freedModules = 0;
 };
 

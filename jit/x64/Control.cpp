@@ -7,8 +7,6 @@ extern "C" void kilnExitStub();
 namespace kiln::x64 {
 namespace {
 
-using x86::CondCode;
-
 /// rdi, rsi, rdx, rcx, r8 and r9.
 constexpr Register kArgumentRegisters[] = {7, 6, 2, 1, 8, 9};
 constexpr Register kVectorArguments = 8;
@@ -59,6 +57,8 @@ bool emitFunction(const ir::Graph &graph, uint32_t id, ProgramTables &tables,
   x86::Assembler code(&holder);
   ErrorNote errors;
   code.setErrorHandler(&errors);
+  code.addEncodingOptions(asmjit::EncodingOptions::kOptimizedAlign |
+                          asmjit::EncodingOptions::kOptimizeForSize);
   asmjit::Label start(starts[id]);
   code.align(asmjit::AlignMode::kCode, 16);
   code.bind(start);
@@ -131,6 +131,7 @@ void FunctionEmitter::run() {
   code.mov(x86::rax, asmjit::imm(resolve({CodeSymbol::Kind::SecondResult})));
   code.mov(x86::rax, x86::qword_ptr(x86::rax));
   emitEpilogue();
+  emitConstants();
 }
 
 void FunctionEmitter::emitPrologue() {
@@ -167,67 +168,6 @@ void FunctionEmitter::emitEpilogue() {
   });
   code.leave();
   code.ret();
-}
-
-FunctionEmitter::Flags FunctionEmitter::compare(const Node *condition) {
-  const Node *a = condition->inputs[0];
-  const Node *b = condition->inputs[1];
-  if (a->rep == Rep::Float) {
-    // With the operands swapped, "above" is false for a NaN.
-    code.ucomisd(vector(peek(b, kVectorScratch)), vector(peek(a, kOtherVectorScratch)));
-    if (condition->is(Op::Equal))
-      return {CondCode::kEqual, /*needsOrdered=*/true};
-    return {condition->is(Op::Less) ? CondCode::kA : CondCode::kAE};
-  }
-  if (condition->is(Op::MulOverflows)) {
-    emitMove({kScratch}, placeOf(a));
-    code.imul(general(kScratch), general(peek(b, kOtherScratch)));
-    return {CondCode::kO};
-  }
-  CondCode test = condition->is(Op::Equal)       ? CondCode::kEqual
-                  : condition->is(Op::Less)      ? CondCode::kL
-                  : condition->is(Op::LessEqual) ? CondCode::kLE
-                                                 : CondCode::kB;
-  if (immediateOf(a)) {
-    std::swap(a, b);
-    test = x86::reverseCond(test);
-  }
-  x86::Gp left = sized(peek(a, kScratch), a->rep);
-  code.emit(x86::Inst::kIdCmp, left, operandOf(b, kOtherScratch));
-  return {test};
-}
-
-void FunctionEmitter::jumpIf(const Node *condition, bool wanted, const asmjit::Label &target) {
-  if (liveness.isFused(condition)) {
-    testAndJump(condition, wanted, target);
-    return;
-  }
-  x86::Gp value = general(peek(condition, kScratch)).r32();
-  code.test(value, value);
-  code.j(wanted ? CondCode::kNotZero : CondCode::kZero, target);
-}
-
-void FunctionEmitter::testAndJump(const Node *condition, bool wanted, const asmjit::Label &target) {
-  if (condition->is(Op::Not)) {
-    jumpIf(condition->inputs[0], !wanted, target);
-    return;
-  }
-  bool joins = condition->is(Op::And) || condition->is(Op::Or);
-  // The outcome that the first of two tests settles alone.
-  bool decisive = condition->is(Op::Or);
-  Flags flags = joins ? Flags{} : compare(condition);
-  bool skips = (joins || flags.needsOrdered) && wanted != decisive;
-  asmjit::Label early = skips ? code.newLabel() : target;
-  if (joins) {
-    jumpIf(condition->inputs[0], decisive, early);
-    jumpIf(condition->inputs[1], wanted, target);
-  } else {
-    if (flags.needsOrdered)
-      code.jp(early);
-    code.j(wanted ? flags.condition : x86::negateCond(flags.condition), target);
-  }
-  if (skips)
-    code.bind(early);
 }
 
 OperandLocation FunctionEmitter::locationOf(Place place) {
@@ -303,7 +243,7 @@ void FunctionEmitter::emitControl(const Node *node) {
     emitMove({kResult}, placeOf(node->inputs[0]));
     return emitEpilogue();
   case Op::Jump:
-    if (!enterFrom(node->block, targets[0]) && node->block->nodes.size() == 1 &&
+    if (!enterFrom(node->block, targets[0]) && std::ranges::all_of(node->block->nodes, [&](const Node *other) { return other == node || liveness.isFused(other); }) &&
         node->block->predecessors.size() == 1 && node->block->phis.empty())
       frame.forwards[node->block->id] = targets[0];
     return jumpTo(targets[0]);

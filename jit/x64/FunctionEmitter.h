@@ -47,6 +47,10 @@ private:
   asmjit::Label exitLabel(const Node *node);
   OperandLocation locationOf(Place place);
   void emitCall(const Node *node);
+
+  // Conditions.cpp
+  x86::CondCode compareIntegers(asmjit::InstId instruction, const Node *a, const Node *b,
+                                x86::CondCode test);
   Flags compare(const Node *condition);
   void jumpIf(const Node *condition, bool wanted, const asmjit::Label &target);
   void testAndJump(const Node *condition, bool wanted, const asmjit::Label &target);

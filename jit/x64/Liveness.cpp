@@ -9,18 +9,14 @@ namespace {
 
 constexpr uint32_t kFarAway = 1 << 24;
 
-bool isCondition(const Node *node) {
-  return node->rep == Rep::Bool &&
-         (node->is(Op::Equal) || node->is(Op::Less) || node->is(Op::LessEqual) ||
-          node->is(Op::Below) || node->is(Op::MulOverflows) || node->is(Op::Not) ||
-          node->is(Op::And) || node->is(Op::Or));
-}
-
 bool isUnlikelyEdge(const Block *from, const Block *to) {
+  using enum ir::BranchHint;
   const Node *branch = from->terminator();
   auto hint = static_cast<ir::BranchHint>(branch->imm);
-  return branch->is(Op::Branch) && hint != ir::BranchHint::None &&
-         (hint == ir::BranchHint::Unlikely) == (from->successors[0] == to);
+  bool leavesLoop = from->loop != nullptr && !from->loop->contains(to);
+  if (!branch->is(Op::Branch) || hint == None || ((hint == Usual || hint == Unusual) && leavesLoop))
+    return false;
+  return (hint == Unlikely || hint == Unusual) == (from->successors[0] == to);
 }
 
 } // namespace
@@ -28,17 +24,11 @@ bool isUnlikelyEdge(const Block *from, const Block *to) {
 Liveness::Liveness(const ir::Graph &graph)
     : graph(graph), facts(graph.nodeCount()), coldBlocks(graph.blocks.size()) {
   findColdBlocks();
-  findFusedConditions();
-  numberNodes();
-  liveIn.assign(graph.blocks.size(), RegisterSet(values.size()));
-  for (bool grew = true; grew;) {
-    grew = false;
-    for (const Block *block : std::views::reverse(graph.blocks))
-      grew |= updateBlock(block, /*records=*/false);
-    grew &= !graph.loops.empty() || !graph.isReducible;
-  }
+  findFusedNodes();
+  numberValues();
+  findLiveIn();
   for (const Block *block : graph.blocks)
-    updateBlock(block, /*records=*/true);
+    recordBlock(block);
 }
 
 void Liveness::findColdBlocks() {
@@ -47,49 +37,60 @@ void Liveness::findColdBlocks() {
         block->id != 0 && std::ranges::all_of(block->predecessors, [&](const Block *before) {
           return before->id >= block->id || isCold(before) || isUnlikelyEdge(before, block);
         });
-  for (bool cold : {false, true})
-    for (const Block *block : graph.blocks)
-      if (isCold(block) == cold)
-        blockOrder.push_back(block);
+  orderHotBlocks(graph.blocks, nullptr);
+  for (const Block *block : graph.blocks)
+    if (isCold(block))
+      blockOrder.push_back(block);
 }
 
-void Liveness::findFusedConditions() {
-  std::vector<bool> needsValue(facts.size());
-  graph.forEachNode([&](const Node *node) {
-    bool tests =
-        node->is(Op::Guard) || node->is(Op::Branch) || node->is(Op::Select) ||
-        (node->rep == Rep::Bool && (node->is(Op::Not) || node->is(Op::And) || node->is(Op::Or)));
-    for (size_t i = 0; i < node->inputs.size(); ++i) {
-      const Node *input = node->inputs[i];
-      ++facts[input->id].useCount;
-      if (!tests || (node->is(Op::Select) && i != 0))
-        needsValue[input->id] = true;
+void Liveness::orderHotBlocks(std::span<Block *const> blocks, const ir::Loop *loop) {
+  for (const Block *block : blocks) {
+    if (block->loop == loop && !isCold(block))
+      blockOrder.push_back(block);
+    else if (block->loop != loop && block->isLoopHeader() && block->loop->parent == loop)
+      orderHotBlocks(block->loop->blocks, block->loop);
+  }
+}
+
+void Liveness::numberValues() {
+  auto share = [&](const Node *value) {
+    if (facts[value->id].index == kNone) {
+      facts[value->id].index = values.size();
+      values.push_back(value);
     }
-    if (node->state != nullptr)
-      for (const Node *input : node->state->inputs)
-        needsValue[input->id] = true;
-  });
+  };
   graph.forEachNode([&](const Node *node) {
-    facts[node->id].isFused =
-        isCondition(node) && !needsValue[node->id] && facts[node->id].useCount == 1;
-  });
-}
-
-void Liveness::numberNodes() {
-  uint32_t position = 0;
-  graph.forEachNode([&](const Node *node) {
-    facts[node->id].position = ++position;
     if (isFused(node))
       return;
-    if (node->rep != Rep::Void) {
-      facts[node->id].index = values.size();
-      values.push_back(node);
+    if (node->is(Op::Phi)) {
+      forEachInput(node, [&](const Node *input) {
+        facts[input->id].phi = node;
+        share(input);
+      });
+      return;
     }
-    if (node->is(Op::Phi))
-      forEachInput(node, [&](const Node *input) { facts[input->id].phi = node; });
-    else if (!isCold(node->block))
-      forEachInput(node, [&](const Node *input) { facts[input->id].hotUses.push_back(position); });
+    forEachUse(node, [&](const Node *input) {
+      if (input->block != node->block)
+        share(input);
+    });
+    if (!isCold(node->block))
+      forEachInput(node, [&](const Node *input) {
+        facts[input->id].hotUses.push_back(facts[node->id].position);
+      });
   });
+}
+
+void Liveness::findLiveIn() {
+  liveIn.assign(graph.blocks.size(), RegisterSet(values.size()));
+  for (bool grew = true; grew; grew &= !graph.isReducible) {
+    grew = false;
+    for (const Block *block : std::views::reverse(graph.blocks))
+      grew |= updateBlock(block);
+  }
+  // What is live at a loop's header is live throughout it. Outer loops come first.
+  for (const ir::Loop &loop : graph.loops)
+    for (const Block *block : loop.blocks)
+      liveIn[block->id].insertAll(liveIn[loop.header->id]);
 }
 
 bool Liveness::clobbersRegisters(const Node *node) const {
@@ -97,39 +98,72 @@ bool Liveness::clobbersRegisters(const Node *node) const {
          !isCold(node->block);
 }
 
-bool Liveness::updateBlock(const Block *block, bool records) {
+RegisterSet Liveness::liveOut(const Block *block) const {
   RegisterSet live(values.size());
   for (const Block *successor : block->successors) {
     live.insertAll(liveIn[successor->id]);
+    if (successor->phis.empty())
+      continue;
     size_t position =
         std::ranges::find(successor->predecessors, block) - successor->predecessors.begin();
     for (const Node *phi : successor->phis)
-      if (const Node *input = phi->inputs[position]; !input->has(ir::traits::Floating))
+      if (const Node *input = underlying(phi->inputs[position]); !input->has(ir::traits::Floating))
         live.insert(facts[input->id].index);
   }
+  return live;
+}
+
+bool Liveness::updateBlock(const Block *block) {
+  RegisterSet live = liveOut(block);
   auto define = [&](const Node *node) {
-    if (node->rep == Rep::Void)
-      return;
-    facts[node->id].isUsed = live.contains(facts[node->id].index);
-    live.erase(facts[node->id].index);
+    if (facts[node->id].index != kNone)
+      live.erase(facts[node->id].index);
+  };
+  std::ranges::for_each(block->phis, define);
+  for (const Node *node : block->nodes) {
+    define(node);
+    if (!isFused(node))
+      forEachUse(node, [&](const Node *input) {
+        if (input->block != block)
+          live.insert(facts[input->id].index);
+      });
+  }
+  return liveIn[block->id].insertAll(live);
+}
+
+void Liveness::recordBlock(const Block *block) {
+  RegisterSet live = liveOut(block);
+  uint32_t calls = 0;
+  auto define = [&](const Node *node) {
+    ValueFacts &value = facts[node->id];
+    if (value.index == kNone) {
+      value.isUsed = value.callsAfter != kNone;
+      value.crossesCall = value.isUsed && value.callsAfter != calls;
+    } else {
+      value.isUsed = live.contains(value.index);
+      live.erase(value.index);
+    }
   };
   for (const Node *node : std::views::reverse(block->nodes)) {
     if (isFused(node))
       continue;
     define(node);
-    if (records && clobbersRegisters(node))
+    if (clobbersRegisters(node)) {
+      ++calls;
       live.forEach([&](uint32_t index) { facts[values[index]->id].crossesCall = true; });
-    auto use = [&](const Node *input) {
-      if (records && !live.contains(facts[input->id].index))
-        facts[node->id].dying.push_back(input);
-      live.insert(facts[input->id].index);
-    };
-    forEachInput(node, use);
-    if (node->state != nullptr)
-      forEachInput(node->state, use);
+    }
+    forEachUse(node, [&](const Node *input) {
+      ValueFacts &value = facts[input->id];
+      if (value.index != kNone ? live.contains(value.index) : value.callsAfter != kNone)
+        return;
+      facts[node->id].dying.push_back(input);
+      if (value.index != kNone)
+        live.insert(value.index);
+      else
+        value.callsAfter = calls;
+    });
   }
   std::ranges::for_each(block->phis, define);
-  return liveIn[block->id].insertAll(live);
 }
 
 uint32_t Liveness::distanceToUse(const Node *value, const Node *node) const {
@@ -162,8 +196,9 @@ std::pair<std::vector<const Node *>, bool> Liveness::needsOfLoop(const ir::Loop 
     for (const Node *node : block->nodes) {
       calls |= clobbersRegisters(node);
       forEachInput(node, [&](const Node *input) {
-        if (!seen.contains(facts[input->id].index) && isLiveIn(input, loop.header))
-          needed.push_back(input);
+        if (!isLiveIn(input, loop.header) || seen.contains(facts[input->id].index))
+          return;
+        needed.push_back(input);
         seen.insert(facts[input->id].index);
       });
     }

@@ -11,14 +11,19 @@ using ir::Node;
 using ir::Op;
 using ir::Rep;
 
+/// The upper half of a Word32's register is undefined, so narrowing a value needs no other place.
+inline const Node *underlying(const Node *value) {
+  return value->is(Op::ToWord32) ? value->inputs[0] : value;
+}
+
 class Liveness {
 public:
   explicit Liveness(const ir::Graph &graph);
 
-  /// The hot blocks in reverse postorder, then the cold ones.
+  /// The hot blocks, with those of each loop together; then the cold ones.
   const std::vector<const Block *> &order() const { return blockOrder; }
   bool isCold(const Block *block) const { return coldBlocks[block->id]; }
-  /// A condition that its one user tests in place, and that has no register.
+  /// A node that its user computes in place, and that has no register.
   bool isFused(const Node *node) const { return facts[node->id].isFused; }
   /// A hot call that keeps only the callee-saved registers.
   bool clobbersRegisters(const Node *node) const;
@@ -26,7 +31,7 @@ public:
   bool isUsed(const Node *value) const { return facts[value->id].isUsed; }
   /// Not counting the block's own phis.
   bool isLiveIn(const Node *value, const Block *block) const {
-    return liveIn[block->id].contains(facts[value->id].index);
+    return facts[value->id].index != kNone && liveIn[block->id].contains(facts[value->id].index);
   }
   /// The values whose last use in its block is this node.
   const std::vector<const Node *> &dyingAt(const Node *node) const { return facts[node->id].dying; }
@@ -49,22 +54,37 @@ public:
 
 private:
   struct ValueFacts {
-    uint32_t index = 0;
+    /// In the live sets; kNone for a value that only its own block uses.
+    uint32_t index = kNone;
     uint32_t position = 0;
     uint32_t useCount = 0;
     bool isFused = false;
     bool isUsed = false;
     bool crossesCall = false;
+    /// While its block is recorded: how many calls follow its last use there, or kNone.
+    uint32_t callsAfter = kNone;
     const Node *phi = nullptr;
     std::vector<uint32_t> hotUses;
     std::vector<const Node *> dying;
   };
 
   void findColdBlocks();
-  void findFusedConditions();
-  void numberNodes();
-  /// Walks the block backwards. Gives whether its live-in set grew.
-  bool updateBlock(const Block *block, bool records);
+  void orderHotBlocks(std::span<Block *const> blocks, const ir::Loop *loop);
+  void numberValues();
+  void findLiveIn();
+  /// These two walk a block backwards. The first gives whether its live-in set grew.
+  bool updateBlock(const Block *block);
+  void recordBlock(const Block *block);
+  RegisterSet liveOut(const Block *block) const;
+  template <typename Visit> void forEachUse(const Node *node, Visit &&visit) const {
+    forEachInput(node, visit);
+    if (node->state != nullptr)
+      forEachInput(node->state, visit);
+  }
+
+  // Fusion.cpp
+  void findFusedNodes();
+  void fuseOperands(const Node *node, const Block *block, uint32_t lastWrite);
 
   const ir::Graph &graph;
   std::vector<ValueFacts> facts;

@@ -26,6 +26,8 @@ std::optional<int32_t> FunctionEmitter::immediateOf(const Node *value) const {
 asmjit::Operand FunctionEmitter::operandOf(const Node *value, Register scratch) {
   if (std::optional<int32_t> small = immediateOf(value))
     return asmjit::imm(*small);
+  if (value->has(ir::traits::Floating))
+    return constantInMemory(bitsOf(value));
   if (Place place = placeOf(value); place.isMemory())
     return x86::ptr(x86::rbp, place.offset,
                     value->rep == Rep::Word32 || value->rep == Rep::Bool ? 4 : 8);
@@ -38,7 +40,8 @@ void FunctionEmitter::emitBinary(asmjit::InstId instruction, bool isCommutative)
   const Node *a = current->inputs[0];
   const Node *b = current->inputs[1];
   auto dies = [&](const Node *value) {
-    return placeOf(value).isRegister() && std::ranges::count(liveness.dyingAt(current), value) != 0;
+    return placeOf(value).isRegister() &&
+           std::ranges::count(liveness.dyingAt(current), underlying(value)) != 0;
   };
   if (isCommutative && !dies(a) && dies(b))
     std::swap(a, b);
@@ -49,6 +52,10 @@ void FunctionEmitter::emitBinary(asmjit::InstId instruction, bool isCommutative)
   Register result = define(left.reg);
   if (instruction == kIdAdd && source.isImm() && left.isRegister() && result != left.reg) {
     code.lea(sized(result, current->rep), x86::ptr(general(left.reg), *immediateOf(b)));
+    return;
+  }
+  if (instruction == kIdAdd && left.isRegister() && right.isRegister() && result != left.reg) {
+    code.lea(sized(result, current->rep), x86::ptr(general(left.reg), general(right.reg)));
     return;
   }
   Register work = result != right.reg || left == right ? result
@@ -299,7 +306,7 @@ void FunctionEmitter::emitNode(const Node *node) {
     return emitCondition();
   case Op::FloatUnary:
     return emitFloatUnary(static_cast<ir::FloatOperation>(node->aux));
-  case Op::ToWord32:
+
   case Op::FloatBits:
   case Op::FloatFromBits: {
     Place source = placeOf(first);

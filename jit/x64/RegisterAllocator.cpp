@@ -50,6 +50,7 @@ Place RegisterAllocator::slotOf(const Node *value) {
 }
 
 Place RegisterAllocator::placeOf(const Node *value) {
+  value = underlying(value);
   if (value->has(ir::traits::Floating))
     return {.constant = value};
   Register reg = registerOf(value);
@@ -104,6 +105,7 @@ Register RegisterAllocator::peek(const Node *value, Register scratch) {
 }
 
 Register RegisterAllocator::use(const Node *value, Register scratch) {
+  value = underlying(value);
   Place place = placeOf(value);
   // A slow path must not push values out: that would add stores to the fast one.
   bool isPassing =
@@ -206,6 +208,24 @@ bool RegisterAllocator::enterFrom(const Block *block, const Block *target) {
   return anyMoves;
 }
 
+x86::Mem RegisterAllocator::constantInMemory(int64_t bits) {
+  auto [entry, isNew] = constants.try_emplace(bits);
+  if (isNew)
+    entry->second = code.newLabel();
+  return x86::qword_ptr(entry->second);
+}
+
+void RegisterAllocator::emitConstants() {
+  // The first walk has nowhere to put them.
+  if (!code.isInitialized())
+    return;
+  code.align(asmjit::AlignMode::kData, sizeof(int64_t));
+  for (const auto &[bits, label] : constants) {
+    code.bind(label);
+    code.embedInt64(bits);
+  }
+}
+
 /// It leaves the flags as they are.
 void RegisterAllocator::emitMove(Place to, Place from) {
   if (to == from)
@@ -214,9 +234,13 @@ void RegisterAllocator::emitMove(Place to, Place from) {
   bool fromVector = from.isRegister() && from.reg >= kFirstVector;
   if (from.constant != nullptr) {
     int64_t bits = bitsOf(from.constant);
-    Register carrier = to.isRegister() && !toVector ? to.reg : kScratch;
+    Register carrier = to.isRegister() ? to.reg : kScratch;
     if (to.isMemory() && bits == static_cast<int32_t>(bits)) {
       code.mov(to.memory(), bits);
+      return;
+    }
+    if (toVector) {
+      code.movsd(vector(to.reg), constantInMemory(bits));
       return;
     }
     code.mov(bits == static_cast<uint32_t>(bits) ? x86::Gp(general(carrier).r32())

@@ -101,6 +101,9 @@ protected:
 
   void emitMove(Place to, Place from);
   void emitMoves(std::vector<Move> moves);
+  x86::Mem constantInMemory(int64_t bits);
+  /// After the function's code.
+  void emitConstants();
 
   const Liveness &liveness;
   FrameLayout &frame;
@@ -110,7 +113,7 @@ protected:
 private:
   using Holders = std::array<const Node *, kRegisterCount>;
 
-  Register registerOf(const Node *value) const { return find(holders, value); }
+  Register registerOf(const Node *value) const { return find(holders, underlying(value)); }
   static Register find(const Holders &state, const Node *value);
   Place slotOf(const Node *value);
   Register freeRegister(const Holders &state, const Node *value, RegisterMask allowed,
@@ -121,6 +124,7 @@ private:
 
   Holders holders{};
   RegisterMask locked = 0;
+  std::map<int64_t, asmjit::Label> constants;
   std::vector<std::optional<Holders>> entryStates;
 };
 

@@ -177,7 +177,7 @@ uint64_t ensureInstanceHeader(Runtime &rt, Function *newTarget) {
     uint32_t capacity = newTarget->code->instanceCapacity;
     if (capacity == 0)
       capacity = countInitializedFields(*newTarget->code);
-    rare->instanceHeader = 0;
+    rare->instanceHeader = rare->instanceOfEpoch = 0;
     rare->instanceCapacity =
         capacity == 0 ? kDefaultInlineCapacity : std::min(capacity, kMaxInlineCapacity);
     rt.heap.store(newTarget, newTarget->rareData, rare);
@@ -185,6 +185,29 @@ uint64_t ensureInstanceHeader(Runtime &rt, Function *newTarget) {
   LayoutIndex layout = emptyObjectLayout(newTarget->rareData->instanceCapacity);
   return newTarget->rareData->instanceHeader =
              Cell::makeHeader(CellKind::Object, layout, rt.shapes.shapeFor(rt, layout, prototype));
+}
+
+Object *findInstancePrototype(Runtime &rt, Function *constructor) {
+  if (constructor->kind() != CellKind::Function || constructor->boundTarget())
+    return nullptr;
+  PropertyLookup method = lookupProperty(rt, constructor, symbols::hasInstance);
+  PropertyLookup found = lookupOwnProperty(rt, constructor, names::prototype);
+  // Compiled code calls this, and must not see an object change its layout.
+  if (method.value != constructor->code->realm->value(RealmValue::HasInstance) ||
+      !found.value.isObject() || !found.value.asObject()->isDictionary() ||
+      ensureInstanceHeader(rt, constructor) == 0)
+    return nullptr;
+  constructor->rareData->instanceOfEpoch = rt.instanceOfEpoch;
+  return constructor->rareData->instancePrototype = found.value.asObject();
+}
+
+std::optional<bool> inheritsFrom(Runtime &rt, Object *object, const Object *prototype) {
+  while (Object *parent = object->prototype(rt)) {
+    if (parent == prototype)
+      return true;
+    object = parent;
+  }
+  return object->hooks().getPrototypeOf ? std::nullopt : std::optional(false);
 }
 
 Result<Object *> allocateThisSlow(Runtime &rt, Function *newTarget) {

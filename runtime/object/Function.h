@@ -4,6 +4,8 @@
 #include "runtime/object/Object.h"
 #include "runtime/vm/Code.h"
 
+#include <optional>
+
 namespace kiln {
 
 /// Captured variables. The slot count is in the header's layout bytes.
@@ -24,6 +26,10 @@ struct FunctionRareData : Cell {
   /// The header of the objects whose new.target is this function. 0 when it is not known, and
   /// after `prototype` changes.
   uint64_t instanceHeader;
+  /// What `instanceof` looks for, if the epoch is the runtime's. The function's `prototype`
+  /// property keeps it alive.
+  Object *instancePrototype;
+  uint64_t instanceOfEpoch;
   uint32_t instanceCapacity;
 };
 
@@ -72,6 +78,18 @@ static_assert(sizeof(Function) == Function::kCapturesOffset);
 /// returns it; else 0.
 uint64_t ensureInstanceHeader(Runtime &rt, Function *newTarget);
 Result<Object *> allocateThisSlow(Runtime &rt, Function *newTarget);
+
+Object *findInstancePrototype(Runtime &rt, Function *constructor);
+/// The prototype that `instanceof` looks for; null if it takes more than that. Runs no program
+/// code.
+inline Object *instancePrototypeOf(Runtime &rt, Function *constructor) {
+  FunctionRareData *rare = constructor->rareData;
+  return rare && rare->instanceOfEpoch == rt.instanceOfEpoch
+             ? rare->instancePrototype
+             : findInstancePrototype(rt, constructor);
+}
+/// Nothing if a proxy is in the way.
+std::optional<bool> inheritsFrom(Runtime &rt, Object *object, const Object *prototype);
 
 /// The `this` of a base constructor.
 inline Result<Object *> allocateThis(Runtime &rt, Function *newTarget) {

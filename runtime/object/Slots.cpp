@@ -17,7 +17,7 @@ namespace kiln {
 namespace {
 
 // Past these an object is taken to be a map, and becomes a dictionary.
-constexpr uint32_t kMaxNamedProperties = 256;
+constexpr uint32_t kMaxNamedProperties = 1024;
 constexpr uint32_t kMaxComputedProperties = 32;
 constexpr uint32_t kMaxComputedTransitions = 512;
 
@@ -52,10 +52,12 @@ bool hasSparseElements(Object *object) {
 /// Call after `key` has been given `value`. A function's `prototype` changes its representation
 /// here, rather than in a `new` that compiled code takes to leave other objects alone.
 void noteStore(Runtime &rt, Object *object, PropertyKey key, Value value) {
+  if (key == symbols::hasInstance) [[unlikely]]
+    ++rt.instanceOfEpoch;
   if (key != names::prototype || !object->is<Function>()) [[likely]]
     return;
   if (FunctionRareData *rare = object->as<Function>()->rareData)
-    rare->instanceHeader = 0;
+    rare->instanceHeader = rare->instanceOfEpoch = 0;
   if (value.isObject())
     value.asObject()->becomePrototype(rt);
 }
@@ -226,6 +228,8 @@ void Object::setPrototypeDirect(Runtime &rt, Object *newPrototype) {
     materialize(rt);
   if (newPrototype)
     newPrototype->becomePrototype(rt);
+  if (isPrototype() || is<Function>())
+    ++rt.instanceOfEpoch;
   if (hasFlag(Storage::kCachedThrough))
     invalidateDependentCaches(rt);
   if (hasFlag(Storage::kHasWatches))

@@ -47,6 +47,7 @@ void attachView(Runtime &rt, TypedArray *view, ArrayBuffer *buffer) {
 void updateViews(Runtime &rt, ArrayBuffer *buffer) {
   if (!buffer->hasViews)
     return;
+  breakProtector(rt, &Protectors::fixedBuffers);
   for (Cell *cell : rt.bufferViews->cells)
     if (cell->as<TypedArray>()->buffer == buffer)
       updateView(cell->as<TypedArray>());

@@ -15,6 +15,7 @@ using Protector = bool Protectors::*;
 struct WatchTable {
   /// A null protector stands for compiled code.
   std::multimap<std::pair<Object *, uint64_t>, Protector> watches;
+  std::map<std::pair<Object *, uint64_t>, uint32_t> firings;
 };
 
 namespace {
@@ -46,6 +47,7 @@ void fireRange(Runtime &rt, Object *object, uint64_t low, uint64_t high) {
   for (auto watch = first; watch != last; ++watch) {
     if (watch->second)
       rt.protectors.*watch->second = false;
+    ++rt.watches->firings[watch->first];
     PropertyKey key = PropertyKey::decode(Value::fromBits(watch->first.second));
     if (DictionaryEntry *entry = object->storage->find(key))
       entry->setAttributes(entry->attributes() & ~attribute::kWatched);
@@ -56,8 +58,18 @@ void fireRange(Runtime &rt, Object *object, uint64_t low, uint64_t high) {
 
 } // namespace
 
+uint32_t timesFired(Runtime &rt, Object *object, PropertyKey key) {
+  if (!object->hasFlag(Storage::kHasWatches))
+    return 0;
+  auto found = rt.watches->firings.find({object, key.encoded().bits()});
+  return found != rt.watches->firings.end() ? found->second : 0;
+}
+
 bool watchProperty(Runtime &rt, Object *object, PropertyKey key) {
-  if (object->intercepts(rt, key) || (object->is<Array>() && key == names::length) ||
+  // Each firing makes all compiled code check its claims again.
+  constexpr uint32_t kMaxFirings = 64;
+  if (timesFired(rt, object, key) >= kMaxFirings || object->intercepts(rt, key) ||
+      (object->is<Array>() && key == names::length) ||
       (object->kind() == CellKind::Object && !object->isDictionary()))
     return false;
   object->materialize(rt);

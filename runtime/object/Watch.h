@@ -25,16 +25,20 @@ struct Protectors {
   bool typedArrayLength;
   /// What the RegExp methods read from RegExp.prototype, and RegExp[@@species], are the originals.
   bool regExpMethods;
+  /// No typed array has had its buffer detached or resized.
+  bool fixedBuffers;
 };
 
 /// From now on, the first write of another value to `key` of `object`, its addition, deletion or
 /// redefinition, or a change of the object's prototype calls Tiering::assumptionsBroken. `key` is
 /// not an index. The object becomes a dictionary and is never freed. Returns false if the
-/// property cannot be watched: a hook or an array's length stands behind it, or the object is an
-/// ordinary one whose layout compiled code may have checked.
+/// property cannot be watched: it keeps changing, a hook or an array's length stands behind it, or
+/// the object is an ordinary one whose layout compiled code may have checked.
 bool watchProperty(Runtime &rt, Object *object, PropertyKey key);
 /// Watches `key` on `object` and along its prototype chain, as far as the object that has it.
 bool watchLookup(Runtime &rt, Object *object, PropertyKey key);
+
+uint32_t timesFired(Runtime &rt, Object *object, PropertyKey key);
 
 // For the object model.
 void breakProtector(Runtime &rt, bool Protectors::*protector);

@@ -114,10 +114,7 @@ Result<bool> ordinaryHasInstance(Runtime &rt, Value constructor, Value value) {
   }
   if (!value.isObject())
     return false;
-  // A function that has made an instance knows its `prototype` without a lookup.
-  Cell instance{function->rareData ? function->rareData->instanceHeader : 0};
-  Value prototype = instance.header != 0 ? rt.shapes.shapes[instance.shapeIndex()].prototype
-                                         : TRY(getProperty(rt, constructor, names::prototype));
+  Value prototype = TRY(getProperty(rt, constructor, names::prototype));
   if (!prototype.isObject())
     return throwTypeError(rt, "Function has non-object prototype '{}' in instanceof check",
                           prototype);

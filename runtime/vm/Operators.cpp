@@ -105,6 +105,11 @@ Result<Value> opGreaterEqual(Runtime &rt, Value lhs, Value rhs) {
 }
 
 Result<Value> opInstanceOf(Runtime &rt, Value lhs, Value rhs) {
+  if (Object *prototype =
+          rhs.is<Function>() ? instancePrototypeOf(rt, rhs.as<Function>()) : nullptr)
+    if (std::optional<bool> found =
+            lhs.isObject() ? inheritsFrom(rt, lhs.asObject(), prototype) : false)
+      return Value::boolean(*found);
   if (!rhs.isObject())
     return throwTypeError(rt, "Right-hand side of 'instanceof' is not an object");
   Value method = TRY(getMethod(rt, rhs, symbols::hasInstance));

@@ -297,7 +297,8 @@ template <Effects Allowed> Result<Value> getByKey(Runtime &rt, Value receiver, P
 
 /// Stores that the object model must hear about.
 bool isSpecialStore(Runtime &rt, Object *object, PropertyKey key) {
-  return hasVirtualProperty(rt, object, key) || (key == names::prototype && object->is<Function>());
+  return hasVirtualProperty(rt, object, key) || key == symbols::hasInstance ||
+         (key == names::prototype && object->is<Function>());
 }
 
 struct Store {

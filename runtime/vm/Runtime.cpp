@@ -6,6 +6,7 @@
 #include "runtime/string/AtomTable.h"
 #include "runtime/vm/Code.h"
 #include "runtime/vm/Errors.h"
+#include "runtime/vm/Tiering.h"
 
 #include <pthread.h>
 #include <sys/resource.h>
@@ -52,7 +53,8 @@ void Runtime::initialize(const RuntimeOptions &runtimeOptions) {
   stackBase = reinterpret_cast<uintptr_t>(stack.data() + stack.size());
   stackLimit = stackBase - std::min(kMaxStackBytes,
                                     stack.size() - std::min(kStackReserveBytes, stack.size() / 2));
-  protectors = {true, true, true, true, true, true, true, true, true};
+  protectors = {true, true, true, true, true, true, true, true, true, true};
+  instanceOfEpoch = 1;
   for (size_t i = 0; i < kCharacterStrings.size(); ++i)
     characterStrings[i] = characterString(i);
 
@@ -78,10 +80,14 @@ Unit &Runtime::ensureBuiltinsUnit(const uint8_t *image) {
 void Runtime::traceRoots(Tracer &tracer) {
   tracer.visit(pendingException);
   shapes.traceRoots(tracer);
+  if (tiering)
+    tiering->traceRoots(tracer);
 }
 
 void Runtime::sweepWeakReferences(Tracer &tracer) {
   atoms->sweep(tracer);
+  if (tiering)
+    tiering->sweep(tracer);
   if (tracer.isFullCollection() && shapes.sweep())
     sweepCaches(*this);
 }

@@ -59,6 +59,8 @@ struct Runtime {
   /// The innermost interpreter frame.
   Frame *topFrame;
   Protectors protectors;
+  /// Rises with whatever may change the @@hasInstance that a function has or inherits.
+  uint64_t instanceOfEpoch;
   ShapeTable shapes;
   /// The running one.
   Realm *realm;

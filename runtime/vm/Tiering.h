@@ -39,6 +39,9 @@ public:
   virtual bool describeFrame(const void *returnAddress, const void *framePointer,
                              std::vector<CodePosition> &positions) = 0;
   virtual regexp::MatcherSource &matchers() = 0;
+  /// For the collector, before and after it marks.
+  virtual void traceRoots(Tracer &tracer) {}
+  virtual void sweep(Tracer &tracer) {}
   /// Adds its lines to the report of --stats.
   virtual void printStats() {}
 };

@@ -1,0 +1,60 @@
+//===- ConversionSinking.cpp - Boxes a value only where that is needed ----===//
+//
+// The builder boxes each result where it is computed, though often only a rare path, or the
+// code after the loop, wants it so. This runs once states have stopped naming boxes.
+//
+//===----------------------------------------------------------------------===//
+
+#include "codegen/passes/Passes.h"
+
+#include <ranges>
+
+namespace kiln::ir {
+namespace {
+
+bool isConversion(const Node *node) {
+  return node->is(Op::BoxInt) || node->is(Op::BoxFloat) || node->is(Op::BoxBool) ||
+         node->is(Op::CharString) || node->is(Op::SignExtend) || node->is(Op::ZeroExtend) ||
+         node->is(Op::IntToFloat);
+}
+
+} // namespace
+
+bool sinkConversions(Graph &graph) {
+  // By node: the lowest block that dominates all its uses.
+  std::vector<Block *> wanted(graph.nodeCount());
+  auto noteUses = [&](std::span<Node *const> values, Block *user) {
+    for (const Node *value : values) {
+      Block *&lowest = wanted[value->id];
+      if (lowest == nullptr)
+        lowest = user;
+      while (isConversion(value) && !lowest->dominates(user))
+        lowest = lowest->dominator;
+    }
+  };
+  for (const Block *block : graph.blocks)
+    for (const Node *phi : block->phis)
+      for (size_t i = 0; i < phi->inputs.size(); ++i)
+        noteUses({&phi->inputs[i], 1}, block->predecessors[i]);
+
+  bool changed = false;
+  for (Block *block : std::views::reverse(graph.blocks)) {
+    for (Node *node : std::views::reverse(block->nodes)) {
+      Block *home = isConversion(node) && wanted[node->id] != nullptr ? wanted[node->id] : block;
+      while (home->loop != nullptr && !home->loop->contains(block))
+        home = home->dominator;
+      if (home != block) {
+        node->block = home;
+        home->nodes.insert(home->nodes.begin(), node);
+        changed = true;
+      }
+      noteUses(node->inputs, home);
+      if (node->state != nullptr)
+        noteUses(node->state->inputs, home);
+    }
+    std::erase_if(block->nodes, [&](const Node *node) { return node->block != block; });
+  }
+  return changed;
+}
+
+} // namespace kiln::ir
