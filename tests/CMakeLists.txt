@@ -70,3 +70,4 @@ foreach(output ${outputs})
   add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/modules/run.sh $<TARGET_FILE:kiln>
                                 ${CMAKE_CURRENT_SOURCE_DIR}/${name})
 endforeach()
+add_test(NAME driver/cpu-profile COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/driver/cpu-profile.py $<TARGET_FILE:kiln>)

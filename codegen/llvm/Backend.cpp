@@ -1,9 +1,11 @@
 //===- Backend.cpp - Compiles graphs in parallel, and reads their exits ---===//
 
+#include "codegen/llvm/SiteLines.h"
 #include "codegen/llvm/Target.h"
 #include "codegen/llvm/Translate.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/Object/ObjectFile.h>
 #include <llvm/Object/StackMapParser.h>
 
@@ -62,9 +64,8 @@ OperandLocation locationOf(const StackMaps &maps, const StackMaps::LocationAcces
 }
 
 /// The section itself is dropped by the linker, as nothing refers to it.
-void addReturnPoints(const std::string &object, ProgramTables &tables) {
-  auto file = llvm::cantFail(llvm::object::ObjectFile::createObjectFile({object, "program"}));
-  for (const llvm::object::SectionRef &section : file->sections()) {
+void addReturnPoints(const llvm::object::ObjectFile &file, ProgramTables &tables) {
+  for (const llvm::object::SectionRef &section : file.sections()) {
     if (llvm::cantFail(section.getName()) != ".llvm_stackmaps")
       continue;
     StackMaps maps(llvm::arrayRefFromStringRef(llvm::cantFail(section.getContents())));
@@ -87,6 +88,7 @@ std::string compileToText(Graphs graphs, const ProgramTables &tables, BackendSta
   TargetModule target(options);
   for (uint32_t id = 0; id < graphs.size(); ++id)
     translate(*graphs[id], id, tables, target.module());
+  llvm::StripDebugInfo(target.module());
   target.optimize();
   return stage == BackendStage::LlvmIr ? target.printIr() : target.emit(/*asAssembly=*/true);
 }
@@ -116,8 +118,11 @@ std::vector<std::string> compileToObjects(Graphs graphs, ProgramTables &tables,
       helpers.emplace_back(work);
     work();
   }
-  for (const std::string &object : objects)
-    addReturnPoints(object, tables);
+  for (size_t i = 0; i < objects.size(); ++i) {
+    auto file = llvm::cantFail(llvm::object::ObjectFile::createObjectFile({objects[i], "program"}));
+    addReturnPoints(*file, tables);
+    addSiteRuns(*file, graphs, modules[i], tables);
+  }
   return objects;
 }
 

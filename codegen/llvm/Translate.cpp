@@ -8,8 +8,10 @@
 #include "codegen/llvm/Translate.h"
 
 #include "codegen/ir/ByteScan.h"
+#include "codegen/llvm/SiteLines.h"
 #include "codegen/tables/BuiltProgram.h"
 
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/MDBuilder.h>
@@ -47,8 +49,10 @@ public:
       builder.SetInsertPoint(starts[block->id]);
       for (const Node *phi : block->phis)
         values[phi->id] = builder.CreatePHI(typeOf(phi->rep), phi->inputs.size());
-      for (const Node *node : block->nodes)
+      for (const Node *node : block->nodes) {
+        builder.SetCurrentDebugLocation(lineOfSite(*function, node->site));
         values[node->id] = translateNode(node);
+      }
       ends[block->id] = builder.GetInsertBlock();
     }
     for (const Block *block : graph.blocks)
@@ -94,6 +98,7 @@ private:
       parameters.push_back(typeOf(rep));
     function =
         functionNamed(graph.name, llvm::FunctionType::get(builder.getInt64Ty(), parameters, false));
+    enableSiteLines(*function);
     function->setSection(KILN_CODE_SECTION);
     function->addFnAttr("frame-pointer", "all");
     // Every tier must give the same bits, so LLVM may not swap one library call for another.

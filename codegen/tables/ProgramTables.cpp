@@ -238,6 +238,19 @@ std::vector<CapacityRecord> ProgramTables::capacities() const {
   return records;
 }
 
+void ProgramTables::addSiteRun(SiteRun run) {
+  const SiteRecord &record = allSites()[run.site];
+  bool isFirst = siteRuns.empty() || siteRuns.back().function != run.function;
+  const SiteRecord &last = isFirst ? record : allSites()[siteRuns.back().site];
+  if (isFirst ? record.caller == kNone
+              : std::tie(last.caller, last.unit, last.function) ==
+                    std::tie(record.caller, record.unit, record.function))
+    return;
+  if (!isFirst && siteRuns.back().codeOffset == run.codeOffset)
+    siteRuns.pop_back();
+  siteRuns.push_back(run);
+}
+
 std::vector<uint8_t> ProgramTables::serialize() const {
   std::vector<CompiledFunctionRecord> functionRecords;
   std::vector<NeedRecord> needs;
@@ -255,6 +268,8 @@ std::vector<uint8_t> ProgramTables::serialize() const {
   for (const BindingEntry &entry : bindings)
     bindingRecords.push_back(
         {entry.cell, appendRun(shapes, entry.shapes), appendRun(claims, entry.claims)});
+  std::vector<SiteRun> sortedRuns = siteRuns;
+  std::ranges::sort(sortedRuns);
 
   TableWriter writer;
   return writer.finish({
@@ -269,6 +284,7 @@ std::vector<uint8_t> ProgramTables::serialize() const {
       .dispatchLists = writer.write(dispatchLists),
       .returnPoints = writer.write(returnPoints),
       .operands = writer.write(operands),
+      .siteRuns = writer.write(sortedRuns),
       .exitTemplates = writer.write(exitTemplates),
       .text = writer.write(std::vector(text.begin(), text.end())),
       .cellCount = cellsUsed,

@@ -113,6 +113,8 @@ public:
   uint32_t largeConstant(uint64_t bits);
   void addReturnPoint(uint32_t function, uint32_t codeOffset, uint32_t payload,
                       std::span<const OperandLocation> locations);
+  /// The runs of a function come together, in the order of its code.
+  void addSiteRun(SiteRun run);
 
   uint32_t cellCount() const { return cellsUsed; }
   uint32_t valueCount() const { return valuesUsed; }
@@ -155,6 +157,7 @@ private:
   std::map<std::vector<uint32_t>, uint32_t> templatePositions;
   std::vector<uint32_t> exitTemplates;
   std::vector<OperandLocation> operands;
+  std::vector<SiteRun> siteRuns;
   std::map<std::string, uint32_t, std::less<>> textPositions;
   std::string text;
   uint32_t cellsUsed = 0;

@@ -156,6 +156,14 @@ struct ReturnPoint {
   bool isExit() const { return operands.count != 0; }
 };
 
+/// From here on, a function's machine code belongs to the same inlined call as the site.
+struct SiteRun {
+  uint32_t function;
+  uint32_t codeOffset;
+  uint32_t site;
+  auto operator<=>(const SiteRun &) const = default;
+};
+
 struct TableHeader {
   ImageArray<CompiledFunctionRecord> functions;
   ImageArray<SiteRecord> sites;
@@ -170,6 +178,8 @@ struct TableHeader {
   ImageArray<uint32_t> dispatchLists;
   ImageArray<ReturnPoint> returnPoints;
   ImageArray<OperandLocation> operands;
+  /// Sorted. Only the profiler reads them.
+  ImageArray<SiteRun> siteRuns;
   ImageArray<uint32_t> exitTemplates;
   ImageArray<char> text;
   uint32_t cellCount;

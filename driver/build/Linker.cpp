@@ -65,7 +65,7 @@ std::string linkExecutable(std::span<const std::string> objects) {
 }
 
 std::string mergeObjects(std::span<const std::string> objects) {
-  return link(objects, {"--relocatable"});
+  return link(objects, {"--relocatable", "--strip-debug"});
 }
 
 } // namespace kiln

@@ -21,7 +21,7 @@ namespace {
 using regexp::NativeMatcher;
 
 /// The tables follow the code.
-NativeMatcher emitMatcher(const regexp::MatcherGraph &matcher, std::string_view name) {
+NativeMatcher emitMatcher(const regexp::MatcherGraph &matcher) {
   asmjit::CodeHolder holder;
   holder.init(asmjit::Environment::host());
   const uint32_t start = asmjit::x86::Assembler(&holder).newLabel().id();
@@ -40,7 +40,6 @@ NativeMatcher emitMatcher(const regexp::MatcherGraph &matcher, std::string_view 
   const uint8_t *code = placeCode(holder).data();
   if (code == nullptr)
     return {};
-  addToPerfMap(code, code + codeSize, name);
   return {reinterpret_cast<NativeMatcher::Function *>(const_cast<uint8_t *>(code)),
           code + codeSize};
 }
@@ -67,7 +66,12 @@ NativeMatcher RegExpJit::compile(const regexp::Program &program, regexp::Matcher
                                  std::string_view name) {
   auto start = std::chrono::steady_clock::now();
   regexp::MatcherGraph matcher = regexp::buildMatcherGraph(program, kind);
-  NativeMatcher result = matcher.graph != nullptr ? emitMatcher(matcher, name) : NativeMatcher();
+  NativeMatcher result = matcher.graph != nullptr ? emitMatcher(matcher) : NativeMatcher();
+  if (const auto *code = reinterpret_cast<const uint8_t *>(result.function)) {
+    addToPerfMap(code, result.tables, name);
+    if (kilnRuntime.options.cpuProfile)
+      profiled.emplace_back(std::span(code, result.tables), name);
+  }
   if (kilnRuntime.options.traceOpt) {
     std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
     std::string detail =
@@ -80,7 +84,8 @@ NativeMatcher RegExpJit::compile(const regexp::Program &program, regexp::Matcher
 }
 
 void RegExpJit::release(NativeMatcher matcher) {
-  freeCode(reinterpret_cast<void *>(matcher.function));
+  if (!kilnRuntime.options.cpuProfile)
+    freeCode(reinterpret_cast<void *>(matcher.function));
 }
 
 extern "C" int64_t kilnHelperMatchBackreference(const void *begin, const void *end,

@@ -5,6 +5,8 @@
 #include "runtime/regexp/NativeMatcher.h"
 
 #include <span>
+#include <string>
+#include <vector>
 
 namespace kiln {
 
@@ -17,6 +19,8 @@ public:
   void release(regexp::NativeMatcher matcher) override;
 
   std::span<const BuiltRegExp> built;
+  /// Under --cpu-prof, all that it has compiled, with the names.
+  std::vector<std::pair<std::span<const uint8_t>, std::string>> profiled;
 };
 
 } // namespace kiln

@@ -12,7 +12,7 @@ constexpr size_t kBatchSize = 32;
 } // namespace
 
 void Tiers::freeRetired() {
-  if (retired.size() < (rt.options.stressJit ? 1 : kBatchSize))
+  if (rt.options.cpuProfile || retired.size() < (rt.options.stressJit ? 1 : kBatchSize))
     return;
   std::set<const CodeModule *> running = runningModules();
   auto dead =

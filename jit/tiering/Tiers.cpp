@@ -2,6 +2,8 @@
 
 #include "jit/tiering/Tiers.h"
 
+#include "jit/profiler/CpuProfile.h"
+
 #include <utility>
 
 extern "C" {
@@ -14,8 +16,12 @@ namespace kiln {
 Tiers &Tiers::install(Runtime &rt) {
   rt.tiering = new Tiers(rt);
   kilnEntryLimit = rt.options.stats || rt.options.stressDeopt ? UINTPTR_MAX : rt.stackLimit;
+  if (rt.options.cpuProfile)
+    startCpuProfile(rt);
   return of(rt);
 }
+
+void Tiers::finish() { finishCpuProfile(rt); }
 
 FunctionState &Tiers::stateOf(Code &code) {
   if (code.tierData == nullptr)

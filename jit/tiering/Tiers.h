@@ -61,6 +61,7 @@ public:
   // Tiers.cpp
   static FunctionState &stateOf(Code &code);
   void codeCreated(Code &code) override;
+  void finish() override;
   void assumptionsBroken() override;
   bool describeFrame(const void *returnAddress, const void *framePointer,
                      std::vector<CodePosition> &positions) override;

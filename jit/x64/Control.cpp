@@ -67,6 +67,8 @@ bool emitFunction(const ir::Graph &graph, uint32_t id, ProgramTables &tables,
   for (const PendingReturnPoint &point : emitter.returnPoints)
     tables.addReturnPoint(id, holder.labelOffset(point.label) - holder.labelOffset(start),
                           point.payload, point.operands);
+  for (auto [offset, site] : emitter.siteStarts)
+    tables.addSiteRun({id, static_cast<uint32_t>(offset - holder.labelOffset(start)), site});
   return !errors.hasFailed;
 }
 
@@ -114,6 +116,8 @@ void FunctionEmitter::run() {
     for (const Node *node : block->nodes) {
       if (liveness.isFused(node) || node->is(Op::Parameter))
         continue;
+      if (node->site != kNone)
+        siteStarts.emplace_back(code.offset(), node->site);
       beginNode(node);
       emitNode(node);
       endNode();

@@ -26,6 +26,8 @@ public:
   void run();
 
   std::vector<PendingReturnPoint> returnPoints;
+  /// Where the code of each node starts in the holder, and its site.
+  std::vector<std::pair<size_t, uint32_t>> siteStarts;
 
 private:
   /// What the flags say after a comparison.

@@ -9,8 +9,10 @@
 //===----------------------------------------------------------------------===//
 #pragma once
 
+// A tail call would hide the builtin from profilers.
 #define KILN_ANNOTATE(role, owner, name, length, ...)                                              \
-  [[clang::annotate("kiln|" #role "|" owner "|" name "|" #length "|" #__VA_ARGS__)]]
+  [[clang::annotate("kiln|" #role "|" owner "|" name "|" #length "|" #__VA_ARGS__),                \
+    clang::disable_tail_calls]]
 
 #define KILN_METHOD(owner, name, length, ...)                                                      \
   KILN_ANNOTATE(Method, owner, name, length, __VA_ARGS__)

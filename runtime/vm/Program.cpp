@@ -88,6 +88,8 @@ int runProgram(Runtime &rt, Unit &unit) {
 
 void prepareToExit(Runtime &rt) {
   flushOutput();
+  if (rt.tiering)
+    rt.tiering->finish();
   if (rt.options.stats)
     printStats(rt);
 }

@@ -25,6 +25,7 @@ constexpr Switch kSwitches[] = {
     {"--trace-opt", &RuntimeOptions::traceOpt},
     {"--trace-ic", &RuntimeOptions::traceCaches},
     {"--test-intrinsics", &RuntimeOptions::testIntrinsics},
+    {"--cpu-prof", &RuntimeOptions::cpuProfile},
     {"--perf-map", &RuntimeOptions::perfMap},
     {"--no-jit", &RuntimeOptions::noJit},
     {"--test262", &RuntimeOptions::test262},

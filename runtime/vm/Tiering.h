@@ -42,6 +42,8 @@ public:
   /// For the collector, before and after it marks.
   virtual void traceRoots(Tracer &tracer) {}
   virtual void sweep(Tracer &tracer) {}
+  /// The process is about to exit.
+  virtual void finish() {}
   /// Adds its lines to the report of --stats.
   virtual void printStats() {}
 };
