@@ -47,7 +47,7 @@ echo 'const fs = require("node:fs"); console.log("loaded"); fs.watch(".");' >mod
 expect 1 'loaded*Error: kiln does not support fs.watch*' "$kiln" run modules.js
 
 echo 'function step(x) { return x + 1; } let x = 0; for (let i = 0; i < 99; i++) x = step(x);' >hot.js
-expect 0 '?opt? <top level> (*hot.js:1:*): * ms' env KILN_OPTIONS='--stress-jit --trace-opt' "$kiln" run hot.js
+expect 0 '*?opt? <top level> (*hot.js:1:*): * ms' env KILN_OPTIONS='--stress-jit --trace-opt' "$kiln" run hot.js
 expect 0 '' env KILN_OPTIONS='--stress-jit --trace-opt --no-jit' "$kiln" run hot.js
 # shellcheck disable=SC2016
 expect 0 '*[0-9a-f] [0-9a-f]* js._top_level_.loop0*' bash -c \
