@@ -2,6 +2,8 @@
 
 #include "codegen/regexp/CharacterTests.h"
 
+#include "runtime/regexp/NativeMatcher.h"
+
 namespace kiln::regexp {
 namespace {
 

@@ -9,6 +9,7 @@ import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 # Each part takes a fixed processor time, however fast the tier or busy the machine is.
 PROGRAM = """\
@@ -48,7 +49,7 @@ setTimeout(() => process.exit(sum === 0.5 ? 1 : 3), 50);
 """
 
 
-def stacks_of(profile: dict) -> Counter:
+def stacks_of(profile: dict[str, Any]) -> Counter[str]:
     """Checks the profile's form, and counts the samples of each stack of names."""
     nodes = {node["id"]: node for node in profile["nodes"]}
     callers = {child: node for node in nodes.values() for child in node["children"]}
@@ -57,7 +58,7 @@ def stacks_of(profile: dict) -> Counter:
     assert len(profile["samples"]) == len(profile["timeDeltas"])
     assert 0 < sum(profile["timeDeltas"]) <= profile["endTime"] - profile["startTime"]
     hits = Counter(profile["samples"])
-    stacks = Counter()
+    stacks: Counter[str] = Counter()
     for node in nodes.values():
         assert node["hitCount"] == hits[node["id"]]
         names = [node["callFrame"]["functionName"]]
