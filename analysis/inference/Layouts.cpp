@@ -551,7 +551,9 @@ uint32_t Layouts::sizeOf(const Object &object) const {
     return size;
   if (histories[object.id].isUnsure || object.isIrregular || object.hasEscaped) {
     auto known = std::ranges::count_if(object.properties, &Property::exists);
-    size = std::max({size, static_cast<uint32_t>(known), kDefaultInlineCapacity});
+    // So many more keys than were followed are mostly those of other objects, merged with it.
+    constexpr uint32_t kMaxUnfollowedKeys = 12;
+    size = std::max({size, known <= size + kMaxUnfollowedKeys ? static_cast<uint32_t>(known) : 0, kDefaultInlineCapacity});
   }
   return size;
 }

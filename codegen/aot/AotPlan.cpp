@@ -28,21 +28,6 @@ template <typename Visit> void forEachCallee(const SiteFacts &site, Visit &&visi
       visitTarget(access.target);
 }
 
-/// Whether the instruction would go through a cache or a call of the runtime. Nothing if no
-/// prediction matters to it.
-std::optional<bool> isUnpredicted(Instruction instruction, const SiteFacts &site) {
-  Opcode opcode = instruction.opcode();
-  bool isNamed = opcode == Opcode::GetNamed || opcode == Opcode::SetNamed;
-  bool isOperator =
-      opcode >= Opcode::Add && opcode <= Opcode::GreaterEqual && opcode != Opcode::StrictEqual;
-  if (site.inputs.empty() || site.isOnExports ||
-      !(isNamed || isOperator || opcode == Opcode::GetKeyed || opcode == Opcode::SetKeyed))
-    return std::nullopt;
-  if (isNamed && site.inputs[0].maybe(types::Object))
-    return site.cases.empty() && site.builtinPath.empty();
-  return types::Any.is(site.inputs[0]) || (!isNamed && types::Any.is(site.inputs[1]));
-}
-
 } // namespace
 
 bool AotPlan::isPoorlyKnown(VariantId id) const {

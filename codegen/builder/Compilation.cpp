@@ -36,6 +36,19 @@ std::vector<bool> findSingletons(Image image) {
 
 } // namespace
 
+std::optional<bool> isUnpredicted(Instruction instruction, const SiteFacts &site) {
+  Opcode opcode = instruction.opcode();
+  bool isNamed = opcode == Opcode::GetNamed || opcode == Opcode::SetNamed;
+  bool isOperator =
+      opcode >= Opcode::Add && opcode <= Opcode::GreaterEqual && opcode != Opcode::StrictEqual;
+  if (site.inputs.empty() || site.isOnExports ||
+      !(isNamed || isOperator || opcode == Opcode::GetKeyed || opcode == Opcode::SetKeyed))
+    return std::nullopt;
+  if (isNamed && site.inputs[0].maybe(types::Object))
+    return site.cases.empty() && site.builtinPath.empty();
+  return types::Any.is(site.inputs[0]) || (!isNamed && types::Any.is(site.inputs[1]));
+}
+
 const ControlFlow &Compilation::controlFlow(FunctionRef function) {
   std::unique_ptr<ControlFlow> &flow = flows[function];
   if (flow == nullptr)

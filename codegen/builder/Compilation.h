@@ -38,6 +38,8 @@ struct BuildOptions {
   uint32_t inlineBudget = 4000;
   /// Lets --stress-deopt leave every loop, at some cost in speed.
   bool pollsEveryLoop = false;
+  /// For Facts that a profile might improve on.
+  bool countsGenericPaths = false;
 };
 
 class Compilation {
@@ -75,6 +77,10 @@ private:
   /// By unit: the functions whose only NewClosure is at the top level, outside loops.
   std::map<uint32_t, std::vector<bool>> singletons;
 };
+
+/// Whether the instruction would go through a cache or a call of the runtime. Nothing if no
+/// prediction matters to it.
+std::optional<bool> isUnpredicted(Instruction instruction, const SiteFacts &site);
 
 /// Translates bytecode to the IR, guarding each prediction that it uses.
 std::unique_ptr<ir::Graph> buildGraph(Compilation &compilation, const CompileJob &job);

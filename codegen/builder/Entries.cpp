@@ -12,6 +12,9 @@ std::unique_ptr<ir::Graph> buildGraph(Compilation &compilation, const CompileJob
   for (bool isFinal = false;; isFinal = true) {
     auto graph = std::make_unique<ir::Graph>();
     graph->name = compilation.tables.symbolName({CodeSymbol::Kind::Function, job.id});
+    graph->function = job.id;
+    if (compilation.options.countsGenericPaths)
+      graph->genericPathCell = compilation.tables.counterCell();
     ir::GraphBuilder builder(*graph, compilation, job, peeled);
     builder.build();
     if (isFinal || builder.loopsWorthPeeling.empty())

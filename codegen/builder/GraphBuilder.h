@@ -174,6 +174,7 @@ private:
   TypeSet predictedResult() const { return facts != nullptr ? facts->result : types::Any; }
   void guardType(Node *value, TypeSet expected);
   void guardProtector(size_t offset);
+  void countIfUnpredicted(Instruction instruction);
   Node *staticValue(uint32_t slot, TypeSet known);
   Node *keyOf(uint32_t string);
   Node *loadString(uint32_t string);

@@ -79,6 +79,7 @@ void GraphBuilder::buildInstruction(Instruction instruction) {
     break;
   }
 
+  countIfUnpredicted(instruction);
   uint32_t firstNode = graph.nodeCount();
   Node *value = buildValue(instruction);
   if (block == nullptr)
@@ -147,8 +148,8 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
     const auto &get = instruction.as<insn::GetScoped>();
     if (Node *settled = getSettledVariable(reg(get.scope)))
       return settled;
-    return guardUsualValue(getVariable(reg(get.scope), Scope::kSlotsOffset + offsets::word(get.slot), get.variable,
-                       get.dst));
+    return guardUsualValue(getVariable(
+        reg(get.scope), Scope::kSlotsOffset + offsets::word(get.slot), get.variable, get.dst));
   }
   case Opcode::SetScoped: {
     const auto &set = instruction.as<insn::SetScoped>();
@@ -318,6 +319,17 @@ void GraphBuilder::guardType(Node *value, TypeSet expected) {
   if (expected.is(kCellTypes))
     guard(hasType(value, kCellTypes), ExitReason::WrongType);
   guard(hasType(value, expected), ExitReason::WrongType);
+}
+
+void GraphBuilder::countIfUnpredicted(Instruction instruction) {
+  if (graph.genericPathCell == kNone || facts == nullptr)
+    return;
+  bool isCall = instruction.is<insn::Call>() || instruction.is<insn::CallMethod>() ||
+                instruction.is<insn::Construct>();
+  bool callsUnknown = isCall && facts->targets.empty() &&
+                      !knownFunctions.contains(reg(instruction.as<insn::Call>().callee));
+  if (callsUnknown || isUnpredicted(instruction, *facts).value_or(false))
+    check(Op::CountGenericPath, {}, ExitReason::GenericPaths);
 }
 
 void GraphBuilder::guardProtector(size_t offset) {

@@ -179,9 +179,9 @@ void Emitter::exit(ExitReason reason, Node *exitState) {
   terminate(node);
 }
 
-void Emitter::handOver(Block *original, const std::vector<Block *> &successors) {
-  block->successors = successors;
-  for (Block *successor : successors)
+void Emitter::handOver(Block *original, std::vector<Block *> successors) {
+  block->successors = std::move(successors);
+  for (Block *successor : block->successors)
     std::ranges::replace(successor->predecessors, original, block);
 }
 

@@ -100,6 +100,7 @@ public:
   template <typename Rewrite> void rewriteBlock(Block *target, Rewrite &&rewrite) {
     std::vector<Node *> nodes = std::exchange(target->nodes, {});
     std::vector<Block *> successors = std::exchange(target->successors, {});
+    target->nodes.reserve(nodes.size());
     block = target;
     for (Node *node : nodes) {
       if (node->replacement != nullptr)
@@ -109,7 +110,7 @@ public:
       state = node->state;
       site = node->site;
       if (node == nodes.back())
-        handOver(target, successors);
+        handOver(target, std::exchange(successors, {}));
       Node *result = rewrite(node);
       if (result != node)
         node->replacement = result;
@@ -142,7 +143,7 @@ protected:
   virtual Node *stateForCheck() { return state; }
 
 private:
-  void handOver(Block *original, const std::vector<Block *> &successors);
+  void handOver(Block *original, std::vector<Block *> successors);
 };
 
 /// The value that `node` is equal to, or null. It may emit simpler nodes.

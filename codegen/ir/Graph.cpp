@@ -112,7 +112,8 @@ size_t Graph::size() const {
 }
 
 Node *Graph::floating(Op op, Rep rep, int64_t imm, uint32_t aux) {
-  Node *&node = floatingNodes[{op, rep, imm, aux}];
+  Node *&node = floatingNodes[{imm, uint64_t{aux} << 16 | static_cast<uint64_t>(op) << 8 |
+                                        static_cast<uint64_t>(rep)}];
   if (node == nullptr) {
     node = newNode(op, {}, imm, aux);
     node->rep = rep;
@@ -133,15 +134,6 @@ void Graph::resolve() {
 size_t takenSuccessor(const Node *node, size_t count) {
   uint64_t value = node->inputs[0]->imm;
   return node->is(Op::Branch) ? 1 - value : std::min(value, count - 1);
-}
-
-std::vector<std::vector<Node *>> collectUses(const Graph &graph) {
-  std::vector<std::vector<Node *>> uses(graph.nodeCount());
-  graph.forEachNode([&](Node *node) {
-    for (const Node *input : node->inputs)
-      uses[input->id].push_back(node);
-  });
-  return uses;
 }
 
 } // namespace kiln::ir

@@ -20,6 +20,7 @@
 #include <span>
 #include <string>
 #include <tuple>
+#include <unordered_map>
 #include <vector>
 
 namespace kiln::ir {
@@ -294,6 +295,9 @@ public:
 
   std::string name;
   std::vector<Rep> parameters;
+  /// For code that counts its generic paths: its function in the tables, and its counter's cell.
+  uint32_t function = kNone;
+  uint32_t genericPathCell = kNone;
   /// The entry first; in reverse postorder after analyzeControlFlow.
   std::vector<Block *> blocks;
   std::deque<Loop> loops;
@@ -331,14 +335,18 @@ public:
 private:
   std::deque<Node> nodePool;
   std::deque<Block> blockPool;
-  std::map<std::tuple<Op, Rep, int64_t, uint32_t>, Node *> floatingNodes;
+  /// By `imm`, and by the op, the rep and `aux` in one word.
+  using FloatingKey = std::pair<int64_t, uint64_t>;
+  struct FloatingHash {
+    size_t operator()(FloatingKey key) const noexcept {
+      return static_cast<uint64_t>(key.first) * 1000003 + key.second;
+    }
+  };
+  std::unordered_map<FloatingKey, Node *, FloatingHash> floatingNodes;
 };
 
 /// For a Branch or a Switch on a constant, among its `count` successors.
 size_t takenSuccessor(const Node *node, size_t count);
-
-/// For each node's id, the nodes in blocks that have it as an input. States do not count.
-std::vector<std::vector<Node *>> collectUses(const Graph &graph);
 
 /// Drops unreachable blocks, orders the rest, and finds dominators and loops.
 void analyzeControlFlow(Graph &graph);

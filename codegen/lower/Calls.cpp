@@ -35,9 +35,9 @@ Node *Lowering::callHelper(Helper helper, std::vector<Node *> inputs) {
     inputs.resize(info.fixedInputs);
     inputs.insert(inputs.end(), {list, count});
   }
-  int64_t flags = info.kind == HelperKind::Computes ? call_flags::Pure
-                  : info.kind == HelperKind::Throws ? call_flags::ShowsInTraces
-                                                    : 0;
+  int64_t flags = info.kind == HelperKind::Computes   ? call_flags::Pure
+                  : info.kind != HelperKind::Ordinary ? call_flags::ShowsInTraces
+                                                      : 0;
   return call(addressOf(*this, {CodeSymbol::Kind::Helper, static_cast<uint32_t>(helper)}), inputs,
               info.result, info.style, flags);
 }

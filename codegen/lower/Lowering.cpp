@@ -120,6 +120,9 @@ Node *Lowering::lowerNode(Node *node) {
   case Op::CheckAssumptions:
   case Op::CheckConstructor:
     return lowerBindingCheck(node);
+  case Op::CountGenericPath:
+    countGenericPath();
+    return nothing();
   case Op::Dispatch:
     return lowerDispatch(node);
   case Op::HeaderPrototype:

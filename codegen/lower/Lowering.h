@@ -78,6 +78,7 @@ private:
   void bindUnless(Node *holds, const Node *node, Helper helper, const std::vector<Node *> &inputs);
   Node *lowerBindingCheck(Node *node);
   Node *lowerDispatch(const Node *node);
+  void countGenericPath();
   Node *allocateBytes(size_t bytes);
   Node *lowerAllocate(const Node *node);
   void writeBarrier(Node *owner, Node *value, Node *base, int64_t offset, Node *index = nullptr);

@@ -101,6 +101,10 @@ Node *Lowering::lowerUnboxFloat(const Node *node) {
   BranchHint hint = predicted.maybe(types::Double) ? BranchHint::Unlikely : BranchHint::Likely;
   number.addIf(invert(isDouble(value)), hint, [&] {
     guard(isInt32(value), node->reason);
+    // An array that has held a fraction holds its integers as doubles too. So this one never has.
+    if (hint == BranchHint::Unlikely && graph.genericPathCell != kNone &&
+        (origin(value)->is(Op::GetElement) || value->heap == heapId(heaps::Elements)))
+      countGenericPath();
     return emit(Op::IntToFloat, {int32Of(value)});
   });
   return number.finish(doubleOf(value));

@@ -56,6 +56,18 @@ Node *Lowering::lowerDispatch(const Node *node) {
   return position.finish(bound);
 }
 
+void Lowering::countGenericPath() {
+  Node *cells = addressOf(*this, {CodeSymbol::Kind::Cells});
+  int64_t offset = offsets::word(graph.genericPathCell);
+  Node *count = add(load(Width::Word, heapId(heaps::Bookkeeping), cells, offset), integer(1));
+  store(Width::Word, heapId(heaps::Bookkeeping), cells, offset, count);
+  when(less(integer(kGenericPathBatch), count), BranchHint::Unlikely, [&] {
+    guard(isNonZero(callHelper(Helper::ToleratesGeneric, {module(), integer(graph.function),
+                                                          integer(graph.genericPathCell)})),
+          ExitReason::GenericPaths);
+  });
+}
+
 Node *Lowering::allocateBytes(size_t bytes) {
   uint32_t sizeClass = sizeClassOf(bytes);
   Node *allocator = runtimeAddress(*this, offsetof(Runtime, heap) + offsetof(Heap, allocators) +
@@ -106,7 +118,9 @@ Node *Lowering::lowerHeaderPrototype(Node *header) {
   Node *shapes = load(Width::Word, heap, runtimeAddress(*this),
                       offsetof(Runtime, shapes) + offsetof(ShapeTable, shapes));
   static_assert(std::has_single_bit(sizeof(Shape)));
-  Node *shape = add(shapes, emit(Op::Shl, {shapeOfHeader(*this, header), integer(std::countr_zero(sizeof(Shape)))}));
+  Node *shape =
+      add(shapes,
+          emit(Op::Shl, {shapeOfHeader(*this, header), integer(std::countr_zero(sizeof(Shape)))}));
   return load(Width::Value, heap, shape, offsetof(Shape, prototype));
 }
 

@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "codegen/ir/RuntimeAccess.h"
+#include "codegen/ir/Uses.h"
 #include "codegen/passes/Passes.h"
 
 #include <unordered_set>
@@ -18,7 +19,7 @@ namespace {
 
 class ElementLoads : Emitter {
 public:
-  explicit ElementLoads(Graph &graph) : Emitter(graph), uses(collectUses(graph)) {}
+  explicit ElementLoads(Graph &graph) : Emitter(graph), uses(graph) {}
 
   bool run() {
     std::unordered_set<const Node *> mustHit;
@@ -121,7 +122,7 @@ private:
     return speculateNumber(element, node->predicted);
   }
 
-  std::vector<std::vector<Node *>> uses;
+  Uses uses;
 };
 
 } // namespace

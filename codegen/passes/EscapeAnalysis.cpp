@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "codegen/ir/Emitter.h"
+#include "codegen/ir/Uses.h"
 #include "codegen/passes/Passes.h"
 
 #include <optional>
@@ -167,7 +168,7 @@ private:
 class ScalarReplacement {
 public:
   explicit ScalarReplacement(Graph &graph)
-      : graph(graph), snapshots(graph), uses(collectUses(graph)), atEnd(graph.blocks.size()) {}
+      : graph(graph), snapshots(graph), uses(graph), atEnd(graph.blocks.size()) {}
 
   bool run() {
     graph.forEachNode([&](Node *node) {
@@ -258,7 +259,7 @@ private:
 
   Graph &graph;
   Snapshots snapshots;
-  std::vector<std::vector<Node *>> uses;
+  Uses uses;
   std::vector<Node *> objects;
   std::unordered_map<Node *, size_t> positions;
   /// The snapshot of each object: now, and at the end of each block.

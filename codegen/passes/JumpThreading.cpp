@@ -75,7 +75,7 @@ private:
     bool isChosen = false;
     std::vector<Block *> successors;
     /// One for each predecessor.
-    std::deque<Substitution> copies;
+    std::vector<Substitution> copies;
     /// For each successor, the copy that each of its edges comes from.
     std::unordered_map<const Block *, std::vector<const Substitution *>> edges;
     std::map<std::pair<const Block *, const Node *>, Node *> merged;
@@ -94,13 +94,22 @@ private:
   void rejectWhereValuesEscape() {
     std::vector<const Block *> lastSeenIn(graph.nodeCount());
     auto check = [&](auto &self, const Node *value, const Block *user) -> void {
-      if (value == nullptr || std::exchange(lastSeenIn[value->id], user) == user)
+      if (value == nullptr)
+        return;
+      const Block *last = std::exchange(lastSeenIn[value->id], user);
+      if (last == user || (last != nullptr && !mayChange[value->id]))
         return;
       if (value->has(traits::Floating)) {
-        for (const Node *input : value->inputs)
-          self(self, input, user);
-        self(self, value->state, user);
-      } else if (value->block != user && threads[value->block->id].isChosen) {
+        auto checkPart = [&](const Node *part) {
+          self(self, part, user);
+          mayChange[value->id] = mayChange[value->id] || (part != nullptr && mayChange[part->id]);
+        };
+        std::ranges::for_each(value->inputs, checkPart);
+        checkPart(value->state);
+        return;
+      }
+      mayChange[value->id] = threads[value->block->id].isChosen;
+      if (value->block != user && mayChange[value->id]) {
         threads[value->block->id].isChosen =
             value->rep != Rep::Void && successorAbove(value->block->successors, user) != nullptr;
       }
@@ -129,6 +138,8 @@ private:
         value = known->second;
         return;
       }
+      if (value->id < originalNodes && !mayChange[value->id])
+        return;
       Node changed = *value;
       substitute(&changed, map, states);
       bool isSame = changed.inputs == value->inputs && changed.state == value->state;
@@ -166,6 +177,7 @@ private:
   void thread(Block *original) {
     Thread &thread = threads[original->id];
     thread.successors = std::exchange(original->successors, {});
+    thread.copies.reserve(original->predecessors.size());
     for (Block *successor : thread.successors)
       successor->predecessors.clear();
     for (size_t i = 0; i < original->predecessors.size(); ++i) {
@@ -211,6 +223,8 @@ private:
   /// By block.
   std::vector<Thread> threads;
   uint32_t originalNodes = graph.nodeCount();
+  /// By node: it is a value of a chosen block, or a state that holds one.
+  std::vector<bool> mayChange = std::vector<bool>(originalNodes);
 };
 
 } // namespace

@@ -15,8 +15,8 @@ public:
   using Stamp = uint32_t;
 
   Stamp lastWrite(HeapId heap) const {
-    auto found = stamps.find(heap);
-    return found == stamps.end() ? everything : found->second;
+    auto found = std::ranges::lower_bound(stamps, heap, {}, &Entry::first);
+    return found == stamps.end() || found->first != heap ? everything : found->second;
   }
 
   /// The latest write to anything that the node reads.
@@ -33,13 +33,13 @@ public:
       everything = now;
       return;
     }
-    forEachHeap(node, node->writes, [&](HeapId heap) { stamps[heap] = now; });
+    forEachHeap(node, node->writes, [&](HeapId heap) { entryOf(heap) = now; });
   }
 
   /// Counts as written `now` whatever differs on another path.
   void merge(const MemoryState &other, Stamp now) {
     for (const auto &[heap, stamp] : other.stamps)
-      stamps.try_emplace(heap, everything);
+      entryOf(heap);
     for (auto &[heap, stamp] : stamps)
       if (stamp != other.lastWrite(heap))
         stamp = now;
@@ -51,13 +51,21 @@ private:
   template <typename Visit> static void forEachHeap(const Node *node, uint16_t set, Visit &&visit) {
     if ((set & heaps::Own) != 0)
       visit(node->heap);
-    for (HeapId heap = 0; heap < heaps::kFixedCount; ++heap)
-      if (((set >> heap) & 1) != 0)
-        visit(heap);
+    for (uint32_t rest = set & ((1 << heaps::kFixedCount) - 1); rest != 0; rest &= rest - 1)
+      visit(std::countr_zero(rest));
   }
 
+  Stamp &entryOf(HeapId heap) {
+    auto found = std::ranges::lower_bound(stamps, heap, {}, &Entry::first);
+    if (found == stamps.end() || found->first != heap)
+      found = stamps.emplace(found, heap, everything);
+    return found->second;
+  }
+
+  using Entry = std::pair<HeapId, Stamp>;
   Stamp everything = 0;
-  std::map<HeapId, Stamp> stamps;
+  /// Sorted.
+  std::vector<Entry> stamps;
 };
 
 } // namespace kiln::ir

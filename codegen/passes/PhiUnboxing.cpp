@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "codegen/ir/Emitter.h"
+#include "codegen/ir/Uses.h"
 #include "codegen/passes/Passes.h"
 
 #include <unordered_set>
@@ -58,7 +59,7 @@ private:
 
   /// Numbers that only pass from memory to memory are better left alone.
   void choosePhis() {
-    std::vector<std::vector<Node *>> uses = collectUses(graph);
+    Uses uses(graph);
     std::unordered_set<const Node *> isChosen;
     auto consider = [&](Node *phi) {
       if (phi->is(Op::Phi) && canUnbox(phi) && isChosen.insert(phi).second)

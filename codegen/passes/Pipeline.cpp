@@ -32,11 +32,13 @@ public:
     // shows more loads that cannot.
     if (runPass("elements", specializeElementLoads))
       simplify();
-    if (runPass("unbox", unboxPhis))
+    if (runPass("unbox", unboxPhis)) {
       simplify();
-    runPass("elements", specializeElementLoads);
+      if (runPass("elements", specializeElementLoads))
+        simplify();
+    }
     dropJumpStates();
-    simplify();
+    runPass("dce", eliminateDeadCode);
     bool hasThreaded = false;
     for (int round = 0; round < kMaxThreadingRounds && runPass("thread", threadJumps); ++round) {
       runPass("phis", simplifyPhis);
@@ -61,8 +63,11 @@ private:
   bool runPass(std::string_view name, bool (*pass)(Graph &)) {
     if (name == options.skippedPass || !pass(graph))
       return false;
-    graph.resolve();
-    analyzeControlFlow(graph);
+    // Dropping what nothing uses changes no input and no edge.
+    if (pass != eliminateDeadCode)
+      graph.resolve();
+    if (pass != eliminateDeadCode && pass != simplifyPhis)
+      analyzeControlFlow(graph);
     if (options.verifies)
       verifyAfter(name, graph, false);
     return true;

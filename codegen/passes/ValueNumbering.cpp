@@ -10,12 +10,12 @@
 
 #include "codegen/ir/Emitter.h"
 #include "codegen/ir/RuntimeAccess.h"
+#include "codegen/ir/Uses.h"
 #include "codegen/passes/Conditions.h"
 #include "codegen/passes/MemoryState.h"
 #include "codegen/passes/Passes.h"
+#include "codegen/passes/ScopedTable.h"
 
-#include <ranges>
-#include <unordered_map>
 #include <unordered_set>
 
 namespace kiln::ir {
@@ -32,25 +32,19 @@ struct Key {
   bool operator==(const Key &) const = default;
 };
 
-struct KeyHash {
-  size_t operator()(const Key &key) const {
-    size_t hash = static_cast<size_t>(key.op) + key.imm * 31 + key.aux * 131 + key.stamp * 8191;
-    for (const Node *input : key.inputs)
-      hash = hash * 1000003 + (input != nullptr ? input->id : 0);
-    return hash;
-  }
-};
-
-/// Something that holds from a point in `block` on, and wherever that dominates.
-template <typename T> struct Scoped {
-  const Block *block;
-  T value;
-};
+uint64_t hashOf(const Key &key) {
+  uint64_t hash = static_cast<uint64_t>(key.op) + static_cast<uint64_t>(key.imm) * 31 +
+                  key.aux * 131 + key.stamp * 8191;
+  for (const Node *input : key.inputs)
+    hash = hash * 1000003 + (input != nullptr ? input->id : 0);
+  return hash * 0x9E3779B97F4A7C15 >> 32;
+}
 
 class ValueNumbering : Emitter {
 public:
   explicit ValueNumbering(Graph &graph)
-      : Emitter(graph), memoryAtEnd(graph.blocks.size()), isReached(graph.blocks.size()) {}
+      : Emitter(graph), memoryAtEnd(graph.blocks.size()), isReached(graph.blocks.size()),
+        bucketMask(std::bit_ceil(graph.size()) - 1) {}
 
   bool run() {
     findReadOnlyArrays();
@@ -69,10 +63,14 @@ public:
 
 private:
   void findReadOnlyArrays() {
-    std::vector<std::vector<Node *>> uses = collectUses(graph);
+    std::optional<Uses> uses;
     auto onlyReads = [](const Node *use) { return use->is(Op::Load) || use->is(Op::GetElement); };
     graph.forEachNode([&](Node *node) {
-      if (node->is(Op::AllocateArray) && std::ranges::all_of(uses[node->id], onlyReads))
+      if (!node->is(Op::AllocateArray))
+        return;
+      if (!uses)
+        uses.emplace(graph);
+      if (std::ranges::all_of((*uses)[node->id], onlyReads))
         readOnlyArrays.insert(node);
     });
   }
@@ -140,7 +138,7 @@ private:
         return node->rep == Rep::Bool ? decided(earlier) : earlier;
       record(keyOf(node), node);
     }
-    stampAt[node] = node->is(Op::Allocate) || node->is(Op::AllocateArray)
+    stampAt(node) = node->is(Op::Allocate) || node->is(Op::AllocateArray)
                         ? ++clock
                         : memory.lastWrite(heapId(heaps::Bindings));
     if (node->writes != heaps::None)
@@ -165,16 +163,21 @@ private:
   }
 
   Node *lookUp(const Key &key) const {
-    auto found = available.find(key);
-    if (found == available.end())
-      return nullptr;
-    for (const Scoped<Node *> &entry : std::views::reverse(found->second))
-      if (entry.block->dominates(block))
-        return entry.value;
-    return nullptr;
+    const auto *found = available.find(hashOf(key) & bucketMask, block,
+                                       [&](const auto &entry) { return entry.first == key; });
+    return found != nullptr ? found->second : nullptr;
   }
 
-  void record(const Key &key, Node *value) { available[key].push_back({block, value}); }
+  void record(const Key &key, Node *value) {
+    available.add(hashOf(key) & bucketMask, block, {key, value});
+  }
+
+  /// The time of an allocation; for anything else, the last write to the bindings before it.
+  Stamp &stampAt(const Node *node) {
+    if (node->id >= stamps.size())
+      stamps.resize(2 * size_t{graph.nodeCount()});
+    return stamps[node->id];
+  }
 
   /// Results that come from something other than an equal node.
   Node *findKnown(Node *node) {
@@ -197,7 +200,7 @@ private:
   }
 
   bool isAsAllocated(const Node *allocation, HeapId heap) {
-    return readOnlyArrays.contains(allocation) || memory.lastWrite(heap) < stampAt[allocation];
+    return readOnlyArrays.contains(allocation) || memory.lastWrite(heap) < stampAt(allocation);
   }
 
   Node *findLoaded(Node *load) {
@@ -235,7 +238,7 @@ private:
     if (!header->is(Op::BoundHeader) || header->imm != check->imm)
       return nullptr;
     Node *source = header->input(0);
-    bool stands = stampAt[source] == memory.lastWrite(heapId(heaps::Bindings));
+    bool stands = stampAt(source) == memory.lastWrite(heapId(heaps::Bindings));
     return source->aux == check->aux && stands ? source : nullptr;
   }
 
@@ -284,7 +287,7 @@ private:
       record(loadKey(Width::Word, heapId(heaps::Header), node->inputs[0], 0), node->inputs[1]);
       break;
     case Op::AssumeBinding:
-      record({Op::CheckBinding, node->imm, node->aux, stampAt[node], {node->inputs[0]}}, node);
+      record({Op::CheckBinding, node->imm, node->aux, stampAt(node), {node->inputs[0]}}, node);
       [[fallthrough]];
     case Op::CheckBinding:
       if (uint32_t layoutWord = BoundShape::decode(node->imm).layoutWord)
@@ -296,7 +299,7 @@ private:
   }
 
   void learn(Node *condition, bool holds) {
-    outcomes[condition].push_back({block, holds});
+    outcomes.add(condition->id, block, holds ? 1 : 0);
     if (condition->is(Op::HasType))
       narrow(condition->input(0),
              holds ? condition->testedTypes() : types::All - condition->testedTypes());
@@ -313,24 +316,20 @@ private:
       narrow(header->input(0), typeOfKind(static_cast<CellKind>(layoutWord->imm)));
   }
 
-  void narrow(const Node *value, TypeSet allowed) { narrowings[value].push_back({block, allowed}); }
+  /// Each entry includes those that dominate it.
+  void narrow(const Node *value, TypeSet allowed) {
+    narrowings.add(value->id, block, knownTypes(value) & allowed);
+  }
 
-  TypeSet knownTypes(const Node *value) {
-    TypeSet known = value->types;
-    for (const Scoped<TypeSet> &entry : narrowings[value])
-      if (entry.block->dominates(block))
-        known = known & entry.value;
-    return known;
+  TypeSet knownTypes(const Node *value) const {
+    const TypeSet *known = narrowings.find(value->id, block, [](TypeSet) { return true; });
+    return known != nullptr ? *known & value->types : value->types;
   }
 
   /// The constant that a condition is here, or else the condition.
   Node *decided(Node *condition) {
-    auto found = outcomes.find(condition);
-    if (found != outcomes.end())
-      for (const Scoped<bool> &entry : found->second)
-        if (entry.block->dominates(block))
-          return boolean(entry.value);
-    return condition;
+    const uint8_t *outcome = outcomes.find(condition->id, block, [](uint8_t) { return true; });
+    return outcome != nullptr ? boolean(*outcome != 0) : condition;
   }
 
   bool changed = false;
@@ -338,11 +337,11 @@ private:
   MemoryState memory;
   std::vector<MemoryState> memoryAtEnd;
   std::vector<bool> isReached;
-  std::unordered_map<Key, std::vector<Scoped<Node *>>, KeyHash> available;
-  std::unordered_map<const Node *, std::vector<Scoped<bool>>> outcomes;
-  std::unordered_map<const Node *, std::vector<Scoped<TypeSet>>> narrowings;
-  /// The time of an allocation; for anything else, the last write to the bindings before it.
-  std::unordered_map<const Node *, Stamp> stampAt;
+  size_t bucketMask;
+  ScopedTable<std::pair<Key, Node *>> available;
+  ScopedTable<uint8_t> outcomes;
+  ScopedTable<TypeSet> narrowings;
+  std::vector<Stamp> stamps;
   std::unordered_set<const Node *> readOnlyArrays;
 };
 

@@ -35,6 +35,7 @@ namespace kiln {
   X(RunsCode, "getter, proxy or error")                                                            \
   X(Uninitialized, "uninitialized variable")                                                       \
   X(Unreached, "code predicted not to run")                                                        \
+  X(GenericPaths, "hot on generic paths")                                                           \
   X(Refused, "stress, or a call from another realm")                                               \
   /* These two are planned, and are not deoptimizations. */                                        \
   X(LoopDone, "end of the loop")                                                                   \

@@ -10,7 +10,7 @@ enum class Helper : uint32_t {
 #include "codegen/tables/Helpers.def"
 };
 
-enum class HelperKind : uint8_t { Ordinary, Throws, Computes };
+enum class HelperKind : uint8_t { Ordinary, Throws, Traced, Computes };
 
 struct HelperInfo {
   const char *name;

@@ -91,6 +91,8 @@ public:
 
   uint32_t literalHeaderCell(uint32_t layout);
   uint32_t typedArrayHeaderCell(CellKind kind);
+  /// A cell that starts as 0, for the code to count in.
+  uint32_t counterCell() { return cellsUsed++; }
   uint32_t cacheOfSite(uint32_t site) { return caches.add(site); }
   void needCode(FunctionRef function);
 

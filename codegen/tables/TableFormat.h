@@ -195,6 +195,9 @@ struct TableHeader {
   }
 };
 
+/// Built code reports its generic paths this many at a time.
+inline constexpr int64_t kGenericPathBatch = 20000;
+
 /// What a cell holds in place of a shape's index while its binding is not bound.
 inline constexpr uint64_t kUnboundShape = UINT32_MAX;
 

@@ -66,7 +66,8 @@ public:
 
 private:
   AotOptions aotOptions() const {
-    return {.build = {.pollsEveryLoop = command.compilesAll},
+    return {.build = {.pollsEveryLoop = command.compilesAll,
+                      .countsGenericPaths = !command.compilesAll},
             .pipeline = {.skippedPass = command.skippedPass, .verifies = command.verifiesIr},
             .nodeBudget = static_cast<uint64_t>(config.aotBudget),
             .compilesAll = command.compilesAll};
@@ -75,10 +76,11 @@ private:
   std::string produce() {
     if (command.stage == BuildStage::Bytecode)
       return disassemble(images[kEntryUnit]);
-    Facts facts =
-        infer(images, {.workBudget = static_cast<uint64_t>(config.inferenceBudget),
-                       .maxVariantsPerFunction = static_cast<uint32_t>(config.maxVariants)}, graph.moduleLinks())
-            .facts;
+    Facts facts = infer(images,
+                        {.workBudget = static_cast<uint64_t>(config.inferenceBudget),
+                         .maxVariantsPerFunction = static_cast<uint32_t>(config.maxVariants)},
+                        graph.moduleLinks())
+                      .facts;
     if (command.stage == BuildStage::Facts)
       return dumpFacts(images, facts);
 

@@ -24,6 +24,7 @@ void CompileThread::work() {
     lock.lock();
     finished.push_back(std::move(job));
     anyFinished = true;
+    anyFinished.notify_one();
   }
 }
 
@@ -47,12 +48,20 @@ void CompileThread::submit(Job job, Length length) {
     std::scoped_lock lock(mutex);
     (length == Length::Quick ? quickJobs : longJobs).push_back(std::move(job));
   }
+  ++pendingJobs;
   wakeUp.notify_one();
 }
 
 bool CompileThread::isBusy() const {
   std::scoped_lock lock(mutex);
   return longJobs.size() >= kMaxWaitingJobs;
+}
+
+void CompileThread::finishAll() {
+  while (pendingJobs != 0) {
+    anyFinished.wait(false);
+    installAll();
+  }
 }
 
 void CompileThread::installAll() {
@@ -62,6 +71,7 @@ void CompileThread::installAll() {
     anyFinished = false;
     jobs.swap(finished);
   }
+  pendingJobs -= jobs.size();
   for (Job &job : jobs)
     job.install();
 }

@@ -26,10 +26,12 @@ public:
   void submit(Job job, Length length);
   /// Whether another long job would wait for so long that it is better submitted later.
   bool isBusy() const;
-  /// Gives whether there were any.
-  bool installFinished() {
-    return anyFinished.load(std::memory_order_relaxed) && (installAll(), true);
+  void installFinished() {
+    if (anyFinished.load(std::memory_order_relaxed))
+      installAll();
   }
+  /// Waits for every job, and installs it.
+  void finishAll();
 
 private:
   void work();
@@ -37,6 +39,8 @@ private:
 
   bool isSynchronous;
   bool hasThread = false;
+  /// Submitted, and not yet installed.
+  size_t pendingJobs = 0;
   mutable std::mutex mutex;
   std::condition_variable wakeUp;
   std::deque<Job> quickJobs;

@@ -53,6 +53,11 @@ KILN_COLD_HELPER uint64_t kilnHelperBindAssumptions(CodeModule *module, uint64_t
   return module->bindAssumptions(binding) ? 1 : 0;
 }
 
+KILN_COLD_HELPER uint64_t kilnHelperToleratesGeneric(CodeModule *module, uint64_t function,
+                                                     uint64_t cell) {
+  return module->toleratesGenericPaths(function, cell) ? 1 : 0;
+}
+
 /// INT64_MIN unless the value is an integer of these IntegerKinds.
 KILN_COLD_HELPER int64_t kilnHelperExactInteger(Value value, int64_t kinds) {
   if (!value.isNumber())

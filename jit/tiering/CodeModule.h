@@ -4,6 +4,8 @@
 #include "codegen/tables/BuiltProgram.h"
 #include "runtime/vm/Tiering.h"
 
+#include <chrono>
+
 namespace kiln {
 
 struct Unit;
@@ -13,6 +15,9 @@ struct FunctionCounters {
   uint64_t entries = 0;
   uint64_t deopts = 0;
   bool isRetired = false;
+  bool isHotOnGenericPaths = false;
+  /// When it last counted a batch of those.
+  std::chrono::nanoseconds lastGenericBatch{};
 };
 
 struct BindingState {
@@ -50,6 +55,10 @@ public:
   void unbindAll();
   /// Makes the function's bindings fail for good, so that its running calls soon exit.
   void poison(uint32_t id);
+
+  // GenericPaths.cpp
+  /// The function has counted a batch in `cell`. Gives whether it may go on.
+  bool toleratesGenericPaths(uint32_t function, uint32_t cell);
 
   Runtime &rt;
   CompiledCode code;

@@ -1,6 +1,8 @@
 //===- Report.cpp - The lines of --stats and of the traces ----------------===//
 
+#include "jit/compiler/CodeMemory.h"
 #include "jit/tiering/Tiers.h"
+#include "runtime/vm/StackTrace.h"
 
 #include <cinttypes>
 #include <cstdio>
@@ -71,6 +73,21 @@ private:
 void Tiers::trace(const char *event, CodePosition position, const std::string &detail) {
   flushOutput();
   std::fprintf(stderr, "[%s] %s: %s\n", event, describePosition(position).c_str(), detail.c_str());
+}
+
+void Tiers::traceCache(const std::string &detail) {
+  std::vector<CodePosition> positions;
+  collectStack(rt, 1, positions, /*withBuiltins=*/true);
+  if (!positions.empty() && !positions[0].code->unit->isBuiltins())
+    trace("ic", positions[0], detail);
+}
+
+const char *Tiers::tierOf(Code &code) {
+  compileThread.finishAll();
+  FunctionState &state = stateOf(code);
+  if (!state.isOptimized)
+    return state.baseline != nullptr ? "baseline" : "interpreter";
+  return isInCodeMemory(reinterpret_cast<const void *>(code.entry)) ? "jit" : "aot";
 }
 
 void Tiers::printStats() {

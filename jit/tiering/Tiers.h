@@ -88,6 +88,8 @@ public:
 
   // Report.cpp
   void printStats() override;
+  const char *tierOf(Code &code) override;
+  void traceCache(const std::string &detail) override;
 
   RegExpJit &matchers() override { return regExpJit; }
 

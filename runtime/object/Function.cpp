@@ -223,7 +223,7 @@ Result<Object *> allocateThisSlow(Runtime &rt, Function *newTarget) {
 void growInstanceCapacity(Runtime &rt, Function *newTarget, Object *instance) {
   FunctionRareData *rare = newTarget->rareData;
   uint32_t wanted = std::min(instance->layout(rt).count, kMaxInlineCapacity);
-  if (rare && newTarget->code->instanceCapacity == 0 && wanted > rare->instanceCapacity) {
+  if (rare && wanted > rare->instanceCapacity) {
     rare->instanceCapacity = wanted;
     rare->instanceHeader = 0;
   }

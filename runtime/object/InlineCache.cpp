@@ -2,6 +2,7 @@
 
 #include "runtime/object/CacheState.h"
 #include "runtime/object/Object.h"
+#include "runtime/vm/Tiering.h"
 
 #include <cstdlib>
 
@@ -33,6 +34,35 @@ template <typename Predicate> void dropEntries(PropertyCache &cache, Predicate i
     std::ranges::for_each(std::span(cache.more, PropertyCache::kMoreEntries), drop);
 }
 
+void traceChange(Runtime &rt, const PropertyCache &cache, PropertyKey key,
+                 const CacheEntry &entry) {
+  static constexpr const char *kActions[] = {"uncached",
+                                             "own field",
+                                             "own field, out of line",
+                                             "dictionary entry",
+                                             "own accessor",
+                                             "array length",
+                                             "string length",
+                                             "typed array length",
+                                             "inherited",
+                                             "inherited accessor",
+                                             "missing",
+                                             "adds a field",
+                                             "adds a field, out of line"};
+  static_assert(std::size(kActions) == static_cast<size_t>(CacheAction::AddOutOfLine) + 1);
+  size_t shapes = cache.first.shape != 0 ? 1 : 0;
+  for (const CacheEntry &other :
+       std::span(cache.more, cache.more ? PropertyCache::kMoreEntries : 0))
+    shapes += other.shape != 0 ? 1 : 0;
+  String *name = key.isSymbol() ? key.asSymbol()->description : key.asString();
+  std::string state = cache.isMegamorphic ? "megamorphic"
+                      : shapes == 1       ? "monomorphic"
+                                          : "polymorphic, " + std::to_string(shapes) + " shapes";
+  if (rt.tiering)
+    rt.tiering->traceCache("." + name->toUtf8(rt) + " is " + state + " (" +
+                           kActions[static_cast<size_t>(entry.action)] + ")");
+}
+
 void invalidateGroup(CacheState &state, size_t group) {
   ++state.epochs[group];
   if (!state.dependents[group])
@@ -59,11 +89,15 @@ void CacheState::addToSite(PropertyCache &cache, PropertyKey key, const CacheEnt
     cache.more = new CacheEntry[PropertyCache::kMoreEntries]{};
   if (!room)
     room = findEntry(cache, 0);
-  if (!room) {
+  bool isNew = !room || room->shape == 0;
+  if (room)
+    *room = entry;
+  else
     cache.isMegamorphic = true;
+  if (isNew && kilnRuntime.options.traceCaches) [[unlikely]]
+    traceChange(kilnRuntime, cache, key, entry);
+  if (!room)
     return;
-  }
-  *room = entry;
   addToList(filled, cache, cache.isListed);
   if (dependsOnPrototypes(entry))
     addToList(dependents[groupOf(key)], cache, cache.isListedAsDependent);

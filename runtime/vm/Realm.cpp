@@ -6,6 +6,7 @@
 #include "runtime/vm/Iteration.h"
 #include "runtime/vm/Operations.h"
 #include "runtime/vm/Test262Host.h"
+#include "runtime/vm/TestIntrinsics.h"
 
 namespace kiln {
 namespace {
@@ -81,6 +82,8 @@ void adopt(Runtime &rt, IntrinsicId id, Object *object) {
     rt.realm->value(RealmValue::Eval) = original(keyFromLatin1(rt, "eval"));
     if (rt.options.test262)
       defineTest262Host(rt, object);
+    if (rt.options.testIntrinsics)
+      defineTestIntrinsics(rt, object);
     break;
   default:
     break;

@@ -4,6 +4,7 @@
 #include "runtime/value/Result.h"
 
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace kiln {
@@ -44,6 +45,10 @@ public:
   virtual void sweep(Tracer &tracer) {}
   /// The process is about to exit.
   virtual void finish() {}
+  /// Where the function's next call starts, once all compilations under way have finished.
+  virtual const char *tierOf(Code &code) { return "interpreter"; }
+  /// For --trace-ic: an inline cache of the running instruction has changed.
+  virtual void traceCache(const std::string &detail) {}
   /// Adds its lines to the report of --stats.
   virtual void printStats() {}
 };
