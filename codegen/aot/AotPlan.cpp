@@ -72,8 +72,20 @@ bool AotPlan::canAfford(uint32_t bytecodeSize) const {
 
 void AotPlan::noteGenericCall(FunctionRef function) { wanted.push_front(function); }
 
+/// Code that is poorly known runs only under --no-jit. Packages are full of it, and it would take
+/// most of the time of their builds.
+bool AotPlan::isLeftToJit(FunctionRef function, VariantId variant) {
+  if (function.unit <= kEntryUnit || !isPoorlyKnown(variant))
+    return false;
+  if (variant != kNone)
+    visitInterpreted(variant, /*hasLoopEntries=*/false);
+  return true;
+}
+
 void AotPlan::addGenericEntry(FunctionRef function) {
   if (!genericEntries.insert(function).second)
+    return;
+  if (isLeftToJit(function, generalVariant(function)))
     return;
   if (!canAfford(record(function).code.count)) {
     if (generalVariant(function) != kNone)
@@ -115,7 +127,7 @@ bool AotPlan::isWarm(VariantId variant) const {
 }
 
 /// Finds the calls by which the interpreter would reach something warm.
-void AotPlan::visitInterpreted(VariantId start) {
+void AotPlan::visitInterpreted(VariantId start, bool hasLoopEntries) {
   std::vector<VariantId> queue{start};
   for (size_t i = 0; i < queue.size(); ++i) {
     const Variant &variant = facts.variants[queue[i]];
@@ -125,12 +137,12 @@ void AotPlan::visitInterpreted(VariantId start) {
           images[variant.function.unit].instruction(record(variant.function), offset);
       if (instruction.is<insn::LoopHeader>())
         loopEnd = std::max<uint32_t>(loopEnd, instruction.as<insn::LoopHeader>().end);
-      if (offset < loopEnd)
+      if (offset < loopEnd && hasLoopEntries)
         continue;
       forEachCallee(site, [&](VariantId callee) {
         if (!interpreted.insert(callee).second)
           return;
-        if (isWarm(callee))
+        if (offset < loopEnd || isWarm(callee))
           wanted.push_back(facts.variants[callee].function);
         else
           queue.push_back(callee);
@@ -145,8 +157,10 @@ void AotPlan::addRoots() {
       continue;
     if (aotOptions.compilesAll)
       wanted.push_back(function);
+    if (isLeftToJit(function, variant))
+      continue;
     addLoopEntries(function, variant);
-    visitInterpreted(variant);
+    visitInterpreted(variant, /*hasLoopEntries=*/true);
   }
   for (const Variant &variant : facts.variants)
     if (variant.hasUnknownCallers && record(variant.function).kind != FunctionKind::TopLevel)

@@ -38,7 +38,8 @@ public:
 
 private:
   void addRoots();
-  void visitInterpreted(VariantId variant);
+  void visitInterpreted(VariantId variant, bool hasLoopEntries);
+  bool isLeftToJit(FunctionRef function, VariantId variant);
   bool isRecursive(VariantId variant) const;
   bool isPoorlyKnown(VariantId variant) const;
   bool isWarm(VariantId variant) const;
