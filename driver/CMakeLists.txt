@@ -14,7 +14,11 @@ target_link_libraries(kiln_graph PUBLIC kiln_driver kiln_analysis)
 
 add_executable(kiln KilnMain.cpp)
 target_link_libraries(kiln PRIVATE kiln_driver kiln_jit)
-target_link_options(kiln PRIVATE -static-libstdc++ -static-libgcc)
+target_link_options(kiln PRIVATE -static-libstdc++ -static-libgcc
+                    -Wl,--script=${CMAKE_CURRENT_SOURCE_DIR}/executable/Libraries.ld)
+foreach(part ${KILN_PARTS})
+  target_link_options(kiln PRIVATE -Wl,-u,kilnPart_${part},--defsym=kilnLinked_${part}=kilnPart_${part})
+endforeach()
 
 function(find_system_file variable name)
   execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${name}
@@ -29,6 +33,12 @@ add_executable(kiln-runtime executable/ExecutableMain.cpp)
 set_target_properties(kiln-runtime PROPERTIES SUFFIX .o RUNTIME_OUTPUT_DIRECTORY ${support_directory})
 target_link_options(kiln-runtime PRIVATE -r -Wl,--no-gc-sections -Wl,--strip-debug
                     -Wl,--script=${CMAKE_CURRENT_SOURCE_DIR}/executable/Runtime.ld)
+# Sections stay apart, so that a build can drop the parts that its program does not use.
+target_link_options(kiln-runtime PRIVATE -Wl,--unique
+                    -Wl,--script=${CMAKE_CURRENT_SOURCE_DIR}/executable/Libraries.ld)
+foreach(part ${KILN_PARTS})
+  target_link_options(kiln-runtime PRIVATE -Wl,-u,kilnPart_${part})
+endforeach()
 target_link_libraries(kiln-runtime PRIVATE kiln_jit)
 foreach(name crt1.o libstdc++.a libgcc.a libgcc_eh.a libc_nonshared.a)
   find_system_file(path ${name})

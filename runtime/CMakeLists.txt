@@ -13,4 +13,5 @@ target_link_libraries(kiln_runtime PUBLIC kiln_frontend ${DOUBLE_CONVERSION} ${T
 file(GLOB handlers CONFIGURE_DEPENDS interpreter/*.cpp)
 set_source_files_properties(${handlers} PROPERTIES COMPILE_OPTIONS "-O2;-momit-leaf-frame-pointer")
 
-include(builtins/Builtins.cmake OPTIONAL)
+include(builtins/Builtins.cmake)
+include(node/Node.cmake)

@@ -71,3 +71,10 @@ foreach(output ${outputs})
                                 ${CMAKE_CURRENT_SOURCE_DIR}/${name})
 endforeach()
 add_test(NAME driver/cpu-profile COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/driver/cpu-profile.py $<TARGET_FILE:kiln>)
+
+# node/NAME.out is what Node prints for NAME.js.
+file(GLOB outputs CONFIGURE_DEPENDS node/*.out)
+foreach(output ${outputs})
+  cmake_path(GET output STEM name)
+  add_test(NAME node/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/node/run.sh $<TARGET_FILE:kiln> ${name})
+endforeach()

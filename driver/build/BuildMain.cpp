@@ -14,6 +14,7 @@
 #include "driver/cli/Files.h"
 #include "driver/graph/Archive.h"
 #include "frontend/bytecode/Disassembler.h"
+#include "runtime/node/Parts.h"
 #include "runtime/vm/Runtime.h"
 
 #include <thread>
@@ -36,6 +37,8 @@ public:
       std::fputs(archive.listing.c_str(), stderr);
     config.optimizationLevel = command.optimizationLevel.value_or(config.optimizationLevel);
     config.cpu = command.cpu.value_or(config.cpu);
+    if (config.link != "all" && config.link != "needed")
+      throw CommandError{"kiln: 'build.link' must be \"needed\" or \"all\"\n"};
     if (!isKnownCpu(config.cpu))
       throw CommandError{"kiln: '" + config.cpu + "' is not an x86-64 processor that LLVM knows\n"};
   }
@@ -114,7 +117,15 @@ private:
                            options);
     std::vector<std::string> objects = compileToObjects(graphs, tables, options);
     objects.push_back(emitProgramObject(tables, regExps, archive.bytes(), config.runtimeOptions()));
-    return command.stage == BuildStage::Object ? mergeObjects(objects) : linkExecutable(objects);
+    return command.stage == BuildStage::Object ? mergeObjects(objects) : linkExecutable(objects, neededParts());
+  }
+
+  std::vector<std::string_view> neededParts() const {
+    std::vector<Image> modules;
+    for (const auto &[path, file] : graph.files)
+      if (file.bytecode)
+        modules.push_back(file.bytecode->image());
+    return config.link == "all" ? allPartNames() : partsNeededBy(modules);
   }
 
   const BuildCommand &command;

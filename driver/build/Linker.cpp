@@ -56,12 +56,16 @@ std::string link(std::span<const std::string> objects, std::vector<std::string> 
 
 } // namespace
 
-std::string linkExecutable(std::span<const std::string> objects) {
-  return link(objects,
-              {"--gc-sections", "-z", "nostart-stop-gc", "--hash-style=gnu", "--strip-debug",
-               "--as-needed", "--dynamic-linker=/lib64/ld-linux-x86-64.so.2",
-               supportDirectory() / "kiln-runtime.o", KILN_LIBM, KILN_LIBC,
-               "/lib64/ld-linux-x86-64.so.2"});
+std::string linkExecutable(std::span<const std::string> objects,
+                           std::span<const std::string_view> parts) {
+  std::vector<std::string> arguments(
+      {"--gc-sections", "-z", "nostart-stop-gc", "--hash-style=gnu", "--strip-debug", "--as-needed",
+       "--dynamic-linker=/lib64/ld-linux-x86-64.so.2", supportDirectory() / "kiln-runtime.o",
+       KILN_LIBM, KILN_LIBC, "/lib64/ld-linux-x86-64.so.2"});
+  for (std::string_view part : parts)
+    arguments.push_back(
+        std::string("--defsym=kilnLinked_").append(part).append("=kilnPart_").append(part));
+  return link(objects, std::move(arguments));
 }
 
 std::string mergeObjects(std::span<const std::string> objects) {

@@ -7,7 +7,9 @@
 namespace kiln {
 
 /// Adds the runtime, and gives the bytes of an executable that needs only libc and libm.
-std::string linkExecutable(std::span<const std::string> objects);
+/// `parts` are names from runtime/node/Parts.def.
+std::string linkExecutable(std::span<const std::string> objects,
+                           std::span<const std::string_view> parts);
 
 /// Gives the bytes of one object file.
 std::string mergeObjects(std::span<const std::string> objects);

@@ -33,6 +33,7 @@ constexpr int64_t kMaxMegabytes = 1 << 20;
 constexpr Setting kSettings[] = {
     {"build", "optimization-level", &Config::optimizationLevel, 0, 3},
     {.table = "build", .key = "cpu", .text = &Config::cpu},
+    {.table = "build", .key = "link", .text = &Config::link},
     {"build", "aot-budget", &Config::aotBudget, 0, INT32_MAX},
     {.table = "build", .key = "assets", .assets = &Config::assets},
     {"inference", "budget", &Config::inferenceBudget, 0, INT32_MAX},

@@ -6,6 +6,7 @@
 namespace kiln {
 
 struct Array;
+struct Poller;
 
 struct AgentState {
   /// Each is null until it is needed.
@@ -28,8 +29,16 @@ struct AgentState {
     Array *waiters;
     /// From the numbers that timers have been converted to, to those timers.
     Object *timersByNumber;
-    /// From event names to the listeners of process.on.
-    Object *processListeners;
+    /// From names to the `module` objects of runtime/node/lib/.
+    Object *libraryModules;
+    /// From numbers to the values that requests and handles of the event loop hold on to.
+    Object *retained;
+    Object *bufferPrototype;
+    /// util.inspect, whose defaultOptions the console follows.
+    Object *inspect;
+    /// process.stdout and process.stderr, and their original `write`.
+    Object *outputStreams[2];
+    Value outputWrite;
     /// What JSON.parse has learnt about keys.
     Cell *jsonMemory;
     /// process.env, and its TZ as the C library last saw it.
@@ -40,6 +49,8 @@ struct AgentState {
     Object *consoleTimes;
   } roots{};
 
+  /// May be null.
+  const Poller *poller = nullptr;
   /// The objects that a `join` on the stack is working on.
   std::vector<Object *> joining;
   /// Of the main realm's promises; 0 until it is needed.

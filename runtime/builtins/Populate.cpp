@@ -8,6 +8,7 @@
 #include "runtime/builtins/AgentState.h"
 #include "runtime/builtins/Builtin.h"
 #include "runtime/builtins/Tables.h"
+#include "runtime/node/LazyProperties.h"
 #include "runtime/object/PrimitiveWrapper.h"
 
 namespace kiln {
@@ -196,6 +197,8 @@ void populateIntrinsic(Runtime &rt, IntrinsicId id, Object *object) {
   linkToPartner(rt, id, object);
   if (id == IntrinsicId::Global)
     defineGlobalObjects(rt, object);
+  if (id == IntrinsicId::Global && rt.realm == &rt.mainRealm)
+    defineLazyProperties(rt, object, kLazyGlobals);
   bool isHostObject = id >= IntrinsicId::Console;
   defineMembers(rt, object, record.members,
                 isHostObject ? attribute::kEnumerable : attribute::kNone);

@@ -4,26 +4,51 @@
 #include "runtime/builtins/collections/OrderedTable.h"
 #include "runtime/node/Inspect.h"
 #include "runtime/node/InspectLayout.h"
+#include "runtime/node/LazyProperties.h"
 #include "runtime/node/Output.h"
 #include "runtime/node/Process.h"
 
 #include <cstdio>
+#include <unistd.h>
 
 namespace kiln {
 namespace {
 
 constexpr uint32_t kGroupIndentation = 2;
 
-void writeLine(Runtime &rt, Stream stream, std::string text) {
+/// Null unless the program has the stream, and has replaced its `write`.
+Object *interceptedStream(Runtime &rt, Stream stream) {
+  Object *object = rt.agent ? rt.agent->roots.outputStreams[stream == Stream::Error] : nullptr;
+  bool isIntercepted =
+      object && lookupProperty(rt, object, keyOf(rt, "write")).value != rt.agent->roots.outputWrite;
+  return isIntercepted ? object : nullptr;
+}
+
+Result<void> writeLine(Runtime &rt, Stream stream, std::string text) {
   if (uint32_t indentation = rt.agent ? rt.agent->consoleIndentation : 0)
     text = std::string(indentation, ' ') + indentLines(text, indentation);
-  writeOutput(stream, text += '\n');
+  text += '\n';
+  if (Object *object = interceptedStream(rt, stream)) {
+    Value line = String::fromUtf8(rt, text);
+    TRY(invoke(rt, object, keyOf(rt, "write"), {&line, 1}));
+  } else {
+    writeOutput(stream, text);
+  }
+  return {};
+}
+
+Result<InspectOptions> optionsFor(Runtime &rt, Stream stream) {
+  InspectOptions options = TRY(defaultInspectOptions(rt));
+  options.colors |= wantsColors(stream);
+  return options;
 }
 
 Result<void> print(Runtime &rt, Stream stream, CallArgs args, std::string text = {}) {
-  TRY(appendFormatted(rt, text, args));
-  writeLine(rt, stream, std::move(text));
-  return {};
+  if (args.size() == 1 && args[0].isString())
+    args[0].asString()->appendUtf8To(rt, text);
+  else
+    TRY(appendFormatted(rt, text, args, TRY(optionsFor(rt, stream))));
+  return writeLine(rt, stream, std::move(text));
 }
 
 Result<String *> toLabel(Runtime &rt, Value label) {
@@ -41,11 +66,9 @@ Map *startTimes(Runtime &rt) { return ensureMap(rt, agentOf(rt).roots.consoleTim
 
 Result<void> printElapsed(Runtime &rt, String *label, CallArgs extra) {
   Value start = kilnMapGet(rt, startTimes(rt), label);
-  if (start.isUndefined()) {
-    writeLine(rt, Stream::Error,
-              "Warning: No such label '" + label->toUtf8(rt) + "' for console.timeEnd()");
-    return {};
-  }
+  if (start.isUndefined())
+    return writeLine(rt, Stream::Error,
+                     "Warning: No such label '" + label->toUtf8(rt) + "' for console.timeEnd()");
   double elapsed = millisecondsSinceStart() - start.asNumber();
   char text[32];
   std::snprintf(text, sizeof text, elapsed < 1000 ? ": %.3fms" : ": %.3fs",
@@ -130,9 +153,19 @@ private:
 
 } // namespace
 
+Result<String *> renderTable(Runtime &rt, Value data, Value columns) {
+  Table table(rt);
+  if (columns.is<Array>())
+    TRY(table.fixColumns(columns));
+  for (Value key : TRY(enumerableOwnKeys(rt, data.asObject()))->values())
+    TRY(table.addRow(key.asString(), TRY(getKeyed(rt, data, key))));
+  return String::fromUtf8(rt, table.render());
+}
+
 KILN_METHOD("console", "log", 0)
 KILN_METHOD("console", "info", 0)
 KILN_METHOD("console", "debug", 0)
+KILN_METHOD("console", "dirxml", 0)
 Result<void> consoleLog(Runtime &rt, CallArgs args) { return print(rt, Stream::Out, args); }
 
 KILN_METHOD("console", "warn", 0)
@@ -142,9 +175,10 @@ Result<void> consoleError(Runtime &rt, CallArgs args) { return print(rt, Stream:
 KILN_METHOD("console", "dir", 0)
 Result<void> consoleDir(Runtime &rt, Value value, Value options) {
   std::string text;
-  TRY(appendInspection(rt, text, value, TRY(readInspectOptions(rt, options))));
-  writeLine(rt, Stream::Out, std::move(text));
-  return {};
+  InspectOptions base = TRY(optionsFor(rt, Stream::Out));
+  base.customInspect = false;
+  TRY(appendInspection(rt, text, value, TRY(readInspectOptions(rt, options, base))));
+  return writeLine(rt, Stream::Out, std::move(text));
 }
 
 KILN_METHOD("console", "assert", 0)
@@ -162,8 +196,7 @@ Result<void> consoleTrace(Runtime &rt, CallArgs args) {
   Object *error =
       createError(rt, rt.intrinsic(IntrinsicId::ErrorPrototype), String::fromUtf8(rt, message));
   std::string stack = TRY(toString(rt, TRY(error->get(rt, names::stack))))->toUtf8(rt);
-  writeLine(rt, Stream::Error, stack.replace(0, stack.find_first_of(":\n"), "Trace"));
-  return {};
+  return writeLine(rt, Stream::Error, stack.replace(0, stack.find_first_of(":\n"), "Trace"));
 }
 
 KILN_METHOD("console", "group", 0)
@@ -219,15 +252,25 @@ KILN_METHOD("console", "table", 0)
 Result<void> consoleTable(Runtime &rt, Value data, Value columns) {
   if (!data.isObject())
     return print(rt, Stream::Out, {&data, 1});
-  Table table(rt);
-  if (columns.is<Array>())
-    TRY(table.fixColumns(columns));
-  for (Value key : TRY(enumerableOwnKeys(rt, data.asObject()))->values())
-    TRY(table.addRow(key.asString(), TRY(getKeyed(rt, data, key))));
-  writeLine(rt, Stream::Out, table.render());
-  return {};
+  return writeLine(rt, Stream::Out, TRY(renderTable(rt, data, columns))->toUtf8(rt));
 }
 
-KILN_TO_STRING_TAG(Console, "console")
+KILN_METHOD("console", "clear", 0)
+void consoleClear() {
+  if (isatty(STDOUT_FILENO))
+    writeOutput(Stream::Out, "\x1b[1;1H\x1b[0J");
+}
+
+/// In Node, these only talk to an attached inspector.
+KILN_METHOD("console", "profile", 0)
+KILN_METHOD("console", "profileEnd", 0)
+KILN_METHOD("console", "timeStamp", 0)
+void consoleInspectorHint() {}
+
+KILN_SET_UP("console")
+void setUpConsole(Runtime &rt, Object *console) {
+  defineLazyProperties(rt, console, kLazyConsoleMembers);
+  defineToStringTag(rt, console, "console");
+}
 
 } // namespace kiln

@@ -1,7 +1,8 @@
 //===- EventLoop.cpp - What runs after the main file ----------------------===//
 //
-// As in Node, each task is followed by the ticks, then the promise jobs, until both have
-// run out; only then does a rejection count as unhandled.
+// A round of the loop runs the timers that are due, the callbacks of input and output, and
+// the immediates. As in Node, each task is followed by the ticks, then the promise jobs,
+// until both have run out; only then does a rejection count as unhandled.
 //
 //===----------------------------------------------------------------------===//
 
@@ -26,60 +27,79 @@ Value takeFirst(Array *queue) {
   return first;
 }
 
-Result<void> reportRejection(Runtime &rt, Promise *promise) {
-  Value reason = promise->result;
-  if (TRY(emitProcessEvent(rt, "unhandledRejection", {reason, promise})) ||
-      rt.options.ignoreUnhandledRejections)
-    return {};
-  if (reason.isObject() && TRY(reason.asObject()->hasOwnProperty(rt, names::stack)))
-    return rt.throwValue(reason);
-  return withErrorCode(rt, "ERR_UNHANDLED_REJECTION",
-                       throwError(rt, IntrinsicId::ErrorPrototype,
-                                  "A promise was rejected with the reason \"{}\", and nothing "
-                                  "handled the rejection",
-                                  {reason}));
-}
-
-Result<void> drainQueues(Runtime &rt) {
-  AgentState::Roots &roots = agentOf(rt).roots;
-  do {
-    while (hasItems(roots.ticks)) {
-      std::span<Value> tick = takeFirst(roots.ticks).as<ValueArray>()->values();
-      TRY(call(rt, tick[0], Value::undefined(), tick.subspan(1)));
-    }
-    TRY(runJobs(rt));
-    while (!hasItems(roots.ticks) && hasItems(roots.rejections))
-      if (auto *promise = takeFirst(roots.rejections).as<Promise>(); !promise->isHandled)
-        TRY(reportRejection(rt, promise));
-    TRY(finishWeakWork(rt));
-  } while (hasItems(roots.ticks) || hasItems(roots.jobs));
-  return {};
-}
-
 /// Offers the pending exception to the listeners. It stays pending if there are none.
-Result<void> recover(Runtime &rt) {
+Result<void> offerException(Runtime &rt, std::string_view origin) {
   Value exception = rt.takeException();
-  if (TRY(emitProcessEvent(rt, "uncaughtException", {exception, atomize(rt, "uncaughtException")})))
+  TRY(emitProcessEvent(rt, "uncaughtExceptionMonitor", {exception, atomize(rt, origin)}));
+  if (TRY(emitProcessEvent(rt, "uncaughtException", {exception, atomize(rt, origin)})))
     return {};
   return rt.throwValue(exception);
+}
+
+Result<void> recover(Runtime &rt) { return offerException(rt, "uncaughtException"); }
+
+Result<void> reportRejection(Runtime &rt, Promise *promise) {
+  Value reason = promise->result;
+  Result<bool> isHeard = emitProcessEvent(rt, "unhandledRejection", {reason, promise});
+  if (isHeard.isException())
+    return recover(rt);
+  if (isHeard.value() || rt.options.ignoreUnhandledRejections)
+    return {};
+  if (reason.isObject() && TRY(reason.asObject()->hasOwnProperty(rt, names::stack)))
+    static_cast<void>(rt.throwValue(reason));
+  else
+    static_cast<void>(withErrorCode(rt, "ERR_UNHANDLED_REJECTION",
+                                    throwError(rt, IntrinsicId::ErrorPrototype,
+                                               "A promise was rejected with the reason \"{}\", and "
+                                               "nothing handled the rejection",
+                                               {reason})));
+  return offerException(rt, "unhandledRejection");
 }
 
 Result<void> finishTask(Runtime &rt) {
   if (!rt.pendingException.isEmpty())
     TRY(recover(rt));
-  while (drainQueues(rt).isException())
-    TRY(recover(rt));
+  AgentState::Roots &roots = agentOf(rt).roots;
+  do {
+    while (hasItems(roots.ticks)) {
+      std::span<Value> tick = takeFirst(roots.ticks).as<ValueArray>()->values();
+      if (call(rt, tick[0], Value::undefined(), tick.subspan(1)).isException())
+        TRY(recover(rt));
+    }
+    while (runJobs(rt).isException())
+      TRY(recover(rt));
+    while (!hasItems(roots.ticks) && hasItems(roots.rejections))
+      if (auto *promise = takeFirst(roots.rejections).as<Promise>(); !promise->isHandled)
+        TRY(reportRejection(rt, promise));
+    if (finishWeakWork(rt).isException())
+      TRY(recover(rt));
+  } while (hasItems(roots.ticks) || hasItems(roots.jobs));
   return {};
+}
+
+bool isLoopAlive(Runtime &rt) {
+  return hasPendingTimers(rt) || (rt.agent->poller && rt.agent->poller->isBusy());
+}
+
+Result<void> runRound(Runtime &rt) {
+  TRY(runDueTimers(rt));
+  double deadline = isLoopAlive(rt) ? nextTimerDeadline(rt) : 0;
+  if (const Poller *poller = rt.agent->poller)
+    TRY(poller->poll(rt, deadline));
+  else
+    sleepUntil(deadline);
+  return runImmediates(rt);
 }
 
 Result<void> runUntilIdle(Runtime &rt) {
   TRY(finishTask(rt));
   do {
-    while (hasPendingTimers(rt))
-      TRY(runTimers(rt));
-    TRY(emitProcessEvent(rt, "beforeExit", {Value::int32(TRY(currentExitCode(rt)))}));
+    while (isLoopAlive(rt))
+      TRY(runRound(rt));
+    // An exception stays pending, for finishTask.
+    static_cast<void>(emitProcessEvent(rt, "beforeExit", {Value::int32(TRY(currentExitCode(rt)))}));
     TRY(finishTask(rt));
-  } while (hasPendingTimers(rt));
+  } while (isLoopAlive(rt));
   return {};
 }
 
@@ -93,8 +113,7 @@ void enqueueTick(Runtime &rt, Value callback, CallArgs args) {
 }
 
 Result<void> runTask(Runtime &rt, Value callback, Value receiver, std::span<const Value> args) {
-  if (call(rt, callback, receiver, args).isException())
-    TRY(recover(rt));
+  static_cast<void>(call(rt, callback, receiver, args));
   return finishTask(rt);
 }
 

@@ -5,20 +5,30 @@
 
 namespace kiln {
 
+/// The poll phase. A program has none until it starts asynchronous input or output.
+struct Poller {
+  /// Whether some request or handle keeps the program running.
+  bool (*isBusy)();
+  /// Waits for events, until `deadline` at most, and runs their tasks.
+  Result<void> (*poll)(Runtime &rt, double deadline);
+};
+
 /// process.nextTick
 void enqueueTick(Runtime &rt, Value callback, CallArgs args);
 
-/// Calls one callback of a timer, and then whatever that has queued.
+/// Calls one callback of the loop, and then whatever that has queued.
 Result<void> runTask(Runtime &rt, Value callback, Value receiver, std::span<const Value> args);
 
 Result<Object *> globalSetTimeout(Runtime &rt, CallArgs args);
 void globalClearTimer(Runtime &rt, Value timer);
-/// `time` is as millisecondsSinceStart gives it, and may be infinite.
+/// Times are as millisecondsSinceStart gives them, and may be infinite.
 void sleepUntil(double time);
 
 /// Whether a timer or an immediate keeps the program running.
 bool hasPendingTimers(Runtime &rt);
-/// Waits for the earliest timer unless there are immediates, and runs all that are due.
-Result<void> runTimers(Runtime &rt);
+/// When the next timer or immediate is due.
+double nextTimerDeadline(Runtime &rt);
+Result<void> runDueTimers(Runtime &rt);
+Result<void> runImmediates(Runtime &rt);
 
 } // namespace kiln

@@ -25,20 +25,35 @@ Result<void> appendAsString(Runtime &rt, std::string &out, Value value) {
   return {};
 }
 
-Result<void> appendPlaceholder(Runtime &rt, std::string &out, char16_t letter, Value value) {
+Result<void> appendAsJson(Runtime &rt, std::string &out, Value value) {
+  Result<Value> json = jsonStringify(rt, value, Value::undefined(), Value::undefined());
+  if (!json.isException())
+    return appendAsString(rt, out, json.value());
+  Value error = rt.takeException();
+  if (TRY(toString(rt, error))->toUtf8(rt).find("circular structure") == std::string::npos)
+    return rt.throwValue(error);
+  out += "[Circular]";
+  return {};
+}
+
+Result<void> appendPlaceholder(Runtime &rt, std::string &out, char16_t letter, Value value,
+                               InspectOptions options) {
   switch (letter) {
   case 's':
     if (value.isString() || value.isCallable() ||
         (value.isObject() && hasOwnConversion(rt, value.asObject())))
       return appendAsString(rt, out, value);
-    return appendInspection(rt, out, value, {.depth = 0});
+    options.depth = 0;
+    options.colors = false;
+    return appendInspection(rt, out, value, options);
   case 'j':
-    return appendAsString(rt, out,
-                          TRY(jsonStringify(rt, value, Value::undefined(), Value::undefined())));
+    return appendAsJson(rt, out, value);
   case 'o':
-    return appendInspection(rt, out, value, {.depth = 4, .showHidden = true});
+    options.depth = 4;
+    options.showHidden = options.showProxy = true;
+    return appendInspection(rt, out, value, options);
   case 'O':
-    return appendInspection(rt, out, value);
+    return appendInspection(rt, out, value, options);
   case 'c':
     return {};
   default:
@@ -49,12 +64,13 @@ Result<void> appendPlaceholder(Runtime &rt, std::string &out, char16_t letter, V
     else if (!value.isBigInt())
       value = letter == 'i' ? TRY(globalParseInt(rt, value, Value::undefined()))
                             : Value::number(TRY(toNumber(rt, value)));
-    return appendInspection(rt, out, value);
+    return appendInspection(rt, out, value, {.numericSeparator = options.numericSeparator});
   }
 }
 
 /// Returns how many arguments it has used, the template included.
-Result<size_t> appendTemplate(Runtime &rt, std::string &out, CallArgs args) {
+Result<size_t> appendTemplate(Runtime &rt, std::string &out, CallArgs args,
+                              const InspectOptions &options) {
   String *text = args[0].asString()->flatten(rt);
   size_t used = 1;
   uint32_t done = 0;
@@ -68,7 +84,7 @@ Result<size_t> appendTemplate(Runtime &rt, std::string &out, CallArgs args) {
     substring(rt, text, done, isFilled ? i - 1 : i)->appendUtf8To(rt, out);
     done = i + 1;
     if (isFilled)
-      TRY(appendPlaceholder(rt, out, letter, args[used++]));
+      TRY(appendPlaceholder(rt, out, letter, args[used++], options));
   }
   substring(rt, text, done, text->length)->appendUtf8To(rt, out);
   return used;
@@ -76,13 +92,16 @@ Result<size_t> appendTemplate(Runtime &rt, std::string &out, CallArgs args) {
 
 } // namespace
 
-Result<void> appendFormatted(Runtime &rt, std::string &out, CallArgs args) {
-  size_t used = args.size() > 1 && args[0].isString() ? TRY(appendTemplate(rt, out, args)) : 0;
+Result<void> appendFormatted(Runtime &rt, std::string &out, CallArgs args,
+                             const InspectOptions &options) {
+  size_t used =
+      args.size() > 1 && args[0].isString() ? TRY(appendTemplate(rt, out, args, options)) : 0;
   for (size_t i = used; i < args.size(); ++i) {
     if (i > 0)
       out += ' ';
-    TRY(args[i].isString() || args[i].isInt32() ? appendAsString(rt, out, args[i])
-                                                : appendInspection(rt, out, args[i]));
+    bool isPlain =
+        args[i].isString() || (args[i].isInt32() && !options.colors && !options.numericSeparator);
+    TRY(isPlain ? appendAsString(rt, out, args[i]) : appendInspection(rt, out, args[i], options));
   }
   return {};
 }

@@ -2,6 +2,7 @@
 
 #include "runtime/node/Inspect.h"
 
+#include "runtime/builtins/AgentState.h"
 #include "runtime/builtins/async/Promise.h"
 #include "runtime/builtins/binary/Binary.h"
 #include "runtime/builtins/collections/Collections.h"
@@ -11,6 +12,7 @@
 #include "runtime/builtins/text/Text.h"
 #include "runtime/node/InspectLayout.h"
 #include "runtime/object/PrimitiveWrapper.h"
+#include "runtime/object/Proxy.h"
 
 #include <cmath>
 
@@ -20,14 +22,24 @@ namespace {
 
 using Text = Result<std::string>;
 
-constexpr size_t kMaxStringLength = 10'000;
-
 std::string counted(uint64_t count, std::string_view noun) {
   return std::to_string(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
 }
 
 bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
+}
+
+/// 1234567.1234 as 1_234_567.123_4.
+std::string withDigitGroups(std::string text) {
+  if (text.find_first_not_of("-.0123456789") != std::string::npos)
+    return text;
+  size_t point = std::min(text.find('.'), text.size());
+  for (size_t at = point + 4; at < text.size(); at += 4)
+    text.insert(at, "_");
+  for (size_t at = point; at > 3u + text.starts_with('-');)
+    text.insert(at -= 3, "_");
+  return text;
 }
 
 /// How an object is named: `Constructor(size) [tag] `.
@@ -51,23 +63,22 @@ struct Label {
 
 class Inspector {
 public:
-  Inspector(Runtime &rt, InspectOptions options) : rt(rt), options(options) {}
+  Inspector(Runtime &rt, const InspectOptions &options) : rt(rt), options(options) {}
 
   Text format(Value value, int level) {
     if (!value.isObject())
       return formatPrimitive(value);
     TRY(rt.checkStack());
     Object *object = value.asObject();
-    if (auto *targetOf = object->hooks().proxyTarget)
-      return targetOf(object) ? "Proxy(" + TRY(format(targetOf(object), level)) + ')'
-                              : "<Revoked Proxy>";
-    if (Value custom = TRY(callCustomInspector(object, level)); custom != value)
-      return custom.isString() ? indentLines(utf8(custom), indentation) : format(custom, level);
+    if (object->is<Proxy>())
+      return formatProxy(object->as<Proxy>(), level);
+    if (Value custom = TRY(callCustomInspector(object, object, level)); custom != value)
+      return formatCustom(custom, level);
     if (std::ranges::count(ancestors, object) == 0)
       return formatObject(object, level);
     if (referenceNumber(object) == 0)
       circular.push_back(object);
-    return "[Circular *" + std::to_string(referenceNumber(object)) + ']';
+    return special("[Circular *" + std::to_string(referenceNumber(object)) + ']');
   }
 
 private:
@@ -78,39 +89,89 @@ private:
     return found == circular.end() ? 0 : found - circular.begin() + 1;
   }
 
-  /// The object itself if it has no method of its own for this.
-  Result<Value> callCustomInspector(Object *object, int level) {
-    Symbol *key = TRY(symbolFor(rt, atomizeStatic(rt, "nodejs.util.inspect.custom")));
-    Value method = lookupProperty(rt, object, key).value;
-    if (!method.isCallable() ||
-        lookupOwnProperty(rt, object, names::constructor).value.isCallable())
-      return object;
-    return call(rt, method, object, {Value::number(options.depth - level), Object::create(rt)});
+  std::string styled(std::string_view style, std::string text) const {
+    return options.colors ? colorize(style, text) : std::move(text);
+  }
+  std::string special(std::string text) const { return styled("special", std::move(text)); }
+
+  /// The receiver itself if the object has no method of its own for this.
+  Result<Value> callCustomInspector(Object *object, Object *receiver, int level) {
+    if (!options.customInspect)
+      return receiver;
+    Value method = lookupProperty(rt, object, TRY(customInspectSymbol(rt))).value;
+    Value constructor = lookupOwnProperty(rt, object, names::constructor).value;
+    bool isPrototype =
+        constructor.isCallable() &&
+        lookupOwnProperty(rt, constructor.asObject(), names::prototype).value == object;
+    if (!method.isCallable() || isPrototype || method == rt.agent->roots.inspect)
+      return receiver;
+    return call(rt, method, receiver,
+                {Value::number(options.depth - level), TRY(describeInspectOptions(rt, options)),
+                 TRY(inspectFunction(rt))});
+  }
+
+  Text formatCustom(Value custom, int level) {
+    return custom.isObject() ? format(custom, level)
+                             : indentLines(utf8(TRY(toString(rt, custom))), indentation);
+  }
+
+  Text formatProxy(Proxy *proxy, int level) {
+    Object *target = proxy->target();
+    if (!target)
+      return special("<Revoked Proxy>");
+    if (rt.agent && target == rt.agent->roots.environment)
+      return format(target, level);
+    if (options.showProxy) {
+      if (level > options.depth)
+        return special("Proxy [Array]");
+      Composite out{.open = "Proxy [", .close = "]"};
+      for (Object *part : {target, proxy->handler()})
+        out.entries.push_back(TRY(formatIndented(part, level + 1)));
+      return layOut(std::move(out), indentation, latestLevel - level - 1, options);
+    }
+    if (Value custom = TRY(callCustomInspector(target, proxy, level)); custom != proxy)
+      return formatCustom(custom, level);
+    return special("Proxy(") + TRY(format(target, level)) + special(")");
   }
 
   /// A long string is broken after each of its newlines.
   std::string formatString(String *string) {
     std::u16string whole = toUtf16(string->flatten(rt));
-    std::u16string_view text = std::u16string_view(whole).substr(0, kMaxStringLength);
-    bool isBroken = text.size() > 16 && text.size() + indentation + 4 > kBreakLength;
+    size_t shown = std::min<double>(whole.size(), options.maxStringLength);
+    std::u16string_view text = std::u16string_view(whole).substr(0, shown);
+    bool isBroken = !options.isTight && shown > 16 && shown + indentation + 4 > options.breakLength;
     std::string out;
     for (size_t end; isBroken && (end = text.find(u'\n')) < text.size() - 1;
          text.remove_prefix(end + 1))
-      out.append(quote(text.substr(0, end + 1))).append(" +\n").append(indentation + 2, ' ');
-    out += quote(text);
-    if (whole.size() > kMaxStringLength)
-      out += "... " + counted(whole.size() - kMaxStringLength, "more character");
+      out.append(styled("string", quote(text.substr(0, end + 1))))
+          .append(" +\n")
+          .append(indentation + 2, ' ');
+    out += styled("string", quote(text));
+    if (whole.size() > shown)
+      out += "... " + counted(whole.size() - shown, "more character");
     return out;
+  }
+
+  Text spellPrimitive(Value value) {
+    if (value.isSymbol())
+      return utf8(symbolDescriptiveString(rt, value.asSymbol()));
+    if (value == Value::fromDouble(-0.0))
+      return std::string("-0");
+    std::string text = utf8(TRY(toString(rt, value)));
+    if (options.numericSeparator && (value.isNumber() || value.isBigInt()))
+      text = withDigitGroups(text);
+    return text + (value.isBigInt() ? "n" : "");
   }
 
   Text formatPrimitive(Value value) {
     if (value.isString())
       return formatString(value.asString());
-    if (value.isSymbol())
-      return utf8(symbolDescriptiveString(rt, value.asSymbol()));
-    if (value == Value::fromDouble(-0.0))
-      return std::string("-0");
-    return utf8(TRY(toString(rt, value))) + (value.isBigInt() ? "n" : "");
+    std::string text = TRY(spellPrimitive(value));
+    return options.colors ? colorize(styleOf(value), text) : text;
+  }
+
+  std::string styleOf(Value primitive) {
+    return primitive.isNull() ? "null" : utf8(typeNameString(typeOf(primitive)));
   }
 
   Text nameOf(Object *function) {
@@ -198,8 +259,9 @@ private:
     std::string type = utf8(typeNameString(typeOf(primitive)));
     type = primitive.isBigInt() ? "BigInt" : static_cast<char>(type[0] ^ 0x20) + type.substr(1);
     std::string constructor = label.constructor.value_or("null prototype");
-    return '[' + type + (constructor == type ? "" : " (" + constructor + ')') + ": " +
-           TRY(formatPrimitive(primitive)) + ']';
+    return styled(styleOf(primitive), '[' + type +
+                                          (constructor == type ? "" : " (" + constructor + ')') +
+                                          ": " + TRY(Inspector(rt, {}).format(primitive, 0)) + ']');
   }
 
   /// Sets what goes around the entries. Gives the name that stands for the object when it is
@@ -255,6 +317,9 @@ private:
     case CellKind::MappedArguments:
       out.open = "[Arguments] {";
       break;
+    case CellKind::ModuleNamespace:
+      out.open = "[Module: null prototype] {";
+      break;
     default:
       if (inheritsFromError(object))
         out.base = TRY(describeError(object, label, keys));
@@ -284,6 +349,24 @@ private:
            !object->is<Promise>() && !object->is<ArrayBuffer>() && !object->is<DataView>();
   }
 
+  static std::string_view styleOfBase(Object *object) {
+    return object->is<Function>()               ? "special"
+           : object->is<Date>()                 ? "date"
+           : object->kind() == CellKind::RegExp ? "regexp"
+                                                : "";
+  }
+
+  Result<void> sortEntries(std::span<std::string> entries) {
+    Array *list = Array::create(rt);
+    for (const std::string &entry : entries)
+      list->push(rt, String::fromUtf8(rt, entry));
+    Value comparator = options.sorted.isCallable() ? options.sorted : Value::undefined();
+    TRY(invoke(rt, list, keyOf(rt, "sort"), {&comparator, 1}));
+    for (size_t i = 0; i < entries.size(); ++i)
+      entries[i] = utf8(TRY(toString(rt, TRY(list->getIndex(rt, i)))));
+    return {};
+  }
+
   Text formatObject(Object *object, int level) {
     Label label = TRY(labelOf(object));
     KeyList keys(rt);
@@ -291,9 +374,9 @@ private:
     Composite out;
     const char *kind = TRY(outline(object, label, keys, out));
     if (keys.empty() && lacksContents(object))
-      return out.base.empty() ? out.open + out.close : out.base;
+      return out.base.empty() ? out.open + out.close : styled(styleOfBase(object), out.base);
     if (level > options.depth)
-      return label.constructor ? '[' + label.bare(kind) + ']' : label.bare(kind);
+      return special(label.constructor ? '[' + label.bare(kind) + ']' : label.bare(kind));
 
     ancestors.push_back(object);
     latestLevel = level;
@@ -302,9 +385,13 @@ private:
       out.entries.push_back(TRY(formatProperty(object, key, level + 1)));
     ancestors.pop_back();
     out.alignsRight &= keys.empty();
-    if (size_t number = referenceNumber(object))
-      out.base = "<ref *" + std::to_string(number) + '>' + (out.base.empty() ? "" : ' ' + out.base);
-    return layOut(std::move(out), indentation, latestLevel - level);
+    if (toBoolean(options.sorted))
+      TRY(sortEntries(std::span(out.entries).last(out.isList ? keys.size() : out.entries.size())));
+    if (size_t number = referenceNumber(object)) {
+      std::string &front = options.isTight ? out.open : out.base;
+      front = special("<ref *" + std::to_string(number) + '>') + (front.empty() ? "" : ' ' + front);
+    }
+    return layOut(std::move(out), indentation, latestLevel - level, options);
   }
 
   Text formatIndented(Value value, int level) {
@@ -314,15 +401,26 @@ private:
     return text;
   }
 
-  Text formatDescribed(const PropertyDescriptor &descriptor, int level) {
+  Text formatDescribed(Object *object, const PropertyDescriptor &descriptor, int level) {
     if (!descriptor.isAccessor())
       return formatIndented(descriptor.value.isEmpty() ? Value::undefined() : descriptor.value,
                             level);
     bool hasGetter = descriptor.getter.isCallable();
     bool hasSetter = descriptor.setter.isCallable();
-    return std::string(hasGetter   ? hasSetter ? "[Getter/Setter]" : "[Getter]"
-                       : hasSetter ? "[Setter]"
-                                   : "undefined");
+    if (!hasGetter)
+      return hasSetter ? special("[Setter]") : styled("undefined", "undefined");
+    std::string label = hasSetter ? "[Getter/Setter" : "[Getter";
+    if (!(hasSetter ? options.callsGettersWithSetters : options.callsLoneGetters))
+      return special(label + ']');
+    Result<Value> value = call(rt, descriptor.getter, object);
+    if (value.isException()) {
+      Value message = TRY(getProperty(rt, rt.takeException(), names::message));
+      return special(label + ':') + " <Inspection threw (" + utf8(TRY(toString(rt, message))) +
+             ")>" + special("]");
+    }
+    std::string text = TRY(formatIndented(value.value(), level));
+    return value.value().isObject() ? special(label + ']') + ' ' + text
+                                    : special(label + ':') + ' ' + text + special("]");
   }
 
   Text formatProperty(Object *object, PropertyKey key, int level) {
@@ -337,10 +435,16 @@ private:
           !text.empty() && digitValue(text[0]) >= 10 && std::ranges::all_of(text, [](char16_t c) {
             return c == '_' || digitValue(c) != kNotADigit;
           });
-      name = isWord && key != names::proto ? std::string(text.begin(), text.end()) : quote(text);
+      name = isWord && key != names::proto ? std::string(text.begin(), text.end())
+                                           : styled("string", quote(text));
     }
     bool isBracketed = !descriptor.isEnumerable() || key == names::proto;
-    return (isBracketed ? '[' + name + ']' : name) + ": " + TRY(formatDescribed(descriptor, level));
+    indentation += options.isTight;
+    std::string text = TRY(formatDescribed(object, descriptor, level));
+    bool startsLine = options.isTight && displayWidth(text) > options.breakLength;
+    std::string gap = startsLine ? '\n' + std::string(indentation + 2, ' ') : " ";
+    indentation -= options.isTight;
+    return (isBracketed ? '[' + name + ']' : name) + ':' + gap + text;
   }
 
   Result<void> addElements(Object *list, uint64_t length, int level, Composite &out) {
@@ -360,19 +464,20 @@ private:
 
     out.alignsRight = true;
     uint64_t index = 0;
-    while (index < length && out.entries.size() < kMaxListedItems) {
+    while (index < length && out.entries.size() < options.maxArrayLength) {
       PropertyDescriptor element;
       if (TRY(list->getOwnProperty(rt, keyFromInteger(rt, index), element))) {
-        out.entries.push_back(TRY(formatDescribed(element, level)));
+        out.entries.push_back(TRY(formatDescribed(list, element, level)));
         ++index;
       } else {
         uint64_t end = list->is<Array>() ? std::max(nextPresent(index), index + 1) : length;
-        out.entries.push_back('<' + counted(end - index, "empty item") + '>');
+        out.entries.push_back(styled("undefined", '<' + counted(end - index, "empty item") + '>'));
         index = end;
       }
       out.alignsRight &= element.value.isNumber() || element.value.isBigInt();
     }
-    if (index < length)
+    out.isCutShort = index < length;
+    if (out.isCutShort)
       out.entries.push_back("... " + counted(length - index, "more item"));
     return {};
   }
@@ -385,7 +490,7 @@ private:
       bool isMap = cursor.table->is<Map>();
       Value key = entry[0];
       Value value = entry[isMap];
-      if (out.entries.size() == kMaxListedItems)
+      if (out.entries.size() >= options.maxArrayLength)
         ++omitted;
       else if (kind == IterationKind::Entries)
         out.entries.push_back(TRY(formatIndented(createArrayOf(rt, {key, value}), level - 1)));
@@ -402,16 +507,17 @@ private:
     return {};
   }
 
-  static std::string formatBytes(const ArrayBuffer *buffer) {
+  std::string formatBytes(const ArrayBuffer *buffer) const {
     if (buffer->isDetached)
       return "(detached)";
     std::string text;
-    for (uint8_t byte : std::span(buffer->data, std::min(buffer->byteLength, kMaxListedItems)))
+    size_t shown = std::min<double>(buffer->byteLength, options.maxArrayLength);
+    for (uint8_t byte : std::span(buffer->data, shown))
       text.append(text.empty() ? "" : " ")
           .append({"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 0xF]});
-    if (buffer->byteLength > kMaxListedItems)
-      text += " ... " + counted(buffer->byteLength - kMaxListedItems, "more byte");
-    return "[Uint8Contents]: <" + text + '>';
+    if (buffer->byteLength > shown)
+      text += " ... " + counted(buffer->byteLength - shown, "more byte");
+    return special("[Uint8Contents]") + ": <" + text + '>';
   }
 
   /// Adds what the object holds other than in named properties.
@@ -425,12 +531,13 @@ private:
     if (auto *iterator = Value(object).tryAs<TableIterator>())
       return addTableEntries(iterator->cursor, iterator->iterationKind, level, out);
     if (object->kind() == CellKind::WeakMap || object->kind() == CellKind::WeakSet) {
-      out.entries = {"<items unknown>"};
+      out.entries = {special("<items unknown>")};
     } else if (auto *promise = Value(object).tryAs<Promise>()) {
-      out.entries = {promise->state == Promise::State::Pending
-                         ? "<pending>"
-                         : (promise->state == Promise::State::Rejected ? "<rejected> " : "") +
-                               TRY(formatIndented(promise->result, level))};
+      out.entries = {
+          promise->state == Promise::State::Pending
+              ? special("<pending>")
+              : (promise->state == Promise::State::Rejected ? special("<rejected>") + ' ' : "") +
+                    TRY(formatIndented(promise->result, level))};
     } else if (auto *buffer = Value(object).tryAs<ArrayBuffer>()) {
       out.entries = {formatBytes(buffer), "[byteLength]: " + std::to_string(buffer->byteLength)};
     } else if (auto *view = Value(object).tryAs<DataView>()) {
@@ -453,17 +560,8 @@ private:
 
 } // namespace
 
-Result<InspectOptions> readInspectOptions(Runtime &rt, Value value) {
-  InspectOptions options;
-  if (!value.isObject())
-    return options;
-  if (Value depth = TRY(value.asObject()->get(rt, keyOf(rt, "depth"))); !depth.isUndefined())
-    options.depth = depth.isNull() ? INFINITY : TRY(toNumber(rt, depth));
-  options.showHidden = toBoolean(TRY(value.asObject()->get(rt, keyOf(rt, "showHidden"))));
-  return options;
-}
-
-Result<void> appendInspection(Runtime &rt, std::string &out, Value value, InspectOptions options) {
+Result<void> appendInspection(Runtime &rt, std::string &out, Value value,
+                              const InspectOptions &options) {
   out += TRY(Inspector(rt, options).format(value, 0));
   return {};
 }

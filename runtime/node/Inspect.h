@@ -6,26 +6,19 @@
 #pragma once
 
 #include "runtime/builtins/Signature.h"
-#include "runtime/value/Result.h"
+#include "runtime/node/InspectOptions.h"
 
 #include <string>
 
 namespace kiln {
 
-struct InspectOptions {
-  /// How many levels of nested objects are spelled out.
-  double depth = 2;
-  /// Whether properties that are not enumerable are listed.
-  bool showHidden = false;
-};
-
-/// Reads `depth` and `showHidden` from an options object, if it is one.
-Result<InspectOptions> readInspectOptions(Runtime &rt, Value options);
-
 /// util.inspect
 Result<void> appendInspection(Runtime &rt, std::string &out, Value value,
-                              InspectOptions options = {});
+                              const InspectOptions &options = {});
+/// What console.table prints for the object `data`.
+Result<String *> renderTable(Runtime &rt, Value data, Value columns);
 /// util.format
-Result<void> appendFormatted(Runtime &rt, std::string &out, CallArgs args);
+Result<void> appendFormatted(Runtime &rt, std::string &out, CallArgs args,
+                             const InspectOptions &options = {});
 
 } // namespace kiln

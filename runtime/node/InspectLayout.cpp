@@ -17,14 +17,26 @@
 namespace kiln {
 namespace {
 
-constexpr int kLevelsOnOneLine = 3;
-constexpr size_t kMaxColumns = 12;
 constexpr size_t kSeparatorWidth = 2;
+
+/// Steps past any escape sequences that set colours. False at the end of the text.
+bool skipColors(std::string_view text, size_t &offset) {
+  while (offset < text.size() && text[offset] == '\x1b' &&
+         text.substr(offset).starts_with("\x1b[")) {
+    size_t end = text.find_first_not_of("0123456789;", offset + 2);
+    if (end == std::string_view::npos || text[end] != 'm')
+      break;
+    offset = end + 1;
+  }
+  return offset < text.size();
+}
 
 size_t utf16Length(std::string_view text) {
   size_t length = 0;
-  for (unsigned char byte : text)
+  for (size_t offset = 0; skipColors(text, offset); ++offset) {
+    auto byte = static_cast<unsigned char>(text[offset]);
     length += ((byte & 0xC0) != 0x80) + (byte >= 0xF0);
+  }
   return length;
 }
 
@@ -38,34 +50,39 @@ size_t columnsOf(char32_t c) {
     return c >= ' ';
   if (U_GET_GC_MASK(c) & (U_GC_CC_MASK | U_GC_CF_MASK | U_GC_ME_MASK | U_GC_MN_MASK))
     return 0;
+  if (u_hasBinaryProperty(c, UCHAR_EMOJI_PRESENTATION))
+    return 2;
   return 1 + std::ranges::any_of(kWideRanges,
                                  [c](auto range) { return range.first <= c && c <= range.second; });
 }
 
 /// Aims at a block that looks about square. One column means that no table suits the entries.
-size_t chooseColumnCount(const std::vector<size_t> &widths, size_t entryCount, size_t indentation) {
+size_t chooseColumnCount(const std::vector<size_t> &widths, size_t entryCount, size_t indentation,
+                         const InspectOptions &options) {
   size_t widest = std::ranges::max(widths);
   size_t cell = widest + kSeparatorWidth;
   double total = 0;
   for (size_t width : widths)
     total += width + kSeparatorWidth;
   bool hasOutlier = total / cell <= 5 && widest > 6;
-  if (cell * 3 + indentation >= kBreakLength || hasOutlier)
+  if (cell * 3 + indentation >= options.breakLength || hasOutlier)
     return 1;
   constexpr double kCharacterAspect = 2.5;
   double typicalCell = std::max(cell - 3.0 - std::sqrt(cell - total / entryCount), 1.0);
   size_t square =
       std::lround(std::sqrt(kCharacterAspect * typicalCell * widths.size()) / typicalCell);
-  return std::min({square, (kBreakLength - indentation) / cell, kMaxColumns});
+  constexpr double kMaxColumns = 15;
+  return std::min<double>({static_cast<double>(square), (options.breakLength - indentation) / cell,
+                           options.compact * 4, kMaxColumns});
 }
 
-void setInColumns(Composite &list, size_t indentation) {
+void setInColumns(Composite &list, size_t indentation, const InspectOptions &options) {
   std::vector<std::string> &entries = list.entries;
   // The note about omitted items stays on a line of its own.
-  size_t count = entries.size() - (entries.size() > kMaxListedItems);
+  size_t count = entries.size() - list.isCutShort;
   std::vector<size_t> widths(count);
   std::transform(entries.begin(), entries.begin() + count, widths.begin(), displayWidth);
-  size_t columns = chooseColumnCount(widths, entries.size(), indentation);
+  size_t columns = chooseColumnCount(widths, entries.size(), indentation, options);
   if (columns <= 1)
     return;
 
@@ -85,15 +102,31 @@ void setInColumns(Composite &list, size_t indentation) {
   entries = std::move(rows);
 }
 
-bool fitsOnOneLine(const Composite &composite, size_t indentation) {
+bool fitsOnOneLine(const Composite &composite, size_t indentation, const InspectOptions &options) {
   constexpr size_t kMargin = 10;
   size_t length = indentation + kMargin + utf16Length(composite.open) + utf16Length(composite.base);
   for (const std::string &entry : composite.entries) {
     length += utf16Length(entry) + kSeparatorWidth;
-    if (length > kBreakLength || entry.find('\n') != std::string::npos)
+    if (length > options.breakLength || entry.find('\n') != std::string::npos)
       return false;
   }
-  return length <= kBreakLength && composite.base.find('\n') == std::string::npos;
+  return length <= options.breakLength && composite.base.find('\n') == std::string::npos;
+}
+
+/// For `compact: true`, which keeps the brackets on the lines of the first and last entries.
+std::string layOutTightly(const Composite &composite, size_t indentation, double breakLength) {
+  size_t length = 0;
+  for (const std::string &entry : composite.entries)
+    length += utf16Length(entry) + 1;
+  bool isOneLine = length <= breakLength && composite.base.find('\n') == std::string::npos;
+  std::string gap = isOneLine ? " " : '\n' + std::string(indentation + 2, ' ');
+  std::string text = composite.open + (composite.base.empty() ? "" : ' ' + composite.base);
+  for (const std::string &entry : composite.entries)
+    text.append(&entry != composite.entries.data() ? ',' + gap
+                : text.size() == 1                 ? " "
+                                                   : gap)
+        .append(entry);
+  return text + ' ' + composite.close;
 }
 
 char chooseQuote(std::u16string_view text) {
@@ -109,17 +142,21 @@ char chooseQuote(std::u16string_view text) {
 
 size_t displayWidth(std::string_view text) {
   size_t width = 0;
-  for (size_t offset = 0; offset < text.size();)
+  for (size_t offset = 0; skipColors(text, offset);)
     width += columnsOf(unicode::decode(text, offset));
   return width;
 }
 
-std::string layOut(Composite composite, size_t indentation, int innerLevels) {
+std::string layOut(Composite composite, size_t indentation, int innerLevels,
+                   const InspectOptions &options) {
+  if (options.isTight)
+    return layOutTightly(composite, indentation, options.breakLength);
   size_t entryCount = composite.entries.size();
-  if (composite.isList && entryCount > 6)
-    setInColumns(composite, indentation);
-  bool isOneLine = innerLevels < kLevelsOnOneLine && entryCount == composite.entries.size() &&
-                   fitsOnOneLine(composite, indentation);
+  if (composite.isList && entryCount > 6 && options.compact >= 1)
+    setInColumns(composite, indentation, options);
+  bool isOneLine = options.compact >= 1 && innerLevels < options.compact &&
+                   entryCount == composite.entries.size() &&
+                   fitsOnOneLine(composite, indentation, options);
   std::string gap = isOneLine ? " " : '\n' + std::string(indentation, ' ');
 
   std::string text =

@@ -5,14 +5,13 @@
 //===----------------------------------------------------------------------===//
 #pragma once
 
+#include "runtime/node/InspectOptions.h"
+
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace kiln {
-
-constexpr size_t kBreakLength = 80;
-constexpr size_t kMaxListedItems = 100;
 
 /// An object whose parts are formatted already: `base open entries... close`.
 struct Composite {
@@ -23,12 +22,15 @@ struct Composite {
   /// The short entries of a list may be set in columns.
   bool isList = false;
   bool alignsRight = false;
+  /// The last entry says how many items are left out.
+  bool isCutShort = false;
 };
 
 /// `innerLevels` is how many levels of objects the last nested entry holds.
-std::string layOut(Composite composite, size_t indentation, int innerLevels);
+std::string layOut(Composite composite, size_t indentation, int innerLevels,
+                   const InspectOptions &options);
 
-/// The columns that `text` takes on a terminal.
+/// The columns that `text` takes on a terminal. Colours take none.
 size_t displayWidth(std::string_view text);
 
 /// A string literal, in whichever quotes need the fewest escapes.

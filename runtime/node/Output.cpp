@@ -8,6 +8,7 @@
 
 #include "runtime/node/Output.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
@@ -123,6 +124,19 @@ void writeOutput(Stream stream, std::string_view bytes) {
     isTimerSet = true;
     setTimer();
   }
+}
+
+bool wantsColors(Stream stream) {
+  auto decide = [](int file) {
+    if (const char *level = std::getenv("FORCE_COLOR"))
+      return std::ranges::count(std::initializer_list<std::string_view>{"", "1", "2", "3", "true"},
+                                level) != 0;
+    auto isSet = [](const char *name) { return std::getenv(name) && *std::getenv(name); };
+    return isatty(file) && !isSet("NO_COLOR") && !isSet("NODE_DISABLE_COLORS") && isSet("TERM") &&
+           std::strcmp(std::getenv("TERM"), "dumb") != 0;
+  };
+  static const bool answers[] = {decide(STDOUT_FILENO), decide(STDERR_FILENO)};
+  return answers[stream == Stream::Error];
 }
 
 void flushOutput() {

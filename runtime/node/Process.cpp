@@ -3,11 +3,11 @@
 #include "runtime/node/Process.h"
 
 #include "runtime/builtins/AgentState.h"
-#include "runtime/builtins/binary/Binary.h"
 #include "runtime/builtins/date/Calendar.h"
 #include "runtime/node/EventLoop.h"
 #include "runtime/node/Inspect.h"
-#include "runtime/node/Output.h"
+#include "runtime/node/LazyProperties.h"
+#include "runtime/object/Proxy.h"
 #include "runtime/value/BigInt.h"
 #include "runtime/vm/Program.h"
 
@@ -23,7 +23,9 @@ namespace kiln {
 namespace {
 
 /// The release of Node whose behaviour kiln follows.
-constexpr std::string_view kNodeVersion = "26.0.0";
+constexpr std::string_view kNodeVersion = "26.10.0";
+/// Packages read it to learn which language features they have.
+constexpr std::string_view kV8Version = "14.6.0";
 constexpr int64_t kNanosecondsPerSecond = 1'000'000'000;
 
 int64_t monotonicNanoseconds() {
@@ -43,6 +45,16 @@ Object *withFields(Runtime &rt, Object *object, std::initializer_list<Field> fie
   return object;
 }
 
+/// The `set` trap of process.env, which holds only strings.
+Result<Value> setEnvironmentVariable(Runtime &rt, Function *, CallArgs args) {
+  PropertyKey key = keyFromString(rt, TRY(toString(rt, args[1])));
+  Object *variables = args[0].asObject();
+  // An object that inherits from process.env gets a property of its own.
+  bool isOwn = args[3].is<Proxy>() && args[3].as<Proxy>()->target() == variables;
+  return Value::boolean(TRY(isOwn ? setOnReceiver(rt, key, TRY(toString(rt, args[2])), variables)
+                                  : setOnReceiver(rt, key, args[2], args[3])));
+}
+
 Object *createEnvironment(Runtime &rt) {
   Object *variables = Object::create(rt);
   variables->convertToDictionary(rt);
@@ -55,74 +67,14 @@ Object *createEnvironment(Runtime &rt) {
   }
   AgentState::Roots &roots = agentOf(rt).roots;
   roots.timeZone = lookupOwnProperty(rt, variables, keyOf(rt, "TZ")).value;
-  return roots.environment = variables;
+  roots.environment = variables;
+  Object *handler = withFields(rt, Object::create(rt, nullptr),
+                               {{"set", createClosure<setEnvironmentVariable>(rt, 4, {})}});
+  return must(Proxy::create(rt, variables, handler));
 }
 
 Result<Value> nanosecondsAsBigInt(Runtime &rt, Function *, CallArgs) {
   return BigInt::fromInteger(rt, monotonicNanoseconds());
-}
-
-/// The list of `event`: a listener, then whether it is for one call only, and so on.
-Result<Array *> listenersOf(Runtime &rt, Value event) {
-  Object *&all = agentOf(rt).roots.processListeners;
-  if (!all)
-    all = Object::create(rt, nullptr);
-  PropertyKey key = TRY(toPropertyKey(rt, event));
-  if (Value list = TRY(all->get(rt, key)); list.isObject())
-    return list.as<Array>();
-  Array *list = Array::create(rt);
-  TRY(all->createDataProperty(rt, key, list));
-  return list;
-}
-
-Result<Value> addListener(Runtime &rt, Value self, Value event, Value listener, bool isOnce) {
-  TRY(requireCallback(rt, listener));
-  Array *list = TRY(listenersOf(rt, event));
-  appendTo(rt, list, {listener, Value::boolean(isOnce)});
-  return self;
-}
-
-void removeListener(Runtime &rt, Array *list, Value listener) {
-  Value *end = list->elements + list->length;
-  if (Value *found = std::find(list->elements, end, listener); found != end) {
-    std::copy(found + 2, end, found);
-    list->length -= 2;
-    rt.heap.writeBarrierAll(list);
-  }
-}
-
-Result<bool> emit(Runtime &rt, Value event, std::span<const Value> args) {
-  Array *list = TRY(listenersOf(rt, event));
-  std::span<Value> snapshot = ValueArray::create(rt, list->values())->values();
-  for (size_t i = 0; i < snapshot.size(); i += 2) {
-    if (snapshot[i + 1].isTrue())
-      removeListener(rt, list, snapshot[i]);
-    TRY(call(rt, snapshot[i], rt.intrinsic(IntrinsicId::Process), args));
-  }
-  return !snapshot.empty();
-}
-
-Result<bool> writeChunk(Runtime &rt, Stream stream, CallArgs args) {
-  if (auto *bytes = args[0].tryAs<TypedArray>())
-    writeOutput(stream, {reinterpret_cast<const char *>(bytes->data), bytes->byteLength()});
-  else if (args[0].isString())
-    writeOutput(stream, args[0].asString()->toUtf8(rt));
-  else
-    return withErrorCode(rt, "ERR_INVALID_ARG_TYPE",
-                         throwTypeError(rt,
-                                        "The \"chunk\" argument must be of type string or an "
-                                        "instance of Buffer, TypedArray, or DataView. Received {}",
-                                        args[0]));
-  if (args.back().isCallable())
-    enqueueTick(rt, args.back(), {});
-  return true;
-}
-
-void describeStream(Runtime &rt, Object *object, Stream stream) {
-  int file = static_cast<int>(stream);
-  withFields(rt, object, {{"fd", Value::int32(file)}});
-  if (isatty(file))
-    withFields(rt, object, {{"isTTY", Value::boolean(true)}});
 }
 
 int64_t residentBytes() {
@@ -137,16 +89,15 @@ int64_t residentBytes() {
   return pages * sysconf(_SC_PAGESIZE);
 }
 
+Result<Value> residentSize(Runtime &, Function *, CallArgs) {
+  return Value::integer(residentBytes());
+}
+
 } // namespace
 
 double millisecondsSinceStart() {
   static int64_t start = monotonicNanoseconds();
   return (monotonicNanoseconds() - start) / 1e6;
-}
-
-Thrown withErrorCode(Runtime &rt, std::string_view code, Thrown thrown) {
-  rt.pendingException.asObject()->defineDirect(rt, names::code, atomize(rt, code));
-  return thrown;
 }
 
 Result<void> requireCallback(Runtime &rt, Value value) {
@@ -164,7 +115,15 @@ Result<void> requireCallback(Runtime &rt, Value value) {
 
 Result<bool> emitProcessEvent(Runtime &rt, std::string_view event,
                               std::initializer_list<Value> args) {
-  return rt.agent && rt.agent->roots.processListeners && TRY(emit(rt, atomize(rt, event), args));
+  Object *process = rt.mainRealm.intrinsics[static_cast<size_t>(IntrinsicId::Process)];
+  // It becomes an emitter when the program first treats it as one.
+  if (!process || !lookupOwnProperty(rt, process, keyOf(rt, "_events")).value.isObject())
+    return false;
+  RootedVector<Value> all(rt);
+  all.push_back(atomize(rt, event));
+  for (Value argument : args)
+    all.push_back(argument);
+  return toBoolean(TRY(invoke(rt, process, keyOf(rt, "emit"), {all.data(), all.size()})));
 }
 
 Result<int> currentExitCode(Runtime &rt) {
@@ -175,18 +134,28 @@ Result<int> currentExitCode(Runtime &rt) {
 Result<int> announceExit(Runtime &rt) {
   if (rt.agent && !rt.agent->isExiting) {
     rt.agent->isExiting = true;
+    if (Object *process = rt.mainRealm.intrinsics[static_cast<size_t>(IntrinsicId::Process)])
+      TRY(process->set(rt, keyOf(rt, "_exiting"), Value::boolean(true), process));
     TRY(emitProcessEvent(rt, "exit", {Value::int32(TRY(currentExitCode(rt)))}));
   }
   return currentExitCode(rt);
 }
 
 KILN_METHOD("process", "exit", 1)
-Result<void> processExit(Runtime &rt, Value code) {
+Result<Value> processExit(Runtime &rt, Value code) {
+  Object *process = rt.intrinsic(IntrinsicId::Process);
   if (!code.isUndefined())
-    TRY(rt.intrinsic(IntrinsicId::Process)->setOrThrow(rt, names::exitCode, code));
-  int status = TRY(announceExit(rt));
+    TRY(process->setOrThrow(rt, names::exitCode, code));
+  Value status = Value::int32(TRY(announceExit(rt)));
+  // Packages replace it, to run last.
+  return invoke(rt, process, keyOf(rt, "reallyExit"), {&status, 1});
+}
+
+KILN_METHOD("process", "reallyExit", 1)
+Result<void> processReallyExit(Runtime &rt, Value code) {
+  int status = TRY(toInt32(rt, code));
   prepareToExit(rt);
-  _exit(status);
+  std::quick_exit(status);
 }
 
 KILN_METHOD("process", "cwd", 0)
@@ -237,28 +206,6 @@ Result<Object *> processCpuUsage(Runtime &rt, Value since) {
   return result;
 }
 
-KILN_METHOD("process", "on", 2, Receiver)
-KILN_ALIAS("process", "addListener")
-Result<Value> processOn(Runtime &rt, This self, Value event, Value listener) {
-  return addListener(rt, self, event, listener, /*isOnce=*/false);
-}
-
-KILN_METHOD("process", "once", 2, Receiver)
-Result<Value> processOnce(Runtime &rt, This self, Value event, Value listener) {
-  return addListener(rt, self, event, listener, /*isOnce=*/true);
-}
-
-KILN_METHOD("process", "removeListener", 2, Receiver)
-KILN_ALIAS("process", "off")
-Result<Value> processRemoveListener(Runtime &rt, This self, Value event, Value listener) {
-  TRY(requireCallback(rt, listener));
-  removeListener(rt, TRY(listenersOf(rt, event)), listener);
-  return self;
-}
-
-KILN_METHOD("process", "emit", 1)
-Result<bool> processEmit(Runtime &rt, CallArgs args) { return emit(rt, args[0], args.from(1)); }
-
 KILN_SET_UP("process")
 void setUpProcess(Runtime &rt, Object *process) {
   millisecondsSinceStart();
@@ -270,31 +217,25 @@ void setUpProcess(Runtime &rt, Object *process) {
              {{"argv", argv},
               {"execArgv", Array::create(rt)},
               {"execPath", argv->length != 0 ? argv->elements[0] : String::empty()},
+              {"argv0", argv->length != 0 ? argv->elements[0] : String::empty()},
               {"env", createEnvironment(rt)},
               {"pid", Value::int32(getpid())},
               {"platform", atomize(rt, "linux")},
               {"arch", atomize(rt, "x64")},
               {"version", atomize(rt, 'v' + std::string(kNodeVersion))},
-              {"versions", withFields(rt, Object::create(rt), {{"node", version}})},
+              {"versions", withFields(rt, Object::create(rt),
+                                      {{"node", version}, {"v8", atomize(rt, kV8Version)}})},
               {"exitCode", Value::undefined()}});
-  process->defineLazyIntrinsic(rt, keyOf(rt, "stdout"), IntrinsicId::Stdout, attribute::kPlain);
-  process->defineLazyIntrinsic(rt, keyOf(rt, "stderr"), IntrinsicId::Stderr, attribute::kPlain);
+  defineLazyProperties(rt, process, kLazyProcessMembers);
+  Object *emitter = Object::create(rt);
+  defineLazyProperties(rt, emitter, kLazyEmitterMembers);
+  process->setPrototypeDirect(rt, emitter);
+  withFields(rt, process->findSlot(rt, keyOf(rt, "memoryUsage")).value->asObject(),
+             {{"rss", createClosure<residentSize>(rt, 0, {})}});
   withFields(rt, process->findSlot(rt, keyOf(rt, "hrtime")).value->asObject(),
              {{"bigint", createClosure<nanosecondsAsBigInt>(rt, 0, {})}});
   defineToStringTag(rt, process, "process");
 }
-
-KILN_METHOD("process.stdout", "write", 3)
-Result<bool> stdoutWrite(Runtime &rt, CallArgs args) { return writeChunk(rt, Stream::Out, args); }
-
-KILN_METHOD("process.stderr", "write", 3)
-Result<bool> stderrWrite(Runtime &rt, CallArgs args) { return writeChunk(rt, Stream::Error, args); }
-
-KILN_SET_UP("process.stdout")
-void setUpStdout(Runtime &rt, Object *stream) { describeStream(rt, stream, Stream::Out); }
-
-KILN_SET_UP("process.stderr")
-void setUpStderr(Runtime &rt, Object *stream) { describeStream(rt, stream, Stream::Error); }
 
 KILN_METHOD("performance", "now", 0, None)
 double performanceNow(Runtime &) { return millisecondsSinceStart(); }
@@ -303,6 +244,7 @@ KILN_SET_UP("performance")
 void setUpPerformance(Runtime &rt, Object *performance) {
   withFields(rt, performance,
              {{"timeOrigin", Value::number(currentTime() - millisecondsSinceStart())}});
+  defineLazyProperties(rt, performance, kLazyPerformanceMembers);
 }
 
 } // namespace kiln

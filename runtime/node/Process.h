@@ -1,7 +1,7 @@
 //===- Process.h - The life of the process, as the event loop sees it -----===//
 #pragma once
 
-#include "runtime/builtins/Builtin.h"
+#include "runtime/node/Library.h"
 
 namespace kiln {
 
@@ -17,8 +17,6 @@ Result<int> currentExitCode(Runtime &rt);
 /// Emits 'exit', once, and gives the exit code.
 Result<int> announceExit(Runtime &rt);
 
-/// Gives the pending exception the `code` property that Node's own errors have.
-Thrown withErrorCode(Runtime &rt, std::string_view code, Thrown thrown);
 /// Throws ERR_INVALID_ARG_TYPE unless `value` is a function.
 Result<void> requireCallback(Runtime &rt, Value value);
 

@@ -11,6 +11,7 @@
 #include "runtime/node/Output.h"
 #include "runtime/node/Process.h"
 
+#include <cmath>
 #include <ctime>
 #include <utility>
 
@@ -167,19 +168,28 @@ void sleepUntil(double time) {
 
 bool hasPendingTimers(Runtime &rt) { return agentOf(rt).referencedTimers != 0; }
 
-Result<void> runTimers(Runtime &rt) {
-  AgentState &agent = agentOf(rt);
-  bool hasImmediates = agent.roots.immediates && agent.roots.immediates->length != 0;
+double nextTimerDeadline(Runtime &rt) {
+  if (Array *immediates = agentOf(rt).roots.immediates)
+    for (Value value : immediates->values())
+      if (asAppointment(value)->isCurrent() && asAppointment(value)->timer->isReferenced)
+        return 0;
+  Appointment *next = earliest(rt);
+  return next ? next->due : INFINITY;
+}
+
+Result<void> runDueTimers(Runtime &rt) {
   // Node takes long enough to start that the main file's shortest timers are due at once.
   if (Appointment *next = earliest(rt);
-      next && (!hasImmediates || (!agent.hasRunTimers && next->timer->delay == 1)))
+      !std::exchange(agentOf(rt).hasRunTimers, true) && next && next->timer->delay == 1)
     sleepUntil(next->due);
-  agent.hasRunTimers = true;
-
   double now = millisecondsSinceStart();
   for (Appointment *next; (next = earliest(rt)) && next->due <= now;)
     TRY(fire(rt, next->timer));
-  if (Array *immediates = std::exchange(agent.roots.immediates, nullptr))
+  return {};
+}
+
+Result<void> runImmediates(Runtime &rt) {
+  if (Array *immediates = std::exchange(agentOf(rt).roots.immediates, nullptr))
     for (Value appointment : immediates->values())
       if (asAppointment(appointment)->isCurrent())
         TRY(fire(rt, asAppointment(appointment)->timer));

@@ -5,6 +5,7 @@
 #include "frontend/source/Diagnostic.h"
 #include "runtime/gc/Tracer.h"
 #include "runtime/interpreter/Frame.h"
+#include "runtime/node/CallSites.h"
 #include "runtime/vm/Operations.h"
 
 namespace kiln {
@@ -56,20 +57,6 @@ uint32_t sourceOffsetOf(CodePosition position) {
   return position.code->unit->image.sourceOffset(*position.code->record, position.offset);
 }
 
-std::string formatCall(CodePosition position) {
-  Image image = position.code->unit->image;
-  const FunctionRecord &record = *position.code->record;
-  LineColumn at = image.lineColumn(sourceOffsetOf(position));
-  std::string place = std::string(image.fileName()) + ":" + std::to_string(at.line) + ":" +
-                      std::to_string(at.column);
-  std::string name = image.utf8(record.displayName);
-  if (record.isClassConstructor())
-    name.insert(0, "new ");
-  if (record.kind == FunctionKind::TopLevel)
-    name = image.header().sourceKind == SourceKind::CommonJs ? "Object.<anonymous>" : "";
-  return name.empty() ? place : name + " (" + place + ")";
-}
-
 Result<String *> format(Runtime &rt, StackTrace *trace) {
   std::string calls;
   for (CodePosition position : trace->positions())
@@ -102,8 +89,14 @@ Result<Value> getStack(Runtime &rt, Function *, Value receiver, const Value *, u
   auto *trace = stack.tryAs<StackTrace>();
   if (!trace)
     return stack;
-  if (!trace->text)
-    rt.heap.store(trace, trace->text, TRY(format(rt, trace)));
+  if (trace->text)
+    return trace->text;
+  if (Value prepared = TRY(prepareStackTrace(rt, holder, trace->positions()));
+      !prepared.isEmpty()) {
+    holder->defineDirect(rt, symbols::stackTrace, prepared, attribute::kWritable);
+    return prepared;
+  }
+  rt.heap.store(trace, trace->text, TRY(format(rt, trace)));
   return trace->text;
 }
 
@@ -177,6 +170,20 @@ void captureStackTrace(Runtime &rt, Object *object, const Code *skipThrough, Str
                        attribute::kAccessor | attribute::kConfigurable);
 }
 
+std::string formatCall(CodePosition position) {
+  Image image = position.code->unit->image;
+  const FunctionRecord &record = *position.code->record;
+  LineColumn at = image.lineColumn(sourceOffsetOf(position));
+  std::string place = std::string(image.fileName()) + ":" + std::to_string(at.line) + ":" +
+                      std::to_string(at.column);
+  std::string name = image.utf8(record.displayName);
+  if (record.isClassConstructor())
+    name.insert(0, "new ");
+  if (record.kind == FunctionKind::TopLevel)
+    name = image.header().sourceKind == SourceKind::CommonJs ? "Object.<anonymous>" : "";
+  return name.empty() ? place : name + " (" + place + ")";
+}
+
 void setOrigin(Runtime &rt, Value error, std::string_view origin) {
   StackTrace *trace = traceOf(rt, error);
   rt.heap.store(trace, trace->origin, String::fromUtf8(rt, origin));
@@ -186,10 +193,16 @@ std::string describeOrigin(Runtime &rt, Value error) {
   StackTrace *trace = traceOf(rt, error);
   if (trace && trace->origin)
     return trace->origin->toUtf8(rt);
-  if (!trace || trace->count == 0)
+  if (!trace)
     return "";
-  Image image = trace->positions()[0].code->unit->image;
-  uint32_t offset = sourceOffsetOf(trace->positions()[0]);
+  // The program's own line says more than one of a builtin module.
+  auto place = std::ranges::find_if(trace->positions(), [](CodePosition position) {
+    return !position.code->unit->image.fileName().starts_with("node:");
+  });
+  if (place == trace->positions().end())
+    return "";
+  Image image = place->code->unit->image;
+  uint32_t offset = sourceOffsetOf(*place);
   return std::string(image.fileName()) + ":" + std::to_string(image.lineColumn(offset).line) +
          "\n" + sourceExcerpt(image.source(), offset);
 }

@@ -17,6 +17,9 @@ void collectStack(Runtime &rt, size_t limit, std::vector<CodePosition> &position
 void captureStackTrace(Runtime &rt, Object *object, const Code *skipThrough = nullptr,
                        String *message = nullptr);
 
+/// A line of a stack trace, without its `at`.
+std::string formatCall(CodePosition position);
+
 /// Where an error was made: `file:line`, the source line and a caret. Empty if it is not known.
 std::string describeOrigin(Runtime &rt, Value error);
 /// For a new error that is about some other place than the running code.

@@ -43,8 +43,8 @@ printf 'function twice(n) {\n  for (let i = 0; i < 2; i++) n += i;\n  return n %
 expect 0 '*' "$kiln" build deopt.js
 expect 0 '?deopt? twice (*/deopt.js:3:*): division by zero*NaN' env KILN_OPTIONS=--trace-deopt ./deopt
 
-echo 'const fs = require("node:fs"); console.log("loaded"); fs.watch(".");' >modules.js
-expect 1 'loaded*Error: kiln does not support fs.watch*' "$kiln" run modules.js
+echo 'const net = require("node:net"); console.log("loaded"); net.createServer();' >modules.js
+expect 1 'loaded*Error*: kiln does not support net.createServer*' "$kiln" run modules.js
 
 echo 'function step(x) { return x + 1; } let x = 0; for (let i = 0; i < 99; i++) x = step(x);' >hot.js
 expect 0 '*?opt? <top level> (*hot.js:1:*): * ms' env KILN_OPTIONS='--stress-jit --trace-opt' "$kiln" run hot.js

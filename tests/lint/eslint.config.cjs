@@ -7,7 +7,7 @@ const intrinsics = fs.readFileSync(`${__dirname}/../../frontend/bytecode/Intrins
 const spellings = [...intrinsics.matchAll(/^KILN_INTRINSIC\(\w+,\s*"(\w+)"/gm)];
 
 module.exports = [
-  { ignores: ["build/", "tests/js/", "tests/modules/", "**/golden/"] },
+  { ignores: ["build/", "tests/js/", "tests/node/", "tests/modules/", "**/golden/"] },
   configs.recommended,
   {
     files: ["**/*.js", "**/*.cjs"],
@@ -19,12 +19,21 @@ module.exports = [
   },
   { files: ["**/*.mjs"], languageOptions: { globals: readOnly(["console"]) } },
   {
-    files: ["runtime/**/*.js"],
+    files: ["runtime/builtins/**/*.js"],
     languageOptions: {
       sourceType: "script",
       globals: readOnly(["$call", ...spellings.map((match) => `$${match[1]}`)]),
     },
     // The runtime finds the top-level functions by their annotations.
     rules: { "no-unused-vars": ["error", { vars: "local" }] },
+  },
+  {
+    files: ["runtime/node/lib/**/*.js"],
+    languageOptions: {
+      globals: readOnly(
+        `AbortController Buffer DOMException TextDecoder URL clearInterval clearTimeout
+         queueMicrotask setImmediate setInterval setTimeout structuredClone`.split(/\s+/),
+      ),
+    },
   },
 ];

@@ -9,10 +9,6 @@ namespace {
 enum class Alphabet : uint8_t { Standard, Url };
 enum class LastChunk : uint8_t { Loose, Strict, StopBeforePartial };
 
-constexpr std::string_view kAlphabets[] = {
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/",
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"};
-
 struct Decoded {
   /// What came before any error.
   std::string bytes;
@@ -26,7 +22,7 @@ public:
   Base64Decoder(const String *text, Alphabet alphabet, LastChunk lastChunk, size_t limit)
       : text(text), lastChunk(lastChunk), limit(limit) {
     digits.fill(-1);
-    for (int8_t i = 0; char c : kAlphabets[static_cast<int>(alphabet)])
+    for (int8_t i = 0; char c : kBase64Alphabets[static_cast<int>(alphabet)])
       digits[c] = i++;
   }
 
@@ -216,27 +212,42 @@ KILN_METHOD("Uint8Array.prototype", "toBase64", 0, NoneOnPrimitives)
 Result<String *> bytesToBase64(Runtime &rt, This self, Value options) {
   constexpr std::string_view kMethod = "Uint8Array.prototype.toBase64";
   TypedArray *array = TRY(thisBytes(rt, self, kMethod));
-  std::string_view digits = kAlphabets[static_cast<int>(TRY(getAlphabet(rt, options)))];
+  std::string_view digits = kBase64Alphabets[static_cast<int>(TRY(getAlphabet(rt, options)))];
   bool omitsPadding = toBoolean(TRY(getOption(rt, options, "omitPadding")));
-  uint64_t count = TRY(validateTypedArray(rt, array, kMethod))->length;
-  uint64_t digitCount = (count * 4 + 2) / 3;
-  uint64_t length = omitsPadding ? digitCount : (count + 2) / 3 * 4;
-  return createString(rt, length, /*isTwoByte=*/false, [&](auto *chars) {
-    for (uint64_t i = 0; i < digitCount; ++i) {
-      uint64_t byte = i * 3 / 4;
-      uint32_t pair = array->data[byte] << 8 | (byte + 1 < count ? array->data[byte + 1] : 0);
-      chars[i] = digits[pair >> (10 - i * 6 % 8) & 0x3F];
-    }
-    std::fill(chars + digitCount, chars + length, '=');
-  });
+  TRY(validateTypedArray(rt, array, kMethod));
+  return encodeBase64(rt, {array->data, array->length}, digits, !omitsPadding);
 }
 
 KILN_METHOD("Uint8Array.prototype", "toHex", 0, None)
 Result<String *> bytesToHex(Runtime &rt, This self) {
   constexpr std::string_view kMethod = "Uint8Array.prototype.toHex";
   TypedArray *array = TRY(validateTypedArray(rt, TRY(thisBytes(rt, self, kMethod)), kMethod));
-  return createString(rt, array->length * 2, /*isTwoByte=*/false, [&](auto *chars) {
-    for (uint8_t byte : std::span(array->data, array->length)) {
+  return encodeHex(rt, {array->data, array->length});
+}
+
+Result<String *> encodeBase64(Runtime &rt, std::span<const uint8_t> bytes,
+                              std::string_view alphabet, bool isPadded) {
+  uint64_t digitCount = (bytes.size() * 4 + 2) / 3;
+  uint64_t length = isPadded ? (bytes.size() + 2) / 3 * 4 : digitCount;
+  return createString(rt, length, /*isTwoByte=*/false, [=](auto *chars) {
+    auto writeGroup = [alphabet](auto *out, const uint8_t *in, uint64_t count) {
+      uint32_t group = in[0] << 16 | in[1] << 8 | in[2];
+      for (uint64_t i = 0; i < count; ++i)
+        out[i] = alphabet[group >> (18 - 6 * i) & 0x3F];
+    };
+    uint64_t groups = bytes.size() / 3;
+    for (uint64_t i = 0; i < groups; ++i)
+      writeGroup(chars + i * 4, &bytes[i * 3], 4);
+    uint8_t last[3] = {};
+    std::ranges::copy(bytes.subspan(groups * 3), last);
+    writeGroup(chars + groups * 4, last, digitCount - groups * 4);
+    std::fill(chars + digitCount, chars + length, '=');
+  });
+}
+
+Result<String *> encodeHex(Runtime &rt, std::span<const uint8_t> bytes) {
+  return createString(rt, bytes.size() * 2, /*isTwoByte=*/false, [&](auto *chars) {
+    for (uint8_t byte : bytes) {
       *chars++ = "0123456789abcdef"[byte >> 4];
       *chars++ = "0123456789abcdef"[byte & 0xF];
     }

@@ -1,0 +1,19 @@
+//===- CallSites.h - Stack traces as objects ------------------------------===//
+#pragma once
+
+#include "runtime/vm/Tiering.h"
+
+#include <span>
+
+namespace kiln {
+
+struct Array;
+
+/// What lib/internal/call_site.js makes CallSite objects of.
+Array *describeCalls(Runtime &rt, std::span<const CodePosition> positions);
+
+/// What Error.prepareStackTrace gives, or Empty if the program has none.
+Result<Value> prepareStackTrace(Runtime &rt, Object *error,
+                                std::span<const CodePosition> positions);
+
+} // namespace kiln

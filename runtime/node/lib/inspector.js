@@ -1,0 +1,2 @@
+// inspector: only the answer that none is listening.
+exports.url = () => undefined;

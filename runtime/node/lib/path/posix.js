@@ -1,0 +1,2 @@
+// path/posix: on Linux, path itself.
+module.exports = require("path");
