@@ -52,6 +52,12 @@ std::optional<std::string> applyOption(RuntimeOptions &options, std::string_view
     options.baselineThreshold = 1;
     options.jitThreshold = 2;
   }
+  if (constexpr std::string_view kPrefix = "--profile-out="; word.starts_with(kPrefix)) {
+    options.profileOut = word.substr(kPrefix.size());
+    if (options.profileOut.empty())
+      return "'--profile-out=' needs a file name";
+    return {};
+  }
   for (const Switch &option : kSwitches) {
     if (word == option.spelling) {
       options.*option.field = option.value;
@@ -72,7 +78,8 @@ std::optional<std::string> applyOption(RuntimeOptions &options, std::string_view
     }
     known.append(" ").append(option.prefix).append("NUMBER");
   }
-  return "unknown option '" + std::string(word) + "'; the options are" + known;
+  return "unknown option '" + std::string(word) + "'; the options are" + known +
+         " --profile-out=FILE";
 }
 
 } // namespace
