@@ -4,7 +4,7 @@
 #include "runtime/modules/ModuleFiles.h"
 #include "runtime/node/EmbeddedFiles.h"
 #include "runtime/vm/Program.h"
-#include "runtime/vm/Runtime.h"
+#include "runtime/vm/SourceFile.h"
 
 extern "C" {
 extern const kiln::BuiltProgram kilnProgram;
@@ -24,8 +24,9 @@ int main(int argc, char **argv) {
   mountEmbeddedFiles(kilnArchive);
   // Programs compare argv[1] with their own path, to tell whether they are the entry file.
   std::string entryPath(embeddedEntryFile()->path());
-  std::vector<const char *> arguments(argv, argv + argc);
-  arguments.insert(arguments.begin() + 1, entryPath.c_str());
+  std::string ownPath = canonicalPath("/proc/self/exe");
+  std::vector<const char *> arguments{ownPath.c_str(), entryPath.c_str()};
+  arguments.insert(arguments.end(), argv + std::min(argc, 1), argv + argc);
   rt.arguments = arguments;
   Unit &entry = Tiers::install(rt).load(kilnProgram, kilnCodeEnd);
   // The list is newest first, and the entry file was made before the other modules.

@@ -30,6 +30,37 @@ ProgramFile::Need needOfNamedFile(std::string_view path) {
   return mayBeModule(path) ? ProgramFile::Need::Possible : ProgramFile::Need::Data;
 }
 
+/// Its names and strings that could be paths.
+std::vector<std::string> shortStringsOf(const ProgramFile &file) {
+  constexpr uint32_t kMaxLength = 255;
+  Image image = file.bytecode->image();
+  std::vector<std::string> texts;
+  for (uint32_t index = 0; index < image.header().strings.count; ++index)
+    if (image.string(index).length <= kMaxLength)
+      texts.push_back(image.utf8(index));
+  return texts;
+}
+
+/// `const read = (name) => readFileSync(join(__dirname, name))` and `read("help.txt")` name a file
+/// between them.
+std::vector<std::string> filesSpelledFor(const ProgramFile &file, std::string_view pattern) {
+  size_t gap = pattern.find(kUnknownText);
+  // A second one at the end is where `require` may add an extension.
+  bool addsExtension = gap + 1 < pattern.size() && pattern.ends_with(kUnknownText);
+  pattern.remove_suffix(addsExtension ? 1 : 0);
+  std::vector<std::string> paths;
+  for (const std::string &text : shortStringsOf(file)) {
+    std::string path = resolvePathFrom("/", std::string(pattern).replace(gap, 1, text));
+    if (addsExtension && kindOfPath(path) != PathKind::File)
+      path += ".js";
+    bool isHidden = path.find("/.", gap - 1) != std::string::npos;
+    if (!isHidden && !looksSecret(path) && isWithin(path, folderOf(pattern.substr(0, gap))) &&
+        kindOfPath(path) == PathKind::File)
+      paths.push_back(path);
+  }
+  return paths;
+}
+
 std::vector<std::string> shippedFilesOf(std::string_view package) {
   std::vector<std::string> paths = filesBelow(std::string(package));
   std::erase_if(paths, [&](std::string_view path) {
@@ -108,11 +139,7 @@ void ModuleGraph::addGuess(const ProgramFile &file, const std::string &specifier
 
 /// What a computed specifier comes to is often written somewhere in the same file.
 void ModuleGraph::addSpelledFiles(const ProgramFile &file, bool computesSpecifiers) {
-  Image image = file.bytecode->image();
-  std::vector<std::string_view> texts;
-  for (const StringRecord &string : image.view(image.header().strings))
-    if (!string.isTwoByte)
-      texts.push_back(image.latin1(string));
+  std::vector<std::string> texts = shortStringsOf(file);
   std::string reason = "its name is in " + displayPathOf(file.path);
   Result<const PackageJson *> scope = packageScopeOf(rt, file.path);
   if (scope.isException()) {
@@ -130,23 +157,27 @@ void ModuleGraph::addSpelledFiles(const ProgramFile &file, bool computesSpecifie
   // Code that is made from text may import too.
   computesSpecifiers |= std::ranges::any_of(
       texts, [](std::string_view text) { return text.starts_with("return import("); });
-  for (std::string_view text : computesSpecifiers ? texts : std::vector<std::string_view>()) {
+  if (!computesSpecifiers)
+    return;
+  for (const std::string &text : texts) {
     auto names = [&](const std::string &package) { return isWithin(text, package); };
     if (isRelativeSpecifier(text) && text.find_first_not_of("./") != std::string_view::npos)
-      addGuess(file, std::string(text), Need::Optional, reason);
+      addGuess(file, text, Need::Optional, reason);
     else if (std::ranges::any_of(scope.value()->dependencies, names))
-      addGuess(file, std::string(text), Need::Possible, reason);
+      addGuess(file, text, Need::Possible, reason);
   }
 }
 
-/// A pattern that says no more than "something near this file" names nothing.
+/// A pattern that says no more than "something near this file" does not name all that is there.
 std::vector<std::string> ModuleGraph::filesNamedBy(const ProgramFile &file,
                                                    const std::string &pattern) {
   std::string_view fixed = std::string_view(pattern).substr(0, pattern.find(kUnknownText));
   std::string_view package = packageFolderOf(file.path);
   bool isNear = isWithin(file.path, folderOf(fixed));
-  if ((isNear && fixed.ends_with('/')) || (!package.empty() && !isWithin(fixed, package)))
+  if (!package.empty() && !isWithin(fixed, package))
     return {};
+  if (isNear && fixed.ends_with('/'))
+    return package.empty() ? filesSpelledFor(file, pattern) : std::vector<std::string>();
   return filesMatching(pattern, /*isShallow=*/isNear);
 }
 

@@ -14,6 +14,9 @@ namespace kiln {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kMissingGlobals[] = {"fetch", "WebSocket", "WebAssembly", "MessageChannel",
+                                                "BroadcastChannel", "Temporal"};
+
 ModuleGraph::ModuleGraph(Runtime &rt, const Input &input, const Config &config)
     : rt(rt), input(input) {
   std::string contents = readFile(input.file);
@@ -153,8 +156,12 @@ void ModuleGraph::visit(ProgramFile &file) {
 
   std::set<std::string> reported;
   for (const BuiltinUse &use : references.builtinUses) {
-    std::string name = use.module.substr(use.module.find(':') + 1) + "." + use.member;
-    if (isUnsupportedMember(use.module, use.member) && reported.insert(name).second)
+    bool isGlobal = use.module.empty();
+    if (isGlobal ? std::ranges::count(kMissingGlobals, use.member) == 0
+                 : !isUnsupportedMember(use.module, use.member))
+      continue;
+    std::string name = isGlobal ? use.member : use.module.substr(use.module.find(':') + 1) + "." + use.member;
+    if (reported.insert(name).second)
       warn(file, use.position, "kiln does not support " + name);
   }
 }

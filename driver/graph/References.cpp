@@ -214,6 +214,8 @@ private:
       if (node->position == 0 && std::ranges::count(program.topLevel->parameters, node) != 0)
         return;
       found.passesRequireOn |= isRequire(node) == Certainty::Yes;
+      if (!identifier->variable)
+        found.builtinUses.push_back({"", std::string(identifier->name->text), node->position});
       if (auto alias = builtins.find(identifier->variable);
           alias != builtins.end() && !alias->second.member.empty())
         found.builtinUses.push_back({std::string(alias->second.module),

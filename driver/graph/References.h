@@ -31,7 +31,7 @@ struct Reference {
   bool isOptional = false;
 };
 
-/// A member of one of Node's modules that the program uses.
+/// A member of one of Node's modules that the program uses. With no module, it is a global.
 struct BuiltinUse {
   std::string module;
   std::string member;

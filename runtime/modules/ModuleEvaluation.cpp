@@ -217,6 +217,14 @@ Result<Value> onProgramRejected(Runtime &rt, Function *, CallArgs args) {
   return Value::undefined();
 }
 
+/// It runs as a job, so that the entry module's promise reactions come before its `nextTick`
+/// callbacks, as in Node.
+Result<Value> evaluateProgram(Runtime &rt, Function *, CallArgs) {
+  performThen(rt, evaluate(rt, *rt.modules->main), Value::undefined(),
+              createClosure<onProgramRejected>(rt, 1, {}));
+  return Value::undefined();
+}
+
 } // namespace
 
 Result<void> evaluateAtOnce(Runtime &rt, Module &module) {
@@ -248,9 +256,8 @@ Result<Value> runModule(Runtime &rt, Unit &unit) {
   Module &module = registerModule(rt, unit, {std::string(unit.image.fileName())});
   rt.modules->main = &module;
   TRY(linkModule(rt, module));
-  Promise *promise = evaluate(rt, module);
-  performThen(rt, promise, Value::undefined(), createClosure<onProgramRejected>(rt, 1, {}));
-  return promise;
+  enqueueJob(rt, JobKind::Call, createClosure<evaluateProgram>(rt, 0, {}), Value::undefined());
+  return Value::undefined();
 }
 
 bool isStillAwaiting(const Unit &unit) { return unit.module && unit.module->asyncOrder != 0; }

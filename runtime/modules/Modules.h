@@ -5,7 +5,7 @@
 
 namespace kiln {
 
-/// Loads, links and evaluates the graph of the module `unit`. Gives the promise of its evaluation.
+/// Loads and links the graph of the entry module `unit`, and queues its evaluation.
 Result<Value> runModule(Runtime &rt, Unit &unit);
 
 /// Whether `unit` is a module that waits for a top-level await.

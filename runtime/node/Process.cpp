@@ -4,6 +4,7 @@
 
 #include "runtime/builtins/AgentState.h"
 #include "runtime/builtins/date/Calendar.h"
+#include "runtime/modules/CommonJs.h"
 #include "runtime/node/EventLoop.h"
 #include "runtime/node/Inspect.h"
 #include "runtime/node/LazyProperties.h"
@@ -226,6 +227,8 @@ void setUpProcess(Runtime &rt, Object *process) {
               {"versions", withFields(rt, Object::create(rt),
                                       {{"node", version}, {"v8", atomize(rt, kV8Version)}})},
               {"exitCode", Value::undefined()}});
+  if (Value main = mainCommonJsModule(); main.isObject())
+    withFields(rt, process, {{"mainModule", main}});
   defineLazyProperties(rt, process, kLazyProcessMembers);
   Object *emitter = Object::create(rt);
   defineLazyProperties(rt, emitter, kLazyEmitterMembers);
