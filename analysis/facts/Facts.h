@@ -55,6 +55,8 @@ struct PredictedLayout {
   /// capacity, and only one that the site uses is named. `skippedKeys` come before that.
   uint32_t liveIndex = 0;
   uint32_t skippedKeys = 0;
+  /// From live feedback: the CellKind of its objects, if they are not ordinary.
+  uint8_t liveKind = 0;
   auto operator<=>(const PredictedLayout &) const = default;
 };
 

@@ -21,6 +21,17 @@ struct GraphBuilder::AccessPlan {
   KnownFunction function;
   CallTarget target;
 
+  Node *matchesLayout(Emitter &emitter, Node *header) const {
+    Node *word = emitter.emit(Op::HeaderLayout, {header});
+    if (!isArrayKind(cellKind))
+      return emitter.equal(word, emitter.word32(Cell::makeHeader(cellKind, layout)));
+    // The kinds of arrays share their layouts.
+    constexpr uint32_t kKindBits = 7;
+    static_assert((static_cast<uint32_t>(CellKind::ArrayInt32) & kKindBits) == 0);
+    return emitter.equal(emitter.either(word, emitter.word32(kKindBits)),
+                         emitter.word32(Cell::makeHeader(cellKind, layout) | kKindBits));
+  }
+
   Node *holderOfField(Emitter &emitter, Node *object) const {
     return isOutOfLine
                ? emitter.load(Width::Word, heapId(heaps::Rare), object, offsetof(Object, storage))
@@ -56,7 +67,10 @@ std::optional<GraphBuilder::AccessPlan> GraphBuilder::planCase(const AccessCase 
   if (!isAllowed || (access.kind == Accessor && plan.function == KnownFunction{}))
     return std::nullopt;
 
-  if (access.receiver != types::Object) {
+  uint8_t liveKind = access.layout != kNone ? compilation.facts.layouts[access.layout].liveKind : 0;
+  if (liveKind != 0) {
+    plan.cellKind = static_cast<CellKind>(liveKind);
+  } else if (access.receiver != types::Object) {
     if (!callsOrNames || plan.function == KnownFunction{} || access.receiver.count() != 1 ||
         !access.receiver.is(types::Map | types::Set | types::TypedArray))
       return std::nullopt;
@@ -139,8 +153,7 @@ Node *GraphBuilder::selectByLayout(Node *header, const std::vector<AccessPlan> &
       break;
     Node *matches = boolean(false);
     for (const AccessPlan *plan : group)
-      matches = either(matches, equal(emit(Op::HeaderLayout, {header}),
-                                      word32(Cell::makeHeader(CellKind::Object, plan->layout))));
+      matches = either(matches, plan->matchesLayout(*this, header));
     auto access = [&] { return perform(*group[0], nullptr); };
     if (others.empty() && place == fields.rbegin()->first) {
       guard(matches, ExitReason::WrongLayout);

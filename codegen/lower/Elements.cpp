@@ -87,10 +87,19 @@ Node *Lowering::admitElement(Join &slow, Node *array, Node *value) {
   Node *kind = kindOf(array);
   Node *holdsAnything = lessEqual(integer(kindNumber(CellKind::ArrayAny)), kind);
   Node *holdsIntegers = less(kind, integer(kindNumber(CellKind::ArrayDouble)));
-  if (isTaggedDouble(source)) {
-    slow.addIf(holdsIntegers, nothing(), BranchHint::Unlikely);
-    return value;
-  }
+  // A Float may be whole, and then leaves an array of integers as it is.
+  auto admitDouble = [&] {
+    Join admitted(*this);
+    admitted.addIf(holdsIntegers, BranchHint::Unlikely, [&] {
+      Node *whole = int32Of(emit(Op::FloatToInt, {doubleOf(value)}));
+      slow.addIf(invert(equal(sub(tagDouble(emit(Op::IntToFloat, {whole})), value), integer(0))),
+                 nothing());
+      return tagInt32(whole);
+    });
+    return admitted.finish(value);
+  };
+  if (isTaggedDouble(source))
+    return admitDouble();
   // Elements are boxed, so holding anything takes only another header.
   auto widen = [&] {
     Node *header = loadHeader(*this, array);
@@ -115,8 +124,7 @@ Node *Lowering::admitElement(Join &slow, Node *array, Node *value) {
                       widen();
                       return value;
                     });
-                    slow.addIf(holdsIntegers, nothing(), BranchHint::Unlikely);
-                    return value;
+                    return admitDouble();
                   });
   }
   Node *holdsDoubles =

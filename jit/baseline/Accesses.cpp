@@ -140,6 +140,15 @@ bool TemplateEmitter::emitAccess(Instruction instruction) {
   case Opcode::SetKeyed:
     setKeyed(instruction.as<insn::SetKeyed>());
     return true;
+  case Opcode::Construct: {
+    const auto &call = instruction.as<insn::Construct>();
+    code.lea(x86::rcx, slot(call.arguments.first));
+    code.mov(x86::r8d, uint16_t{call.arguments.count});
+    callWithSite(reinterpret_cast<const void *>(&baseline::construct),
+                 {call.callee, call.newTarget});
+    store(call.dst);
+    return true;
+  }
   case Opcode::Call: {
     const auto &call = instruction.as<insn::Call>();
     emitCall(call.dst, call.callee, std::nullopt, call.arguments);

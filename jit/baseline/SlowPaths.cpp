@@ -33,11 +33,9 @@ void noteInputs(SiteFeedback &site, auto... inputs) {
   ((*types++ |= typeOfValue(inputs)), ...);
 }
 
-const void *stepAt(SiteFeedback *site, uint32_t offset) {
-  Frame &frame = *rt.topFrame;
-  frame.setOffset(offset);
-  const uint8_t *following = frame.pc + Instruction(frame.pc).size();
-  if (std::optional<Result<Value>> result = stepAndNote(rt, site, frame))
+const void *continuationOf(Frame &frame, const uint8_t *following,
+                           std::optional<Result<Value>> result) {
+  if (result)
     return codeOf(frame).addressOfReturn(*result);
   if (frame.pc == following && !Instruction(following).is<insn::Catch>()) [[likely]]
     return nullptr;
@@ -92,8 +90,19 @@ Value typeOfIsOperator(Value value, TypeName name) { return Value::boolean(typeO
 
 } // namespace
 
-const void *step(SiteFeedback &site) { return stepAt(&site, site.offset); }
-const void *stepWithoutSite(uint32_t offset) { return stepAt(nullptr, offset); }
+const void *step(SiteFeedback &site) {
+  Frame &frame = frameAt(site);
+  const uint8_t *following = frame.pc + Instruction(frame.pc).size();
+  return continuationOf(frame, following, stepAndNote(rt, &site, frame));
+}
+
+const void *stepUnnoted(uint32_t offset, uint32_t size) {
+  Frame &frame = *rt.topFrame;
+  frame.setOffset(offset);
+  const uint8_t *following = frame.pc + size;
+  return continuationOf(frame, following, stepFrame(rt, frame));
+}
+
 const void *unwind() { return codeOf(*rt.topFrame).addressOfHandler(*rt.topFrame); }
 const void *visitBlock(uint32_t block) { return Tiers::of(rt).visitBlock(*rt.topFrame, block); }
 
@@ -152,6 +161,16 @@ Result<Value> setKeyed(SiteFeedback &site, Value object, Value key, Value value)
   if (key.isInt32() && key.asInt32() >= 0 && tryStoreElement(rt, object, key.asInt32(), value))
     return Value::undefined();
   return asValue(kiln::setKeyed(rt, object, key, value, frameAt(site).code->record->isStrict));
+}
+
+Result<Value> construct(SiteFeedback &site, Value callee, Value newTarget, const Value *args,
+                        uint32_t count) {
+  if (!callee.hasKind(CellKind::Function) ||
+      site.lastCallee !=
+          static_cast<uint32_t>(reinterpret_cast<uint64_t>(newTarget.as<Function>()->code)))
+    site.noteConstruction(rt, callee, newTarget);
+  frameAt(site);
+  return opConstruct(rt, callee, newTarget, args, count);
 }
 
 void noteCallee(SiteFeedback &site, const Function *callee, Value receiver) {

@@ -10,9 +10,9 @@
 
 namespace kiln::baseline {
 
-/// Runs any instruction in the interpreter's handler.
+/// These run any instruction in the interpreter's handler. The second notes nothing.
 const void *step(SiteFeedback &site);
-const void *stepWithoutSite(uint32_t offset);
+const void *stepUnnoted(uint32_t offset, uint32_t size);
 /// For the pending exception.
 const void *unwind();
 /// A block's countdown has run out.
@@ -26,6 +26,8 @@ Result<Value> setNamed(SiteFeedback &site, Value object, PropertyCache &cache, V
                        const Value &key);
 Result<Value> getKeyed(SiteFeedback &site, Value object, Value key);
 Result<Value> setKeyed(SiteFeedback &site, Value object, Value key, Value value);
+Result<Value> construct(SiteFeedback &site, Value callee, Value newTarget, const Value *args,
+                        uint32_t count);
 void noteCallee(SiteFeedback &site, const Function *callee, Value receiver);
 bool isTruthy(Value value);
 void writeBarrier(Cell *owner, const Value *slot);

@@ -53,12 +53,19 @@ void TemplateEmitter::callWithSite(const void *target, std::initializer_list<Reg
 }
 
 void TemplateEmitter::step() {
-  if (site != nullptr) {
+  // Samples are enough for the instructions that the optimizer does not guard by type.
+  Instruction instruction(function.bytecode + offset);
+  Opcode opcode = instruction.opcode();
+  bool isGuarded = (opcode >= Opcode::Call && opcode <= Opcode::CallMethod) ||
+                   opcode == Opcode::ConstructForward || opcode == Opcode::CoerceThis ||
+                   opcode == Opcode::IterOpen || opcode == Opcode::Switch;
+  if (isGuarded) {
     passSite();
     call(&baseline::step);
   } else {
     code.mov(x86::edi, offset);
-    call(&stepWithoutSite);
+    code.mov(x86::esi, instruction.size());
+    call(&stepUnnoted);
   }
   code.test(x86::rax, x86::rax);
   code.jnz(dispatching);

@@ -76,10 +76,14 @@ std::optional<AccessCase> FactsCollector::describeCase(Access &access, Cell head
     Attributes attributes = layout.properties()[position].attributes;
     bool isAccessor = (attributes & attribute::kAccessor) != 0;
     access.site.mayRunCode |= isAccessor;
-    if (isAccessor || !isOrdinary ||
-        (access.opcode != Opcode::GetNamed && attributes != attribute::kPlain))
+    bool isAllowed = access.opcode == Opcode::GetNamed   ? !isAccessor
+                     : access.opcode == Opcode::SetNamed ? (attributes & attribute::kWritable) != 0
+                                                         : attributes == attribute::kPlain;
+    // Watching a function changes its layout, even while code that has checked it runs.
+    if (!isAllowed || isCallableKind(header.kind()))
       return std::nullopt;
     result.layout = layoutOf(layout, access.name, position);
+    facts.layouts.back().liveKind = isOrdinary ? 0 : static_cast<uint8_t>(header.kind());
     return result;
   }
   result.objectClass = classOf(header.header);
@@ -124,7 +128,7 @@ void FactsCollector::describeAccess(Walk &walk, Instruction instruction,
       return Cell{seen}.layoutWord() == Cell{thisHeader}.layoutWord();
     };
     followsThis = walk.isGeneral ? isComplete && headers.size() == 1 && isAlike(headers[0])
-                                  : !isComplete || std::ranges::any_of(headers, isAlike);
+                                 : !isComplete || std::ranges::any_of(headers, isAlike);
     thisHeader = followsThis ? thisHeader : 0;
   }
   if (followsThis && !walk.isGeneral) {
@@ -152,7 +156,9 @@ void FactsCollector::describeAccess(Walk &walk, Instruction instruction,
                   describeInherited(access, rt.intrinsic(prototype), found);
     site.cases.push_back(found);
   }
-  auto isOfBuiltin = [](const AccessCase &found) { return found.receiver != types::Object; };
+  auto isOfBuiltin = [](const AccessCase &found) {
+    return found.receiver != types::Object && found.kind != AccessCase::Kind::Field;
+  };
   if (!isComplete || (caution.distrustsBuiltins && std::ranges::any_of(site.cases, isOfBuiltin))) {
     site.cases.clear();
     walk.result.methods.clear();

@@ -24,7 +24,7 @@ LiveRef FactsCollector::liveValue(Value value) {
   auto [entry, isNew] = liveValues.try_emplace(value.bits(), facts.liveValues.size());
   if (!isNew)
     return entry->second;
-  LiveValue live{.bits = value.bits(), .type = typeOfValue(value)};
+  LiveValue live{.bits = value.bits(), .type = typeOfValue(value.normalized())};
   if (value.hasKind(CellKind::Function)) {
     auto *function = value.as<Function>();
     live.function = targetOf(*function->code, {}).value_or(CallTarget{});
@@ -89,7 +89,8 @@ void FactsCollector::describeConstant(Walk &walk, Instruction instruction,
     break;
   case Opcode::InstanceOf: {
     site.holder = walk.notes[instruction.as<insn::InstanceOf>().rhs].constant;
-    Value constructor = Value::fromBits(site.holder != kNone ? facts.liveValues[site.holder].bits : 0);
+    Value constructor =
+        Value::fromBits(site.holder != kNone ? facts.liveValues[site.holder].bits : 0);
     if (caution.distrustsBuiltins || !constructor.is<Function>() ||
         timesFired(rt, constructor.asObject(), names::prototype) != 0)
       return;

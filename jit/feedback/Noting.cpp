@@ -44,15 +44,6 @@ void noteFunction(SiteFeedback &site, Kind kind, Value value) {
     site.overflow(kind);
 }
 
-void noteInstances(Runtime &rt, SiteFeedback &site, Value constructor) {
-  noteFunction(site, Kind::SecondCallee, constructor);
-  // Until its first instance is done, a constructor's inline capacity may still grow.
-  const FunctionRareData *rare =
-      constructor.is<Function>() ? constructor.as<Function>()->rareData : nullptr;
-  if (rare != nullptr && rare->instanceHeader != 0)
-    noteHeader(rt, site, rare->instanceHeader);
-}
-
 void noteOperands(Runtime &rt, SiteFeedback &site, Instruction instruction,
                   const Value *registers) {
   TypeSet *input = site.inputs();
@@ -81,8 +72,8 @@ void noteOperands(Runtime &rt, SiteFeedback &site, Instruction instruction,
                                                                       : registers[call.receiver]);
   case Opcode::Construct:
   case Opcode::ConstructForward:
-    noteFunction(site, Kind::Callee, registers[call.callee]);
-    return noteInstances(rt, site, registers[instruction.as<insn::Construct>().newTarget]);
+    return site.noteConstruction(rt, registers[call.callee],
+                                 registers[instruction.as<insn::Construct>().newTarget]);
 
   default:
     break;
@@ -189,6 +180,18 @@ void SiteFeedback::noteCallee(const Function *callee, Value receiver) {
     noteFunction(*this, Kind::SecondCallee, receiver);
   else
     lastCallee = static_cast<uint32_t>(address);
+}
+
+void SiteFeedback::noteConstruction(Runtime &rt, Value callee, Value newTarget) {
+  noteFunction(*this, Kind::Callee, callee);
+  noteFunction(*this, Kind::SecondCallee, newTarget);
+  if (!newTarget.is<Function>())
+    return;
+  lastCallee = static_cast<uint32_t>(reinterpret_cast<uint64_t>(newTarget.as<Function>()->code));
+  // Until its first instance is done, a constructor's inline capacity may still grow.
+  if (const FunctionRareData *rare = newTarget.as<Function>()->rareData;
+      rare != nullptr && rare->instanceHeader != 0)
+    noteHeader(rt, *this, rare->instanceHeader);
 }
 
 void SiteFeedback::noteReceiver(Runtime &rt, Value receiver) {

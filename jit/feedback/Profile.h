@@ -54,6 +54,8 @@ struct SiteFeedback {
   uint64_t only(Observation::Kind kind) const;
   /// After a call of this function, baseline code notes nothing until it calls another.
   void noteCallee(const Function *callee, Value receiver);
+  /// The same for a construction and its new.target.
+  void noteConstruction(Runtime &rt, Value callee, Value newTarget);
   void noteReceiver(Runtime &rt, Value receiver);
 
   std::forward_list<Observation> observations;
@@ -138,8 +140,11 @@ extern const std::array<TypeSet, kCellKindCount> kTypesOfKinds;
 inline TypeSet typeOfValue(Value value) {
   if (value.isInt32())
     return types::Int32;
-  return value.isCell() ? kTypesOfKinds[static_cast<size_t>(value.asCell()->kind())]
-                        : ir::typeOfConstant(value);
+  if (value.isCell())
+    return kTypesOfKinds[static_cast<size_t>(value.asCell()->kind())];
+  // Code that expects only Int32s takes a slow call for one that is encoded as a double.
+  TypeSet type = ir::typeOfConstant(value);
+  return type == types::Int32 ? types::Integer : type;
 }
 
 /// Runs the instruction at the frame's pc, and notes what it does unless `site` is null. Gives the

@@ -114,9 +114,6 @@ KILN_COLD_HELPER uint64_t kilnHelperSetElementSlow(Array *array, int64_t index, 
   if (index < 0 || index >= Array::kMaxDenseLength ||
       index > int64_t{array->capacity} * 2 + kMaxGap)
     return 0;
-  // Compiled code boxes a whole Float as a double, and would come here for each one.
-  if (value.isDouble())
-    array->widenTo(CellKind::ArrayDouble);
   if (index > array->length)
     array->resize(rt, index);
   if (index == array->length)

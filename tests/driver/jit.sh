@@ -1,0 +1,67 @@
+#!/usr/bin/env bash
+# Checks the JIT's tiers, its traces and how it copes with a hostile system: jit.sh KILN
+kiln=$1
+here=$(dirname "$(realpath "$0")")
+# shellcheck source=tests/driver/expect.sh
+source "$here/expect.sh"
+
+expect 0 'done' env KILN_OPTIONS=--test-intrinsics "$kiln" run "$here/tiers.js"
+echo 'console.log(typeof $kiln);' >hidden.js
+expect 0 'undefined' "$kiln" run hidden.js
+
+echo 'const read = (o) => o.x; for (const key of "abcde") read({ [key]: 0, x: 1 });' >caches.js
+expect 0 '*?ic? read (*caches.js:1:23): .x is monomorphic (own field)*polymorphic, 4 shapes*.x is megamorphic*' \
+  env KILN_OPTIONS=--trace-ic "$kiln" run caches.js
+
+cat >built.js <<'JS'
+function total(list) {
+  let sum = 0;
+  for (let i = 0; i < list.length; i++) sum += list[i];
+  return sum;
+}
+const list = [1, 2, 3];
+const tiers = [total(list), $kiln.tierOf(total)];
+(0, eval)("(list) => list.push('!')")(process.argv[2] ? list : []);
+for (let i = 0; i < 99 && $kiln.tierOf(total) !== "jit"; i++)
+  for (let call = 0; call < 99; call++) (0, eval)("(f, list) => Reflect.apply(f, null, [list])")(total, list);
+console.log(...tiers, total(list), $kiln.tierOf(total));
+JS
+expect 0 '*' "$kiln" build built.js
+expect 0 '6 aot 6 aot' env KILN_OPTIONS=--test-intrinsics ./built
+expect 0 '6 aot 6! jit' env KILN_OPTIONS=--test-intrinsics ./built change
+
+# Each class breaks the code that was compiled for those before it.
+cat >churn.js <<'JS'
+for (let i = 0; i < 40; i++) {
+  const add = new Function("a", `return a + ${i}`);
+  for (const value of [1, "a", 0.5]) for (let call = 0; call < 60; call++) Reflect.apply(add, null, [value]);
+}
+JS
+expect 0 '*not counting * compilations that were retired and freed*' env KILN_OPTIONS='--stress-jit --stats' "$kiln" run churn.js
+
+cat >mapped.js <<'JS'
+let sum = 0;
+for (let i = 0; i < 1e6; i++) sum += i;
+const rights = require("fs").readFileSync("/proc/self/maps", "utf8").split("\n").map((line) => line.split(" ")[1]);
+console.log(sum, rights.includes("r-xs"), rights.some((flags) => /wx/.test(flags)));
+JS
+expect 0 '499999500000 true false' env KILN_OPTIONS=--stress-jit "$kiln" run mapped.js
+# There is room for the heap, but not for the JIT's code or for its thread's stack.
+# shellcheck disable=SC2016
+expect 0 '499999500000 false false' bash -c 'ulimit -v 400000; KILN_OPTIONS=--max-heap=64 "$0" run mapped.js' "$kiln"
+# shellcheck disable=SC2016
+expect 0 '499999500000 true false' bash -c 'ulimit -v 3000000 -s 4000000; KILN_OPTIONS=--max-heap=64 "$0" run mapped.js' "$kiln"
+
+# A function past the optimizer's limit, and an exit while a smaller one is being compiled.
+cat >large.js <<'JS'
+const make = (lines) => new Function("x", "x = (x * 3 + 1) | 0;".repeat(lines) + "return x;");
+const huge = make(4000);
+for (let i = 0; i < 3000; i++) if (Reflect.apply(huge, null, [i]) && i % 100 === 0) $kiln.tierOf(huge);
+console.log($kiln.tierOf(huge));
+const large = make(2000);
+for (let i = 0; i < 99; i++) large(i);
+$kiln.tierOf(large);
+for (let i = 0; i < 700; i++) large(i);
+process.exit(3);
+JS
+expect 3 'baseline' env KILN_OPTIONS=--test-intrinsics "$kiln" run large.js
