@@ -38,8 +38,8 @@ struct RuntimeOptions {
   /// The bounds of what is allocated between young collections.
   uint32_t minNurseryMegabytes = 0;
   uint32_t maxNurseryMegabytes = 0;
-  /// Where the run's feedback is saved. Empty for nowhere.
-  std::string profileOut;
+  /// Where the run's feedback is saved. Empty for nowhere. It is part of the text that was parsed.
+  std::string_view profileOut;
 };
 
 } // namespace kiln
