@@ -21,8 +21,9 @@ constexpr std::chrono::nanoseconds kHotInterval{40};
 bool CodeModule::toleratesGenericPaths(uint32_t function, uint32_t cell) {
   FunctionCounters &state = counters[function];
   auto now = std::chrono::steady_clock::now().time_since_epoch();
-  state.isHotOnGenericPaths |= !rt.options.noJit && !rt.options.stressDeopt &&
-                               now - state.lastGenericBatch < kGenericPathBatch * kHotInterval;
+  bool isHot =
+      rt.options.stressJit || now - state.lastGenericBatch < kGenericPathBatch * kHotInterval;
+  state.isHotOnGenericPaths |= isHot && !rt.options.noJit && !rt.options.stressDeopt;
   state.lastGenericBatch = now;
   // From then on, it asks every time.
   code.cells[cell] = state.isHotOnGenericPaths ? kGenericPathBatch : 0;

@@ -17,7 +17,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-SUITES = ["stable", "varied", "regexp", "tools", "hello", "octane"]
+SUITES = ["stable", "varied", "dynamic", "regexp", "tools", "hello", "octane"]
 # A process that ends in a millisecond needs many runs to show its best time.
 HELLO_RUN_FACTOR = 15
 

@@ -20,17 +20,28 @@ function total(list) {
   return sum;
 }
 const list = [1, 2, 3];
-const tiers = [total(list), $kiln.tierOf(total)];
-(0, eval)("(list) => list.push('!')")(process.argv[2] ? list : []);
-for (let i = 0; i < 99 && $kiln.tierOf(total) !== "jit"; i++)
-  for (let call = 0; call < 99; call++) (0, eval)("(f, list) => Reflect.apply(f, null, [list])")(total, list);
-console.log(...tiers, total(list), $kiln.tierOf(total));
+if (process.argv[2]) (0, eval)("Array.prototype.push = function () { this[3] = '!'; }");
+list.push(4);
+let last;
+for (let i = 0; i < 99; i++) last = total(list);
+console.log(last);
 JS
 expect 0 '*' "$kiln" build built.js
-expect 0 '6 aot 6 aot' env KILN_OPTIONS=--test-intrinsics ./built
-expect 0 '6 aot 6! jit' env KILN_OPTIONS=--test-intrinsics ./built change
+expect 0 '10' env KILN_OPTIONS='--stress-jit --trace-deopt' ./built
+expect 0 '*?deopt? total *?baseline? total *?opt? total *6!' env KILN_OPTIONS='--stress-jit --trace-opt --trace-deopt' ./built change
 
-# Each class breaks the code that was compiled for those before it.
+# Inference knows nothing of `point`, but enough of the rest to compile the loop.
+cat >generic.js <<'JS'
+const point = JSON.parse('{"x": 3}');
+let hash = 0;
+for (let i = 0; i < 99999; i++) hash = (((hash << 1) ^ (i >> 2) ^ (i << 3) ^ (i & 7)) + i * 2 + (point.x | 0)) & 65535;
+console.log(hash);
+JS
+expect 0 '*' "$kiln" build generic.js
+expect 0 '*?deopt? *: hot on generic paths*?opt? *' env KILN_OPTIONS='--stress-jit --trace-opt --trace-deopt' ./generic
+expect 0 '[0-9]*' env KILN_OPTIONS='--no-jit --trace-deopt' ./generic
+
+# Each type retires the code that was compiled for the one before.
 cat >churn.js <<'JS'
 for (let i = 0; i < 40; i++) {
   const add = new Function("a", `return a + ${i}`);
@@ -65,3 +76,5 @@ for (let i = 0; i < 700; i++) large(i);
 process.exit(3);
 JS
 expect 3 'baseline' env KILN_OPTIONS=--test-intrinsics "$kiln" run large.js
+
+exit $((failures > 0))

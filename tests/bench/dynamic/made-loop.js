@@ -1,0 +1,13 @@
+// The loop of compiled-loop.js, made at run time.
+const mix = new Function("values", "rounds", `
+  let hash = 1, weight = 0;
+  for (let round = 0; round < rounds; round++)
+    for (let i = 0; i < values.length; i++) {
+      hash = (Math.imul(hash, 31) + values[i]) | 0;
+      if ((hash & 1024) === 0) weight += values[i] * 0.25;
+    }
+  return hash + " " + weight;`);
+
+const values = new Int32Array(4096);
+for (let i = 0; i < values.length; i++) values[i] = (i * 7919) % 1009;
+console.log(mix(values, Number(process.argv[2] ?? 30000)));
