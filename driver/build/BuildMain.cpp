@@ -68,27 +68,30 @@ public:
   }
 
 private:
-  AotOptions aotOptions() const {
+  AotOptions aotOptions(const InferenceResult &inferred) const {
+    // Packages too large to infer gain little from machine code that is made without a profile.
+    constexpr uint64_t kOverwhelmedShare = 4;
+    bool isOverwhelmed = images.size() > kEntryUnit + 1 && inferred.work > static_cast<uint64_t>(config.inferenceBudget);
     return {.build = {.pollsEveryLoop = command.compilesAll,
                       .countsGenericPaths = !command.compilesAll},
             .pipeline = {.skippedPass = command.skippedPass, .verifies = command.verifiesIr},
-            .nodeBudget = static_cast<uint64_t>(config.aotBudget),
+            .nodeBudget = static_cast<uint64_t>(config.aotBudget) / (isOverwhelmed ? kOverwhelmedShare : 1),
             .compilesAll = command.compilesAll};
   }
 
   std::string produce() {
     if (command.stage == BuildStage::Bytecode)
       return disassemble(images[kEntryUnit]);
-    Facts facts = infer(images,
+    InferenceResult inferred = infer(images,
                         {.workBudget = static_cast<uint64_t>(config.inferenceBudget),
                          .maxVariantsPerFunction = static_cast<uint32_t>(config.maxVariants)},
-                        graph.moduleLinks())
-                      .facts;
+                        graph.moduleLinks());
+    const Facts &facts = inferred.facts;
     if (command.stage == BuildStage::Facts)
       return dumpFacts(images, facts);
 
     progress.show("optimizing", 0);
-    AotPlan plan(images, facts, aotOptions());
+    AotPlan plan(images, facts, aotOptions(inferred));
     std::vector<std::unique_ptr<ir::Graph>> graphs = plan.optimizeAll();
     nativeFunctions = plan.compiledFunctionCount();
     if (command.stage == BuildStage::Ir) {

@@ -3,7 +3,6 @@
 #include "driver/graph/Archive.h"
 
 #include "driver/cli/Files.h"
-#include "driver/graph/FileSelection.h"
 #include "runtime/modules/Paths.h"
 #include "runtime/node/EmbeddedFiles.h"
 

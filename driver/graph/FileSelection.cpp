@@ -74,18 +74,6 @@ void collectGlob(const std::string &path, std::string_view glob, std::vector<std
 
 } // namespace
 
-std::string_view packageFolderOf(std::string_view path) {
-  constexpr std::string_view kModules = "/node_modules/";
-  size_t start = path.rfind(kModules);
-  if (start == std::string_view::npos)
-    return "";
-  start += kModules.size();
-  size_t end = path.find('/', start);
-  if (path.substr(start).starts_with('@') && end != std::string_view::npos)
-    end = path.find('/', end + 1);
-  return end == std::string_view::npos ? "" : path.substr(0, end);
-}
-
 bool looksSecret(std::string_view path) {
   std::string name(fileNameOf(path));
   return std::ranges::any_of(kSecretNames, [&](const char *pattern) {

@@ -10,9 +10,6 @@
 
 namespace kiln {
 
-/// The folder of the installed package that holds `path`. Empty for the user's own files.
-std::string_view packageFolderOf(std::string_view path);
-
 /// By its name: an environment file, a key, or a store of credentials.
 bool looksSecret(std::string_view path);
 

@@ -163,7 +163,7 @@ void ModuleGraph::addSpelledFiles(const ProgramFile &file, bool computesSpecifie
     auto names = [&](const std::string &package) { return isWithin(text, package); };
     if (isRelativeSpecifier(text) && text.find_first_not_of("./") != std::string_view::npos)
       addGuess(file, text, Need::Optional, reason);
-    else if (std::ranges::any_of(scope.value()->dependencies, names))
+    else if (std::ranges::any_of(scope.value()->dependencies, names) || std::ranges::any_of(scope.value()->peers, names))
       addGuess(file, text, Need::Possible, reason);
   }
 }

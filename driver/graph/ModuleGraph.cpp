@@ -3,7 +3,6 @@
 #include "driver/graph/ModuleGraph.h"
 
 #include "driver/cli/Files.h"
-#include "driver/graph/FileSelection.h"
 #include "runtime/modules/ModuleFiles.h"
 #include "runtime/modules/ModuleResolver.h"
 #include "runtime/modules/Paths.h"

@@ -41,6 +41,13 @@ public:
     noteImportedBuiltins();
     walkTree(program.topLevel, [&](Node *node, bool) { noteStores(node); });
     walkTree(program.topLevel, [&](Node *node, bool isGuarded) { visit(node, isGuarded); });
+    // What the program writes must come from the disk, even if an earlier run has left it there.
+    std::erase_if(found.all, [&](const Reference &reference) {
+      return reference.kind == Reference::Kind::Path &&
+             std::ranges::any_of(written, [&](const std::string &target) {
+               return isWithin(reference.text, target);
+             });
+    });
     found.highestFolder = texts.highestFolder;
     return std::move(found);
   }
@@ -113,6 +120,14 @@ private:
            lastNameOf(node->as<Call>()->callee).find("reateRequire") != std::string_view::npos;
   }
 
+  static bool writesTo(Node *callee) {
+    constexpr std::string_view kWriters[] = {"writeFile", "appendFile", "createWriteStream", "mkdir",
+                                             "unlink", "rm", "rmdir"};
+    std::string_view name = lastNameOf(callee);
+    name.remove_suffix(name.ends_with("Sync") ? 4 : 0);
+    return std::ranges::count(kWriters, name) != 0;
+  }
+
   Certainty isRequire(Node *node) const {
     if (TextEvaluator::isModuleVariable(node, "require"))
       return Certainty::Yes;
@@ -154,7 +169,11 @@ private:
     Node *argument = call->arguments[0];
     auto *method = call->callee->tryAs<Member>();
     bool resolves = method && lastNameOf(method) == "resolve";
-    if (makesRequire(call)) {
+    if (writesTo(call->callee)) {
+      accountedFor.insert(argument);
+      if (KnownText text = texts.evaluate(argument, accountedFor); text.isAnchored)
+        written.push_back(resolvePathFrom("/", text.text));
+    } else if (makesRequire(call)) {
       accountedFor.insert(argument);
       texts.evaluate(argument, accountedFor);
     } else if (resolves && method->object->is<ImportMeta>()) {
@@ -233,6 +252,7 @@ private:
   /// Expressions that are part of a larger one that has been dealt with.
   std::unordered_set<Node *> accountedFor;
   std::unordered_set<Node *> deferred;
+  std::vector<std::string> written;
 };
 
 } // namespace

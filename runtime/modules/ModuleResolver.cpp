@@ -44,6 +44,20 @@ std::string builtinUrlOf(std::string_view name) {
   return std::string(name.starts_with("node:") ? "" : "node:").append(name);
 }
 
+/// A user's test or plugin may load the very package that this executable was built from. They
+/// must share its state, so a file of that package on disk gives way to the embedded one.
+std::string preferEmbedded(const std::string &path) {
+  std::string own(packageFolderOf(embeddedEntryFile()->path()));
+  std::string installed(packageFolderOf(path));
+  if (own.empty() || own == installed || fileNameOf(own) != fileNameOf(installed))
+    return path;
+  const EmbeddedFile *twin = findEmbedded(own + path.substr(installed.size()));
+  const EmbeddedFile *manifest = findEmbedded(own + "/package.json");
+  bool isSame =
+      twin && manifest && manifest->contents() == readSourceFile(installed + "/package.json").text;
+  return isSame ? std::string(twin->path()) : path;
+}
+
 } // namespace
 
 std::vector<std::string> nodeModulesFolders(std::string_view folder) {
@@ -116,7 +130,8 @@ Thrown ModuleResolver::throwNotFound(std::string_view what, std::string_view nam
 
 ResolvedModule ModuleResolver::found(const std::string &path, std::string_view suffix) {
   used.push_back(path);
-  return {realPathOf(path), std::string(suffix)};
+  std::string real = realPathOf(path);
+  return {embeddedEntryFile() ? preferEmbedded(real) : real, std::string(suffix)};
 }
 
 bool ModuleResolver::isFile(const std::string &path) {

@@ -30,6 +30,7 @@ struct PackageJson {
   PackageTarget imports;
   /// Also the optional ones.
   std::vector<std::string> dependencies;
+  std::vector<std::string> peers;
 };
 
 /// The one in `folder`, which need not exist. Throws ERR_INVALID_PACKAGE_CONFIG.

@@ -33,6 +33,18 @@ std::string_view extensionOf(std::string_view path) {
   return dot == 0 || dot == std::string_view::npos ? "" : name.substr(dot);
 }
 
+std::string_view packageFolderOf(std::string_view path) {
+  constexpr std::string_view kModules = "/node_modules/";
+  size_t start = path.rfind(kModules);
+  if (start == std::string_view::npos)
+    return "";
+  start += kModules.size();
+  size_t end = path.find('/', start);
+  if (path.substr(start).starts_with('@') && end != std::string_view::npos)
+    end = path.find('/', end + 1);
+  return end == std::string_view::npos ? "" : path.substr(0, end);
+}
+
 std::string percentDecoded(std::string_view url) {
   std::string path;
   for (size_t i = 0; i < url.size(); ++i) {

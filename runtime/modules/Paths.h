@@ -18,6 +18,9 @@ inline std::string_view fileNameOf(std::string_view path) {
 /// With its dot, or empty.
 std::string_view extensionOf(std::string_view path);
 
+/// The folder of the installed package that holds `path`. Empty for the user's own files.
+std::string_view packageFolderOf(std::string_view path);
+
 /// ".", "..", or what starts with one of them and a slash.
 inline bool isRelativeSpecifier(std::string_view text) {
   return text == "." || text == ".." || text.starts_with("./") || text.starts_with("../");

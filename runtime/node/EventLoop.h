@@ -26,6 +26,8 @@ void sleepUntil(double time);
 
 /// Whether a timer or an immediate keeps the program running.
 bool hasPendingTimers(Runtime &rt);
+/// Appends "Timeout" or "Immediate" for each of those.
+void listPendingTimers(Runtime &rt, Array *names);
 /// When the next timer or immediate is due.
 double nextTimerDeadline(Runtime &rt);
 Result<void> runDueTimers(Runtime &rt);

@@ -168,6 +168,13 @@ void sleepUntil(double time) {
 
 bool hasPendingTimers(Runtime &rt) { return agentOf(rt).referencedTimers != 0; }
 
+void listPendingTimers(Runtime &rt, Array *names) {
+  for (Array *waiting : {agentOf(rt).roots.timers, agentOf(rt).roots.immediates})
+    for (Value item : waiting ? waiting->values() : std::span<Value>())
+      if (Appointment *next = asAppointment(item); next->isCurrent() && next->timer->isReferenced)
+        names->push(rt, atomize(rt, next->timer->delay == 0 ? "Immediate" : "Timeout"));
+}
+
 double nextTimerDeadline(Runtime &rt) {
   if (Array *immediates = agentOf(rt).roots.immediates)
     for (Value value : immediates->values())

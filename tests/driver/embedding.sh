@@ -53,6 +53,22 @@ expect 0 'tool from disk, with tool true' ./program "$PWD/settings.js"
 expect 0 'tool from disk, with tool true' ./program ./settings
 expect 1 "*/src/main.js:5*Tried $PWD/absent.json*Cannot find module './absent'*" ./program ./absent
 
+put writer/main.js 'const fs = require("fs");' 'const log = `${__dirname}/log.txt`;' \
+  'fs.appendFileSync(log, "new");' 'console.log(fs.readFileSync(log, "utf8"));'
+put writer/log.txt old
+expect 0 '*' "$kiln" build writer/main.js -o writes
+expect 0 new ./writes
+expect 0 new cat log.txt
+
+put suite/node_modules/runner/package.json '{"version": "1.0.0"}'
+put suite/node_modules/runner/index.js 'exports.tests = [];'
+put suite/node_modules/runner/cli.js 'require(process.argv[2]);' 'console.log(require(".").tests.length);'
+put suite/test.js 'require("runner").tests.push(1);'
+expect 0 '*' "$kiln" build suite/node_modules/runner/cli.js -o runner
+expect 0 1 ./runner "$PWD/suite/test.js"
+put suite/node_modules/runner/package.json '{"version": "2.0.0"}'
+expect 0 0 ./runner "$PWD/suite/test.js"
+
 put warns/main.js \
   'require("./absent");' \
   'try { require("optional"); } catch {}' \

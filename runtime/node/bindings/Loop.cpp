@@ -87,6 +87,23 @@ void releaseValue(Runtime &rt, int32_t id) {
   kilnMapDelete(rt, retainedValues(rt), Value::int32(id));
 }
 
+Array *listActiveResources(Runtime &rt) {
+  Array *names = Array::create(rt);
+  for (unsigned i = 0; loopState && i < loopState->loop.active_reqs.count; ++i)
+    names->push(rt, atomize(rt, "FSReqCallback"));
+  auto addHandle = [](uv_handle_t *handle, void *list) {
+    const char *name = handle->type == UV_PROCESS    ? "ProcessWrap"
+                       : handle->type == UV_FS_EVENT ? "FSEventWrap"
+                                                     : "PipeWrap";
+    if (uv_is_active(handle) && uv_has_ref(handle))
+      static_cast<Array *>(list)->push(kilnRuntime, atomize(kilnRuntime, name));
+  };
+  if (loopState)
+    uv_walk(&loopState->loop, addHandle, names);
+  listPendingTimers(rt, names);
+  return names;
+}
+
 void queueCompletion(Completion completion) {
   loopState->completions.push_back(std::move(completion));
 }

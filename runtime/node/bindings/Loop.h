@@ -22,6 +22,9 @@ int32_t retainValue(Runtime &rt, Value value);
 Value retainedValue(Runtime &rt, int32_t id);
 void releaseValue(Runtime &rt, int32_t id);
 
+/// Node's name for each request, handle and timer that keeps the program running.
+Array *listActiveResources(Runtime &rt);
+
 using Completion = std::function<Result<void>(Runtime &)>;
 void queueCompletion(Completion completion);
 

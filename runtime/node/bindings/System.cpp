@@ -2,7 +2,7 @@
 
 #include "runtime/node/EmbeddedFiles.h"
 #include "runtime/node/Output.h"
-#include "runtime/node/bindings/Binding.h"
+#include "runtime/node/bindings/Loop.h"
 
 #include <gnu/libc-version.h>
 #include <sys/resource.h>
@@ -172,6 +172,7 @@ void defineSystemBinding(Runtime &rt, Object *object) {
   exports.function<changeDirectory>("changeDirectory");
   exports.function<sendSignal>("kill");
   exports.function<priorityOf>("priority");
+  exports.function<listActiveResources>("activeResources");
   exports.function<listSystemErrors>("errors");
   exports.function<[](Runtime &rt, int32_t process, int32_t priority) {
     return checkSystemCall(rt, uv_os_setpriority(process, priority), "uv_os_setpriority");

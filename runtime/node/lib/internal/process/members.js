@@ -77,7 +77,12 @@ module.exports = {
     const variables = require("util").parseEnv(require("fs").readFileSync(path, "utf8"));
     for (const name in variables) process.env[name] ??= variables[name];
   },
+  getActiveResourcesInfo: system.activeResources,
   binding(name) {
+    // Old packages take the names of the builtin modules from here. Node also gives their sources.
+    if (name === "natives") {
+      return Object.fromEntries(builtinModule("module").builtinModules.map((id) => [id, ""]));
+    }
     if (name !== "constants") throw unsupported(`process.binding('${name}')`);
     return { os: require("os").constants, fs: require("fs").constants };
   },
@@ -87,8 +92,4 @@ module.exports = {
   setUncaughtExceptionCaptureCallback,
   hasUncaughtExceptionCaptureCallback: () => captureCallback !== null,
 };
-require("internal/unsupported").addPlaceholders(
-  module.exports,
-  "process",
-  "dlopen getActiveResourcesInfo",
-);
+require("internal/unsupported").addPlaceholders(module.exports, "process", "dlopen");
