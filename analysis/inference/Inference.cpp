@@ -17,7 +17,8 @@ constexpr int kMaxLayoutRounds = 4;
 
 } // namespace
 
-InferenceResult infer(const ProgramImages &images, const InferenceOptions &options, const ModuleLinks &links) {
+InferenceResult infer(const ProgramImages &images, const InferenceOptions &options,
+                      const ModuleLinks &links) {
   inference::Solver solver(images, options, links);
   solver.start();
   std::optional<inference::Layouts> layouts;

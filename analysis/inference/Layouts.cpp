@@ -553,7 +553,8 @@ uint32_t Layouts::sizeOf(const Object &object) const {
     auto known = std::ranges::count_if(object.properties, &Property::exists);
     // So many more keys than were followed are mostly those of other objects, merged with it.
     constexpr uint32_t kMaxUnfollowedKeys = 12;
-    size = std::max({size, known <= size + kMaxUnfollowedKeys ? static_cast<uint32_t>(known) : 0, kDefaultInlineCapacity});
+    size = std::max({size, known <= size + kMaxUnfollowedKeys ? static_cast<uint32_t>(known) : 0,
+                     kDefaultInlineCapacity});
   }
   return size;
 }

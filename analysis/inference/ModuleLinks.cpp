@@ -29,8 +29,8 @@ public:
     if (isModule(source))
       return findExport(source, name);
     bool isWhole = name == "default" || name == "module.exports";
-    return ImportSource{isWhole ? ImportSource::Kind::Exports : ImportSource::Kind::Property, source,
-                        kNone, name};
+    return ImportSource{isWhole ? ImportSource::Kind::Exports : ImportSource::Kind::Property,
+                        source, kNone, name};
   }
 
 private:
@@ -64,7 +64,8 @@ private:
     for (const ExportRecord &record : exportsOf(unit)) {
       bool isStar = record.exportName == kNone && name != "default";
       uint32_t source = isStar ? requestedUnit(images, links, unit, record.request) : kNone;
-      if (std::optional<ImportSource> found = source == kNone ? std::nullopt : findExport(source, name))
+      if (std::optional<ImportSource> found =
+              source == kNone ? std::nullopt : findExport(source, name))
         return found;
     }
     return std::nullopt;

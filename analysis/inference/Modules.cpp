@@ -64,7 +64,8 @@ Value Solver::exportsOf(uint32_t unit) {
   }
   // A module that replaces its exports does so before others see them.
   Value all = heap.read(*module.exports);
-  Value later = heap.filtered(all, [&](const Object &object) { return &object != module.firstExports; });
+  Value later =
+      heap.filtered(all, [&](const Object &object) { return &object != module.firstExports; });
   return later.isBottom() ? all : later;
 }
 
@@ -80,7 +81,8 @@ std::map<std::pair<uint32_t, uint32_t>, int32_t> Solver::constantVariables() {
         isCopy = false;
       }
       const Value &value = unitVariable(origin.first, origin.second).value;
-      if ((isCopy || unitVariableOf(images[origin.first], origin.second).value != VariableValue::Mutable) &&
+      if ((isCopy ||
+           unitVariableOf(images[origin.first], origin.second).value != VariableValue::Mutable) &&
           value.predictedTypes() == types::Int32 && value.range.isSingle() && value.range.low != 0)
         constants[{unit, slot}] = static_cast<int32_t>(value.range.low);
     }
@@ -102,7 +104,8 @@ Value Evaluator::loadUnitVariable(const insn::GetUnitVar &load) {
   }
   case ImportSource::Kind::Namespace: {
     // `namespace.member` is compiled to an import of its own, which is loaded next.
-    uint32_t next = stepIndex + (plan.steps[stepIndex + 1].instruction.is<insn::CheckInitialized>() ? 2 : 1);
+    uint32_t next =
+        stepIndex + (plan.steps[stepIndex + 1].instruction.is<insn::CheckInitialized>() ? 2 : 1);
     if (!plan.steps[next].instruction.is<insn::GetUnitVar>())
       solver.exposeUnit(source.unit);
     return Value::unknown();

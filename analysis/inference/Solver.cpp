@@ -13,8 +13,10 @@ constexpr uint32_t kMaxRunDepth = 100;
 
 } // namespace
 
-Solver::Solver(const ProgramImages &images, const InferenceOptions &options, const ModuleLinks &links)
-    : images(images), links(links), importSources(traceImports(images, links)), heap(images, options), builtins(*this), modules(images.size()) {}
+Solver::Solver(const ProgramImages &images, const InferenceOptions &options,
+               const ModuleLinks &links)
+    : images(images), links(links), importSources(traceImports(images, links)),
+      heap(images, options), builtins(*this), modules(images.size()) {}
 
 void Solver::survey(uint32_t unit) {
   Image image = images[unit];

@@ -71,21 +71,24 @@ private:
   AotOptions aotOptions(const InferenceResult &inferred) const {
     // Packages too large to infer gain little from machine code that is made without a profile.
     constexpr uint64_t kOverwhelmedShare = 4;
-    bool isOverwhelmed = images.size() > kEntryUnit + 1 && inferred.work > static_cast<uint64_t>(config.inferenceBudget);
+    bool isOverwhelmed = images.size() > kEntryUnit + 1 &&
+                         inferred.work > static_cast<uint64_t>(config.inferenceBudget);
     return {.build = {.pollsEveryLoop = command.compilesAll,
                       .countsGenericPaths = !command.compilesAll},
             .pipeline = {.skippedPass = command.skippedPass, .verifies = command.verifiesIr},
-            .nodeBudget = static_cast<uint64_t>(config.aotBudget) / (isOverwhelmed ? kOverwhelmedShare : 1),
+            .nodeBudget =
+                static_cast<uint64_t>(config.aotBudget) / (isOverwhelmed ? kOverwhelmedShare : 1),
             .compilesAll = command.compilesAll};
   }
 
   std::string produce() {
     if (command.stage == BuildStage::Bytecode)
       return disassemble(images[kEntryUnit]);
-    InferenceResult inferred = infer(images,
-                        {.workBudget = static_cast<uint64_t>(config.inferenceBudget),
-                         .maxVariantsPerFunction = static_cast<uint32_t>(config.maxVariants)},
-                        graph.moduleLinks());
+    InferenceResult inferred =
+        infer(images,
+              {.workBudget = static_cast<uint64_t>(config.inferenceBudget),
+               .maxVariantsPerFunction = static_cast<uint32_t>(config.maxVariants)},
+              graph.moduleLinks());
     const Facts &facts = inferred.facts;
     if (command.stage == BuildStage::Facts)
       return dumpFacts(images, facts);
@@ -120,7 +123,8 @@ private:
                            options);
     std::vector<std::string> objects = compileToObjects(graphs, tables, options);
     objects.push_back(emitProgramObject(tables, regExps, archive.bytes(), config.runtimeOptions()));
-    return command.stage == BuildStage::Object ? mergeObjects(objects) : linkExecutable(objects, neededParts());
+    return command.stage == BuildStage::Object ? mergeObjects(objects)
+                                               : linkExecutable(objects, neededParts());
   }
 
   std::vector<std::string_view> neededParts() const {

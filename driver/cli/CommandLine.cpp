@@ -23,10 +23,10 @@ void addChoice(CLI::App &command, const std::string &name, T &target,
 
 void addInput(CLI::App &command, Input &input) {
   addChoice<std::optional<SourceKind>>(command, "--input-type", input.kind,
-            {{"commonjs", SourceKind::CommonJs},
-             {"module", SourceKind::Module},
-             {"script", SourceKind::Script}},
-            "How to read FILE (default: as Node does)");
+                                       {{"commonjs", SourceKind::CommonJs},
+                                        {"module", SourceKind::Module},
+                                        {"script", SourceKind::Script}},
+                                       "How to read FILE (default: as Node does)");
   command.add_option("FILE", input.file, "The program's entry file")->required();
 }
 
@@ -53,7 +53,8 @@ CLI::App *addBuild(CLI::App &app, BuildCommand &build) {
   command->add_option_function<std::string>(
       "--cpu", [&](const std::string &cpu) { build.cpu = cpu; },
       "The processor to compile for, or 'native'");
-  command->add_flag("-v,--verbose", build.isVerbose, "List the embedded files, and why each is there");
+  command->add_flag("-v,--verbose", build.isVerbose,
+                    "List the embedded files, and why each is there");
   const std::string testing = "For testing kiln";
   command->add_flag("--compile-all", build.compilesAll, "Compile every function, hot or not")
       ->group(testing);

@@ -68,7 +68,8 @@ uint32_t Archive::appendImage(Image image, std::string_view name) {
   return start;
 }
 
-Archive::Archive(const ModuleGraph &graph) : images{Image(builtinsImage())}, data(sizeof(EmbeddedArchive)) {
+Archive::Archive(const ModuleGraph &graph)
+    : images{Image(builtinsImage())}, data(sizeof(EmbeddedArchive)) {
   using enum EmbeddedFile::Kind;
   std::map<std::string, EmbeddedFile> records;
   auto addRecord = [&](const std::string &path, EmbeddedFile record) {
@@ -84,9 +85,10 @@ Archive::Archive(const ModuleGraph &graph) : images{Image(builtinsImage())}, dat
     if (file.isAnalysed() || (file.bytecode && packageFolderOf(path).empty())) {
       Image image = file.bytecode->image();
       record.imageOffset = appendImage(image, name);
-      record.stored = image.source() == file.contents
-                          ? ImageArray<char>{record.imageOffset + image.header().source.offset, record.size}
-                          : append(file.contents);
+      record.stored =
+          image.source() == file.contents
+              ? ImageArray<char>{record.imageOffset + image.header().source.offset, record.size}
+              : append(file.contents);
     } else {
       std::string packed = compressedForm(file.contents);
       record.stored = append(packed.empty() ? file.contents : packed);
@@ -99,7 +101,8 @@ Archive::Archive(const ModuleGraph &graph) : images{Image(builtinsImage())}, dat
     addRecord(name, record);
   }
   for (const auto &[path, target] : graph.links)
-    addRecord(graph.embeddedPathOf(path), {.stored = append(graph.embeddedPathOf(target)), .kind = Link});
+    addRecord(graph.embeddedPathOf(path),
+              {.stored = append(graph.embeddedPathOf(target)), .kind = Link});
 
   std::vector<const ProgramFile *> modules = graph.analysedModules();
   EmbeddedArchive header{};

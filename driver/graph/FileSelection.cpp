@@ -13,9 +13,11 @@ namespace kiln {
 namespace {
 
 constexpr const char *kSecretNames[] = {
-    ".env*", "*.env",      ".npmrc", ".netrc",  ".pgpass",   ".git",      "*.pem",
-    "*.key", "*.p12",      "*.pfx",  "*.jks",   "*.ppk",     "*.keystore", "*.gpg",
-    "id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", "credentials", "credentials.json", "secrets.json"};
+    ".env*",       "*.env",     ".npmrc",      ".netrc",      ".pgpass",
+    ".git",        "*.pem",     "*.key",       "*.p12",       "*.pfx",
+    "*.jks",       "*.ppk",     "*.keystore",  "*.gpg",       "id_rsa*",
+    "id_dsa*",     "id_ecdsa*", "id_ed25519*", "credentials", "credentials.json",
+    "secrets.json"};
 
 std::vector<std::string> namesInFolder(const std::string &folder) {
   std::vector<std::string> names;
@@ -92,9 +94,10 @@ std::vector<std::string> filesMatching(const std::string &pattern, bool isShallo
   for (char c : pattern)
     glob += c == kUnknownText ? "*" : std::string{'\\', c};
   std::vector<std::string> files;
-  collectFiles(std::string(folderOf(pattern.substr(0, pattern.find(kUnknownText)))), isShallow, files);
-  std::erase_if(files,
-                [&](const std::string &path) { return fnmatch(glob.c_str(), path.c_str(), 0) != 0; });
+  collectFiles(std::string(folderOf(pattern.substr(0, pattern.find(kUnknownText)))), isShallow,
+               files);
+  std::erase_if(
+      files, [&](const std::string &path) { return fnmatch(glob.c_str(), path.c_str(), 0) != 0; });
   return files;
 }
 

@@ -88,7 +88,8 @@ void ModuleGraph::addPackage(const ProgramFile &file) {
   if (folder.empty())
     return;
   // A folder of the package may have its own, which says what kind of module its files are.
-  for (std::string_view above = folderOf(file.path); isWithin(above, folder); above = folderOf(above))
+  for (std::string_view above = folderOf(file.path); isWithin(above, folder);
+       above = folderOf(above))
     if (std::string manifest = resolvePathFrom(above, "package.json");
         !files.contains(manifest) && kindOfPath(manifest) == PathKind::File)
       add(manifest, Need::Data, "describes its package");
@@ -163,7 +164,8 @@ void ModuleGraph::addSpelledFiles(const ProgramFile &file, bool computesSpecifie
     auto names = [&](const std::string &package) { return isWithin(text, package); };
     if (isRelativeSpecifier(text) && text.find_first_not_of("./") != std::string_view::npos)
       addGuess(file, text, Need::Optional, reason);
-    else if (std::ranges::any_of(scope.value()->dependencies, names) || std::ranges::any_of(scope.value()->peers, names))
+    else if (std::ranges::any_of(scope.value()->dependencies, names) ||
+             std::ranges::any_of(scope.value()->peers, names))
       addGuess(file, text, Need::Possible, reason);
   }
 }
@@ -185,7 +187,8 @@ void ModuleGraph::followComputed(const ProgramFile &file, const Reference &refer
   std::string reason = "may be loaded at " + placeOf(file, reference.position);
   std::string pattern = reference.text;
   std::string_view fixed = std::string_view(reference.text).substr(0, pattern.find(kUnknownText));
-  bool isOwn = reference.isAnchored || (isRelativeSpecifier(fixed) && fixed.find('/') != std::string::npos);
+  bool isOwn =
+      reference.isAnchored || (isRelativeSpecifier(fixed) && fixed.find('/') != std::string::npos);
   if (isOwn) {
     includeClimb(file, fixed);
     pattern = resolvePathFrom(folderOf(file.path), pattern);
@@ -208,8 +211,8 @@ void ModuleGraph::followComputed(const ProgramFile &file, const Reference &refer
   // `require` may add an extension.
   std::vector<std::string> paths =
       isOwn ? filesNamedBy(file, pattern + kUnknownText) : std::vector<std::string>();
-  std::erase_if(paths,
-                [](std::string_view path) { return !mayBeModule(path) && !path.ends_with(".json"); });
+  std::erase_if(
+      paths, [](std::string_view path) { return !mayBeModule(path) && !path.ends_with(".json"); });
   for (const std::string &path : paths)
     add(path, needOfNamedFile(path), reason).hasOtherLoaders = true;
   if (!paths.empty())
@@ -227,7 +230,8 @@ void ModuleGraph::followPath(const ProgramFile &file, const Reference &reference
   std::string_view package = packageFolderOf(file.path);
   bool isFile = !reference.isComputed() && kindOfPath(path) == PathKind::File;
   if (!isFile || path == file.path)
-    addPackageData(package, "its package makes paths from its own at " + placeOf(file, reference.position));
+    addPackageData(package,
+                   "its package makes paths from its own at " + placeOf(file, reference.position));
   if (isFile && looksSecret(path))
     return warn(file, reference.position,
                 displayPathOf(path) + " looks like a secret, so it will be read from beside the "

@@ -13,8 +13,8 @@ namespace kiln {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kMissingGlobals[] = {"fetch", "WebSocket", "WebAssembly", "MessageChannel",
-                                                "BroadcastChannel", "Temporal"};
+constexpr std::string_view kMissingGlobals[] = {"fetch",          "WebSocket",        "WebAssembly",
+                                                "MessageChannel", "BroadcastChannel", "Temporal"};
 
 ModuleGraph::ModuleGraph(Runtime &rt, const Input &input, const Config &config)
     : rt(rt), input(input) {
@@ -22,7 +22,10 @@ ModuleGraph::ModuleGraph(Runtime &rt, const Input &input, const Config &config)
   std::string path = canonicalPath(absolutePathOf(input.file));
   root = folderOf(path);
   entry = &files[path];
-  *entry = {.path = path, .need = Need::Certain, .reason = "the entry file", .contents = std::move(contents)};
+  *entry = {.path = path,
+            .need = Need::Certain,
+            .reason = "the entry file",
+            .contents = std::move(contents)};
   pending[0].push_back(entry);
   addAssets(config);
   visitPending();
@@ -77,7 +80,9 @@ ProgramFile &ModuleGraph::add(const std::string &path, Need need, const std::str
   if (isNew) {
     include(real);
     // An addon is there only so that loading it says why that fails.
-    file = {.path = real, .reason = reason, .contents = extensionOf(real) == ".node" ? "" : readFile(real)};
+    file = {.path = real,
+            .reason = reason,
+            .contents = extensionOf(real) == ".node" ? "" : readFile(real)};
   }
   if (need < file.need && !file.isVisited) {
     file.need = need;
@@ -112,8 +117,9 @@ void ModuleGraph::warn(const ProgramFile &file, uint32_t position, const std::st
 
 /// A module that is not valid stays as text, and so fails as in Node if it is ever loaded.
 bool ModuleGraph::compile(ProgramFile &file, References &references) {
-  CompileOptions options{
-      .inspect = [&](const syntax::Program &tree) { references = findReferences(tree, file.path); }};
+  CompileOptions options{.inspect = [&](const syntax::Program &tree) {
+    references = findReferences(tree, file.path);
+  }};
   CompileResult result;
   std::string problem;
   if (compileModule(rt, {file.path, file.contents, "", &file == entry ? input.kind : std::nullopt},
@@ -127,7 +133,8 @@ bool ModuleGraph::compile(ProgramFile &file, References &references) {
     file.bytecode = std::move(result.buffer);
     return true;
   }
-  if (file.need == Need::Certain || (file.need == Need::Named && (!result.error || packageFolderOf(file.path).empty())))
+  if (file.need == Need::Certain ||
+      (file.need == Need::Named && (!result.error || packageFolderOf(file.path).empty())))
     throw CommandError{problem};
   if (file.need < Need::Possible)
     warnings.push_back("warning: " + problem);
@@ -159,7 +166,8 @@ void ModuleGraph::visit(ProgramFile &file) {
     if (isGlobal ? std::ranges::count(kMissingGlobals, use.member) == 0
                  : !isUnsupportedMember(use.module, use.member))
       continue;
-    std::string name = isGlobal ? use.member : use.module.substr(use.module.find(':') + 1) + "." + use.member;
+    std::string name =
+        isGlobal ? use.member : use.module.substr(use.module.find(':') + 1) + "." + use.member;
     if (reported.insert(name).second)
       warn(file, use.position, "kiln does not support " + name);
   }
@@ -173,8 +181,8 @@ ProgramFile *ModuleGraph::addResolved(const ModuleResolver &resolver, const std:
   for (const std::string &manifest : std::span(resolver.used).first(resolver.used.size() - 1))
     add(manifest, Need::Data, "resolves " + displayPathOf(path));
   std::string_view extension = extensionOf(path);
-  return &add(resolver.used.back(), extension == ".json" || extension == ".node" ? Need::Data : need,
-              reason);
+  return &add(resolver.used.back(),
+              extension == ".json" || extension == ".node" ? Need::Data : need, reason);
 }
 
 void ModuleGraph::reportUnresolved(const ProgramFile &file, const Reference &reference,
@@ -219,7 +227,9 @@ void ModuleGraph::followSpecifier(ProgramFile &file, const Reference &reference)
                                        : Need::Named;
   if (onlyResolves && !isProgramExtension(extensionOf(path)))
     need = Need::Data;
-  std::string reason = (onlyResolves ? "resolved at " : isImport ? "imported at " : "required at ") +
+  std::string reason = (onlyResolves ? "resolved at "
+                        : isImport   ? "imported at "
+                                     : "required at ") +
                        placeOf(file, reference.position);
   if (extensionOf(path) == ".node")
     warn(file, reference.position, "kiln does not support native addons: " + displayPathOf(path));

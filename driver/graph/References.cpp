@@ -36,7 +36,8 @@ public:
   References run() {
     // The requests of a CommonJS file are calls of `require`.
     bool isCommonJs = !program.topLevel->parameters.empty();
-    for (const ModuleRequest &request : std::span(program.requests).first(isCommonJs ? 0 : program.requests.size()))
+    for (const ModuleRequest &request :
+         std::span(program.requests).first(isCommonJs ? 0 : program.requests.size()))
       add(Reference::Kind::Import, {std::string(request.specifier->text)}, request.position, false);
     noteImportedBuiltins();
     walkTree(program.topLevel, [&](Node *node, bool) { noteStores(node); });
@@ -121,8 +122,8 @@ private:
   }
 
   static bool writesTo(Node *callee) {
-    constexpr std::string_view kWriters[] = {"writeFile", "appendFile", "createWriteStream", "mkdir",
-                                             "unlink", "rm", "rmdir"};
+    constexpr std::string_view kWriters[] = {
+        "writeFile", "appendFile", "createWriteStream", "mkdir", "unlink", "rm", "rmdir"};
     std::string_view name = lastNameOf(callee);
     name.remove_suffix(name.ends_with("Sync") ? 4 : 0);
     return std::ranges::count(kWriters, name) != 0;
@@ -196,7 +197,8 @@ private:
                           node->position, isGuarded);
     case NodeKind::Declarator:
       // The uses of the variable say more than its value does.
-      if (auto *declarator = node->as<Declarator>(); texts.soleValueOf(declarator->target) &&
+      if (auto *declarator = node->as<Declarator>();
+          texts.soleValueOf(declarator->target) &&
           !declarator->target->as<Identifier>()->variable->isExported && declarator->value)
         deferred.insert(declarator->value);
       accountedFor.insert(node->as<Declarator>()->target);
@@ -237,8 +239,8 @@ private:
         found.builtinUses.push_back({"", std::string(identifier->name->text), node->position});
       if (auto alias = builtins.find(identifier->variable);
           alias != builtins.end() && !alias->second.member.empty())
-        found.builtinUses.push_back({std::string(alias->second.module),
-                                     std::string(alias->second.member), node->position});
+        found.builtinUses.push_back(
+            {std::string(alias->second.module), std::string(alias->second.member), node->position});
     }
     if (KnownText text = texts.evaluate(node, accountedFor);
         text.isAnchored && !deferred.contains(node))

@@ -28,8 +28,8 @@ void TextEvaluator::noteStore(Node *target, Node *value) {
 }
 
 Node *TextEvaluator::soleValueOf(Node *identifier) const {
-  auto found = values.find(identifier->is<Identifier>() ? identifier->as<Identifier>()->variable
-                                                        : nullptr);
+  auto found =
+      values.find(identifier->is<Identifier>() ? identifier->as<Identifier>()->variable : nullptr);
   return found == values.end() ? nullptr : found->second;
 }
 
@@ -151,7 +151,8 @@ KnownText TextEvaluator::evaluateCall(Call *call) {
     return {};
   if (name == "dirname")
     result.text = follow(result.text, "..");
-  for (Node *argument : arguments.subspan(name == "join" || name == "resolve" ? 1 : arguments.size())) {
+  for (Node *argument :
+       arguments.subspan(name == "join" || name == "resolve" ? 1 : arguments.size())) {
     KnownText step = evaluate(argument);
     result.text = follow(result.text, step.isAnchored ? KnownText().text : step.text);
   }

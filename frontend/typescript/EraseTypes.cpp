@@ -61,17 +61,19 @@ Token TypeEraser::nextOnLine() {
 
 void TypeEraser::unexpected() {
   const Token &found = token();
-  compilation.fail(found.start, at(End) ? "Unexpected end of input" : "Unexpected token '{}'",
-                   std::string_view(compilation.source).substr(found.start, found.end - found.start));
+  compilation.fail(
+      found.start, at(End) ? "Unexpected end of input" : "Unexpected token '{}'",
+      std::string_view(compilation.source).substr(found.start, found.end - found.start));
   lexer.abandon();
 }
 
 void TypeEraser::refuse(uint32_t position, std::string_view what, std::string_view advice) {
   if (isAmbient)
     return;
-  compilation.fail(position,
-                   std::string("TypeScript {} is not supported: kiln only erases types").append(advice),
-                   what, Diagnostic::Kind::Unsupported);
+  compilation.fail(
+      position,
+      std::string("TypeScript {} is not supported: kiln only erases types").append(advice), what,
+      Diagnostic::Kind::Unsupported);
   lexer.abandon();
 }
 

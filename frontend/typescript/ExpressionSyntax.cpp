@@ -20,10 +20,10 @@ bool startsKey(const Token &token) {
 
 bool TypeEraser::startsExpression(const Token &token) {
   constexpr TokenKind kStarts[] = {
-      Identifier, PrivateName, Number, BigInt,    String,    TemplatePart, TemplateTail, LeftParen,
-      LeftBracket, LeftBrace,  Not,    BitNot,    Increment, Decrement,    Plus,         Minus,
-      Slash,      Less,        Class,  Delete,    False,     Function,     Import,       New,
-      Null,       Super,       This,   True,      TypeOf,    Void};
+      Identifier,  PrivateName, Number, BigInt, String,    TemplatePart, TemplateTail, LeftParen,
+      LeftBracket, LeftBrace,   Not,    BitNot, Increment, Decrement,    Plus,         Minus,
+      Slash,       Less,        Class,  Delete, False,     Function,     Import,       New,
+      Null,        Super,       This,   True,   TypeOf,    Void};
   return std::ranges::count(kStarts, token.kind) != 0;
 }
 
@@ -98,8 +98,9 @@ void TypeEraser::arrowBody(Within within) {
 
 bool TypeEraser::arrowFunction(Within within) {
   uint32_t start = token().start;
-  bool mayBe = at(LeftParen) || at(Less) || atWord("async") ||
-               (at(Identifier) && !atWord("yield") && !atWord("await") && lexer.peek().kind == Arrow);
+  bool mayBe =
+      at(LeftParen) || at(Less) || atWord("async") ||
+      (at(Identifier) && !atWord("yield") && !atWord("await") && lexer.peek().kind == Arrow);
   if (!mayBe || notArrows.contains(start))
     return false;
   bool isDone = false;
@@ -121,7 +122,8 @@ bool TypeEraser::arrowFunction(Within within) {
 void TypeEraser::operand() {
   constexpr TokenKind kPrefixes[] = {Not,       BitNot, Plus, Minus,  Increment,
                                      Decrement, TypeOf, Void, Delete, New};
-  while ((std::ranges::count(kPrefixes, token().kind) != 0 && !(at(New) && lexer.peek().kind == Dot)) ||
+  while ((std::ranges::count(kPrefixes, token().kind) != 0 &&
+          !(at(New) && lexer.peek().kind == Dot)) ||
          (atWord("await") && startsExpression(lexer.peek())))
     advance();
   if (uint32_t start = token().start; at(Less)) {
@@ -240,7 +242,8 @@ void TypeEraser::parameter() {
     edits.push_back({start, at(Comma) ? token().end : previous.end, ' '});
     return;
   }
-  while (isAccessModifier(token()) && lexer.peek().kind == Identifier && !isWord(lexer.peek(), "as")) {
+  while (isAccessModifier(token()) && lexer.peek().kind == Identifier &&
+         !isWord(lexer.peek(), "as")) {
     advance();
     refuse(start, "parameter property", "; declare the field and assign it in the constructor");
   }
@@ -332,7 +335,8 @@ void TypeEraser::classMember() {
   } else {
     propertyKey();
   }
-  bool isModifierName = isWord(previous, "get") || isWord(previous, "set") || isWord(previous, "static");
+  bool isModifierName =
+      isWord(previous, "get") || isWord(previous, "set") || isWord(previous, "static");
   uint32_t keyEnd = previous.end;
   if (at(Question) || (at(Not) && !token().followsNewline))
     eraseToken();

@@ -205,7 +205,8 @@ bool TypeEraser::typeDeclaration() {
     while (eat(Extends) || eat(Comma))
       type(false);
     at(LeftBrace) ? skipBrackets() : unexpected();
-  } else if (atWord("type") && isNamed && (lexer.peek(2).kind == Assign || lexer.peek(2).kind == Less)) {
+  } else if (atWord("type") && isNamed &&
+             (lexer.peek(2).kind == Assign || lexer.peek(2).kind == Less)) {
     advance();
     advance();
     eraseTypeParameters();

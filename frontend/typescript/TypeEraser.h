@@ -61,7 +61,9 @@ private:
   void unexpected();
   void refuse(uint32_t position, std::string_view what, std::string_view advice = "");
   bool hasStackRoom();
-  void eraseFrom(uint32_t start, char first = ' ') { edits.push_back({start, previous.end, first}); }
+  void eraseFrom(uint32_t start, char first = ' ') {
+    edits.push_back({start, previous.end, first});
+  }
   void eraseToken();
   Boundary boundary() const;
   void eraseFrom(Boundary from) { eraseFrom(from.start, from.needsSemicolon ? ';' : ' '); }

@@ -130,9 +130,11 @@ void TypeEraser::primaryType() {
   while (eat(Dot))
     token().isIdentifierName() ? advance() : expect(PrivateName);
   // `count as number < limit` compares.
-  constexpr std::string_view kKeywordTypes[] = {"any",   "bigint", "boolean", "never",    "number",
-                                                "object", "string", "symbol",  "undefined", "unknown"};
-  bool isKeyword = previous.kind == Identifier && std::ranges::count(kKeywordTypes, previous.name->text) != 0;
+  constexpr std::string_view kKeywordTypes[] = {"any",       "bigint", "boolean", "never",
+                                                "number",    "object", "string",  "symbol",
+                                                "undefined", "unknown"};
+  bool isKeyword =
+      previous.kind == Identifier && std::ranges::count(kKeywordTypes, previous.name->text) != 0;
   if (!token().followsNewline && (at(Less) || at(Shl)) && !isKeyword)
     typeArguments();
 }
@@ -140,7 +142,8 @@ void TypeEraser::primaryType() {
 /// A type, or a predicate such as `asserts x is T`.
 void TypeEraser::returnType() {
   if (atWord("asserts"))
-    if (Token next = nextOnLine(); (next.kind == Identifier && !isWord(next, "is")) || next.kind == This)
+    if (Token next = nextOnLine();
+        (next.kind == Identifier && !isWord(next, "is")) || next.kind == This)
       advance();
   if ((at(Identifier) || at(This)) && isWord(nextOnLine(), "is")) {
     advance();

@@ -51,8 +51,9 @@ Result<void> adoptChild(Runtime &rt, Value parent, Value child) {
 Result<Object *> initializeModule(Runtime &rt, Object *module, String *id, Value parent) {
   std::string path = id->toUtf8(rt);
   module->defineDirect(rt, keyOf(rt, "id"), id);
-  module->defineDirect(rt, keyOf(rt, "path"),
-                       String::fromUtf8(rt, path.find('/') == std::string::npos ? "." : folderOf(path)));
+  module->defineDirect(
+      rt, keyOf(rt, "path"),
+      String::fromUtf8(rt, path.find('/') == std::string::npos ? "." : folderOf(path)));
   module->defineDirect(rt, names::exports, Object::create(rt));
   module->defineDirect(rt, keyOf(rt, "filename"), Value::null());
   module->defineDirect(rt, keyOf(rt, "loaded"), Value::boolean(false));
@@ -72,7 +73,8 @@ Result<Value> constructModule(Runtime &rt, Function *, Value self, const Value *
                               uint32_t count, Value newTarget) {
   CallArgs args(values, count);
   if (!newTarget.isUndefined())
-    self = Object::create(rt, TRY(getPrototypeFromConstructor(rt, newTarget, IntrinsicId::ObjectPrototype)));
+    self = Object::create(
+        rt, TRY(getPrototypeFromConstructor(rt, newTarget, IntrinsicId::ObjectPrototype)));
   else if (!self.hasKind(CellKind::Object))
     return throwIncompatibleReceiver(rt, "Module", self);
   return initializeModule(rt, self.asObject(),
@@ -215,7 +217,8 @@ Result<Value> loadFile(Runtime &rt, String *path, Value parent) {
 }
 
 Result<Value> loadRequest(Runtime &rt, Function *, Value, CallArgs args) {
-  Value path = TRY(callMember(rt, loader.moduleClass, "_resolveFilename", {args[0], args[1], args[2]}));
+  Value path =
+      TRY(callMember(rt, loader.moduleClass, "_resolveFilename", {args[0], args[1], args[2]}));
   return loadFile(rt, TRY(toString(rt, path)), args[1]);
 }
 
@@ -229,7 +232,8 @@ Result<Value> addRequireStack(Runtime &rt, Value module) {
   message += files.empty() ? "" : "\nRequire stack:";
   for (const std::string &file : files)
     message += "\n- " + file;
-  Thrown thrown = throwModuleError(rt, "MODULE_NOT_FOUND", IntrinsicId::ErrorPrototype, "{}", message);
+  Thrown thrown =
+      throwModuleError(rt, "MODULE_NOT_FOUND", IntrinsicId::ErrorPrototype, "{}", message);
   rt.pendingException.asObject()->defineDirect(rt, keyOf(rt, "requireStack"),
                                                createArrayOfTexts(rt, files));
   return thrown;

@@ -113,7 +113,8 @@ Result<Value> createModuleBuiltin(Runtime &rt) {
   std::vector<std::string_view> builtins = builtinModuleNames();
   exports->defineDirect(rt, keyOf(rt, "builtinModules"),
                         createArrayOfTexts(rt, {builtins.begin(), builtins.end()}));
-  exports->defineDirect(rt, keyOf(rt, "globalPaths"), createArrayOfTexts(rt, globalModuleFolders()));
+  exports->defineDirect(rt, keyOf(rt, "globalPaths"),
+                        createArrayOfTexts(rt, globalModuleFolders()));
   exports->defineDirect(rt, keyOf(rt, "_pathCache"), Object::create(rt, nullptr));
   exports->defineDirect(rt, keyOf(rt, "wrapper"),
                         createArrayOf(rt, {atomize(rt, kWrapperStart), atomize(rt, kWrapperEnd)}));

@@ -18,7 +18,9 @@ namespace {
 
 using Status = Module::Status;
 
-bool hasTopLevelAwait(const Module &module) { return module.unit && module.unit->image.function(0).isAsync; }
+bool hasTopLevelAwait(const Module &module) {
+  return module.unit && module.unit->image.function(0).isAsync;
+}
 bool hasFailed(const Module &module) { return !module.roots.error.isEmpty(); }
 
 /// How a native closure holds a module.

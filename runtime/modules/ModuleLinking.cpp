@@ -80,7 +80,8 @@ Result<Binding> resolveImport(Runtime &rt, Module &module, const Entry &entry) {
   // An entry with no position stands for `namespace.name`, which need not exist.
   if (found.binding.module || entry.sourceOffset == kNone)
     return found.binding;
-  Value specifier = unit.string(unit.image.view(recordOf(module).requests)[entry.request].specifier);
+  Value specifier =
+      unit.string(unit.image.view(recordOf(module).requests)[entry.request].specifier);
   Thrown thrown =
       source.format == Module::Format::CommonJs
           ? throwSyntaxError(rt,
@@ -100,7 +101,8 @@ Result<Binding> resolveImport(Runtime &rt, Module &module, const Entry &entry) {
 Result<const Value *> addressOf(Runtime &rt, Binding binding) {
   Module &module = *binding.module;
   if (binding.slot != kNone)
-    return module.unit ? &module.unit->variables[binding.slot] : &module.wrapped[binding.slot].value;
+    return module.unit ? &module.unit->variables[binding.slot]
+                       : &module.wrapped[binding.slot].value;
   TRY(namespaceOf(rt, module));
   return reinterpret_cast<const Value *>(&module.roots.namespaceObject);
 }
@@ -118,8 +120,8 @@ Result<void> loadGraph(Runtime &rt, Module &module, std::set<Module *> &visited,
     std::vector<ImportAttribute> attributes;
     for (size_t i = 0; i < pairs.size(); i += 2)
       attributes.emplace_back(image.utf8(pairs[i]), image.utf8(pairs[i + 1]));
-    module.requested.push_back(
-        TRY(loadModule(rt, *module.unit, image.utf8(request.specifier), attributes, request.sourceOffset)));
+    module.requested.push_back(TRY(loadModule(rt, *module.unit, image.utf8(request.specifier),
+                                              attributes, request.sourceOffset)));
   }
   for (Module *dependency : module.requested)
     TRY(loadGraph(rt, *dependency, visited, unlinked));

@@ -32,8 +32,8 @@ struct PackageSpecifier {
 
 /// With its colon; empty unless `specifier` is a URL.
 std::string_view schemeOf(std::string_view specifier) {
-  size_t end =
-      specifier.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-.");
+  size_t end = specifier.find_first_not_of(
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-.");
   bool isUrl = end != std::string_view::npos && specifier[end] == ':' && std::isalpha(specifier[0]);
   return specifier.substr(0, isUrl ? end + 1 : 0);
 }
@@ -274,9 +274,10 @@ Result<ResolvedModule> ModuleResolver::finishUrl(std::string_view url, std::stri
   url.remove_suffix(suffix.size());
   for (std::string_view separator : {"%2f", "%2F", "%5c", "%5C"})
     if (url.find(separator) != std::string_view::npos)
-      return throwModuleError(rt, "ERR_INVALID_MODULE_SPECIFIER", IntrinsicId::TypeErrorPrototype,
-                              R"(Invalid module "{}" must not include encoded "/" or "\" characters{})",
-                              specifier, importedFrom());
+      return throwModuleError(
+          rt, "ERR_INVALID_MODULE_SPECIFIER", IntrinsicId::TypeErrorPrototype,
+          R"(Invalid module "{}" must not include encoded "/" or "\" characters{})", specifier,
+          importedFrom());
   std::string path = resolvePathFrom("/", percentDecoded(url));
   if (url.ends_with('/') && path != "/")
     path += '/';

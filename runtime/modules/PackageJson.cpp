@@ -49,10 +49,12 @@ Result<void> readFields(Runtime &rt, PackageJson &package) {
     package.type = type == "module" ? SourceKind::Module : SourceKind::CommonJs;
   TRY(readTarget(rt, field("exports"), package.exports));
   TRY(readTarget(rt, field("imports"), package.imports));
-  for (std::string_view group : {"dependencies", "optionalDependencies", "peerDependencies", "peerDependenciesMeta"})
+  for (std::string_view group :
+       {"dependencies", "optionalDependencies", "peerDependencies", "peerDependenciesMeta"})
     if (field(group).isObject())
       for (Value name : TRY(enumerableOwnKeys(rt, field(group).asObject()))->values())
-        (group.starts_with("peer") ? package.peers : package.dependencies).push_back(name.asString()->toUtf8(rt));
+        (group.starts_with("peer") ? package.peers : package.dependencies)
+            .push_back(name.asString()->toUtf8(rt));
   return {};
 }
 

@@ -55,9 +55,10 @@ Result<std::string> ModuleResolver::resolveExports(const PackageJson &package,
 
 Result<std::string> ModuleResolver::resolveImports(std::string_view specifier) {
   if (specifier == "#" || specifier.ends_with('/'))
-    return throwModuleError(rt, "ERR_INVALID_MODULE_SPECIFIER", IntrinsicId::TypeErrorPrototype,
-                            R"(Invalid module "{}" is not a valid internal imports specifier name{})",
-                            specifier, importedFrom());
+    return throwModuleError(
+        rt, "ERR_INVALID_MODULE_SPECIFIER", IntrinsicId::TypeErrorPrototype,
+        R"(Invalid module "{}" is not a valid internal imports specifier name{})", specifier,
+        importedFrom());
   const PackageJson &package = *TRY(packageScopeOf(rt, importer));
   if (Match match = TRY(matchSubpath(package, package.imports, specifier));
       match && !match->empty()) {
@@ -141,10 +142,10 @@ ModuleResolver::resolveTargetText(const PackageJson &package, const PackageTarge
     return Match(TRY(resolvePackage(withStar(text, star), package.path)));
   if (!text.starts_with("./") || hasEscapingStep(text.substr(2))) {
     isTargetInvalid = true;
-    return throwModuleError(rt, "ERR_INVALID_PACKAGE_TARGET", IntrinsicId::ErrorPrototype,
-                            R"(Invalid "{}" target "{}" defined for '{}' in the package config {}{})",
-                            isImport ? "imports" : "exports", text, subpath, package.path,
-                            importedFrom());
+    return throwModuleError(
+        rt, "ERR_INVALID_PACKAGE_TARGET", IntrinsicId::ErrorPrototype,
+        R"(Invalid "{}" target "{}" defined for '{}' in the package config {}{})",
+        isImport ? "imports" : "exports", text, subpath, package.path, importedFrom());
   }
   if (star && hasEscapingStep(*star))
     return throwModuleError(rt, "ERR_INVALID_MODULE_SPECIFIER", IntrinsicId::TypeErrorPrototype,

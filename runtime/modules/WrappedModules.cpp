@@ -38,7 +38,8 @@ Result<void> detectNames(Runtime &rt, const std::string &path, std::set<std::str
     }
     Result<ResolvedModule> source =
         ModuleResolver(rt, LoadKind::Require, path)
-            .resolve(unit.image.utf8(unit.image.view(header.module.requests)[record.request].specifier));
+            .resolve(
+                unit.image.utf8(unit.image.view(header.module.requests)[record.request].specifier));
     // If the file cannot be loaded, running the `require` will say so.
     if (source.isException() ||
         (!source.value().isBuiltin() && isProgramExtension(extensionOf(source.value().path)) &&
