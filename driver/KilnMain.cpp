@@ -8,8 +8,12 @@
 #include "driver/cli/CommandLine.h"
 #include "driver/cli/Config.h"
 #include "driver/cli/Files.h"
+#include "driver/cli/LocalePackage.h"
 #include "jit/tiering/Tiers.h"
 #include "runtime/modules/ModuleFiles.h"
+#include "runtime/node/Output.h"
+#include "runtime/node/Parts.h"
+#include "runtime/node/intl/LocaleData.h"
 #include "runtime/vm/Program.h"
 #include "runtime/vm/SourceFile.h"
 
@@ -29,11 +33,23 @@ ImageBuffer compileEntry(Runtime &rt, const Input &input, const std::string &pat
   return std::move(result.buffer);
 }
 
+/// The runtime calls it, and no exception may pass through that.
+std::string packLocaleDataOrExit(const Config &config) {
+  try {
+    return packLocaleData(allPartNames(), config.languages);
+  } catch (const CommandError &error) {
+    writeOutput(Stream::Error, error.message);
+    std::exit(1);
+  }
+}
+
 [[noreturn]] void run(const RunCommand &command) {
   std::string path = std::filesystem::absolute(command.input.file).lexically_normal();
   RuntimeOptions options;
-  options.parse(Config::forEntry(path).runtimeOptions());
+  Config config = Config::forEntry(path);
+  options.parse(config.runtimeOptions());
   options.parseEnvironment();
+  provideLocaleData([&] { return packLocaleDataOrExit(config); });
 
   std::string executable = std::filesystem::read_symlink("/proc/self/exe");
   std::vector<const char *> arguments{executable.c_str(), path.c_str()};

@@ -12,6 +12,7 @@
 #include "driver/cli/CommandLine.h"
 #include "driver/cli/Config.h"
 #include "driver/cli/Files.h"
+#include "driver/cli/LocalePackage.h"
 #include "driver/graph/Archive.h"
 #include "frontend/bytecode/Disassembler.h"
 #include "runtime/node/Parts.h"
@@ -28,7 +29,8 @@ class Build {
 public:
   explicit Build(const BuildCommand &command)
       : command(command), entry(command.input.file), config(Config::forEntry(entry)),
-        graph(kilnRuntime, command.input, config), archive(graph), images(archive.images) {
+        graph(kilnRuntime, command.input, config), parts(neededParts()),
+        archive(graph, packLocaleData(parts, config.languages)), images(archive.images) {
     for (Image image : std::span(images).subspan(kEntryUnit))
       allFunctions += image.functions().size();
     for (const std::string &warning : graph.warnings)
@@ -124,7 +126,7 @@ private:
     std::vector<std::string> objects = compileToObjects(graphs, tables, options);
     objects.push_back(emitProgramObject(tables, regExps, archive.bytes(), config.runtimeOptions()));
     return command.stage == BuildStage::Object ? mergeObjects(objects)
-                                               : linkExecutable(objects, neededParts());
+                                               : linkExecutable(objects, parts);
   }
 
   std::vector<std::string_view> neededParts() const {
@@ -140,6 +142,7 @@ private:
   fs::path entry;
   Config config;
   ModuleGraph graph;
+  std::vector<std::string_view> parts;
   Archive archive;
   const ProgramImages &images;
   std::vector<PlannedRegExp> regExps;

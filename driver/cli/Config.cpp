@@ -36,6 +36,7 @@ constexpr Setting kSettings[] = {
     {.table = "build", .key = "link", .text = &Config::link},
     {"build", "aot-budget", &Config::aotBudget, 0, INT32_MAX},
     {.table = "build", .key = "assets", .assets = &Config::assets},
+    {.table = "intl", .key = "languages", .text = &Config::languages},
     {"inference", "budget", &Config::inferenceBudget, 0, INT32_MAX},
     {"inference", "max-variants", &Config::maxVariants, 1, 1000},
     {"jit", "baseline-threshold", &Config::baselineThreshold, 1, 1 << 20},

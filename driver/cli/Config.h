@@ -21,6 +21,7 @@ struct Config {
   int64_t optimizationLevel = 0;
   std::string cpu;
   std::string link;
+  std::string languages;
   int64_t aotBudget = 0;
   std::vector<Asset> assets;
   int64_t inferenceBudget = 0;

@@ -68,7 +68,7 @@ uint32_t Archive::appendImage(Image image, std::string_view name) {
   return start;
 }
 
-Archive::Archive(const ModuleGraph &graph)
+Archive::Archive(const ModuleGraph &graph, std::string_view localeData)
     : images{Image(builtinsImage())}, data(sizeof(EmbeddedArchive)) {
   using enum EmbeddedFile::Kind;
   std::map<std::string, EmbeddedFile> records;
@@ -112,6 +112,8 @@ Archive::Archive(const ModuleGraph &graph)
     record.storedPath = append(path);
     table.push_back(record);
   }
+  data.resize((data.size() + 7) / 8 * 8);
+  header.localeData = append(localeData);
   data.resize((data.size() + 7) / 8 * 8);
   header.files = {append(bytesOf<EmbeddedFile>(table)).offset, static_cast<uint32_t>(table.size())};
   std::memcpy(data.data(), &header, sizeof header);

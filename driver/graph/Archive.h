@@ -8,7 +8,7 @@ namespace kiln {
 /// The bytes that runtime/node/EmbeddedFiles.h reads.
 class Archive {
 public:
-  explicit Archive(const ModuleGraph &graph);
+  Archive(const ModuleGraph &graph, std::string_view localeData);
   Archive(const Archive &) = delete;
 
   std::span<const uint8_t> bytes() const { return data; }

@@ -34,6 +34,8 @@ struct AgentState {
     /// From numbers to the values that requests and handles of the event loop hold on to.
     Object *retained;
     Object *bufferPrototype;
+    /// See AsyncContext.h.
+    Object *asyncContext;
     /// util.inspect, whose defaultOptions the console follows.
     Object *inspect;
     /// process.stdout and process.stderr, and their original `write`.

@@ -40,6 +40,21 @@ Object *describeCall(Runtime &rt, CodePosition position) {
 
 } // namespace
 
+std::string typeNameOf(const Code &code) {
+  Image image = code.unit->image;
+  const FunctionRecord &method = *code.record;
+  std::string name = image.utf8(method.name);
+  if (method.kind != FunctionKind::Method || name.empty() ||
+      name.find_first_of(" #<[") != std::string::npos)
+    return "";
+  // A constructor's source is that of its whole class.
+  for (const FunctionRecord &other : image.functions())
+    if (other.isClassConstructor() && other.parent == method.parent &&
+        other.sourceStart <= method.sourceStart && method.sourceEnd <= other.sourceEnd)
+      return image.utf8(other.name);
+  return "Object";
+}
+
 Array *describeCalls(Runtime &rt, std::span<const CodePosition> positions) {
   Array *calls = Array::create(rt);
   for (CodePosition position : positions)

@@ -4,10 +4,15 @@
 #include "runtime/vm/Tiering.h"
 
 #include <span>
+#include <string>
 
 namespace kiln {
 
 struct Array;
+
+/// What V8 puts before the name of a method: the class that declares it, or "Object". V8 asks the
+/// receiver, which compiled code does not keep. Empty for any other function.
+std::string typeNameOf(const Code &code);
 
 /// What lib/internal/call_site.js makes CallSite objects of.
 Array *describeCalls(Runtime &rt, std::span<const CodePosition> positions);

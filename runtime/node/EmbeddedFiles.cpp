@@ -80,6 +80,8 @@ const EmbeddedFile *embeddedEntryFile() {
   return mountedArchive ? &inArchive(mountedArchive->files)[mountedArchive->entry] : nullptr;
 }
 
+std::string_view embeddedLocaleData() { return textInArchive(mountedArchive->localeData); }
+
 const EmbeddedFile *findEmbedded(std::string_view path) {
   if (!isBelowEmbeddedRoot(path))
     return nullptr;

@@ -44,11 +44,15 @@ struct EmbeddedArchive {
   ImageArray<EmbeddedFile> files;
   /// The entry file's index in `files`.
   uint32_t entry;
+  /// What Intl needs of ICU's data.
+  ImageArray<char> localeData;
 };
 
 void mountEmbeddedFiles(const EmbeddedArchive &archive);
 /// Null under `kiln run`.
 const EmbeddedFile *embeddedEntryFile();
+/// Only in an executable.
+std::string_view embeddedLocaleData();
 
 /// Null unless `path` is absolute and names an embedded file or folder. It may hold dots and links.
 const EmbeddedFile *findEmbedded(std::string_view path);

@@ -8,6 +8,7 @@
 
 #include "runtime/node/EventLoop.h"
 
+#include "runtime/builtins/async/AsyncContext.h"
 #include "runtime/builtins/async/Jobs.h"
 #include "runtime/builtins/async/Promise.h"
 #include "runtime/builtins/collections/Weak.h"
@@ -63,6 +64,7 @@ Result<void> finishTask(Runtime &rt) {
   do {
     while (hasItems(roots.ticks)) {
       std::span<Value> tick = takeFirst(roots.ticks).as<ValueArray>()->values();
+      roots.asyncContext = nullptr;
       if (call(rt, tick[0], Value::undefined(), tick.subspan(1)).isException())
         TRY(recover(rt));
     }
@@ -74,6 +76,7 @@ Result<void> finishTask(Runtime &rt) {
     if (finishWeakWork(rt).isException())
       TRY(recover(rt));
   } while (hasItems(roots.ticks) || hasItems(roots.jobs));
+  roots.asyncContext = nullptr;
   return {};
 }
 
@@ -106,6 +109,7 @@ Result<void> runUntilIdle(Runtime &rt) {
 } // namespace
 
 void enqueueTick(Runtime &rt, Value callback, CallArgs args) {
+  callback = callbackInContext(rt, callback);
   ValueArray *tick = ValueArray::create(rt, 1 + args.size());
   tick->data()[0] = callback;
   std::ranges::copy(args, tick->data() + 1);
@@ -138,7 +142,7 @@ Result<void> processNextTick(Runtime &rt, CallArgs args) {
 KILN_METHOD("globalThis", "queueMicrotask", 1)
 Result<void> globalQueueMicrotask(Runtime &rt, Value callback) {
   TRY(requireCallback(rt, callback));
-  enqueueJob(rt, JobKind::Call, callback.asCell(), Value::undefined());
+  enqueueJob(rt, JobKind::Call, callbackInContext(rt, callback).asCell(), Value::undefined());
   return {};
 }
 

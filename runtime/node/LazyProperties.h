@@ -24,6 +24,7 @@ inline constexpr LazyProperties kLazyGlobals[] = {
     {"internal/text_coding", "TextEncoder TextDecoder", false},
     {"internal/event_target", "Event CustomEvent EventTarget", false},
     {"internal/abort", "AbortController AbortSignal", false},
+    {"internal/intl/intl", "Intl", false},
     {"internal/dom_exception", "DOMException", false},
     {"internal/structured_clone", "structuredClone"},
     {"perf_hooks", "PerformanceEntry PerformanceMark PerformanceMeasure PerformanceObserver",

@@ -3,7 +3,9 @@
 find_library(UV_LIBRARY libuv_a.a REQUIRED)
 find_library(ZLIB_STATIC_LIBRARY libz.a REQUIRED)
 find_library(CRYPTO_LIBRARY libcrypto.a REQUIRED)
-target_link_libraries(kiln_runtime PUBLIC ${UV_LIBRARY} ${ZLIB_STATIC_LIBRARY} ${CRYPTO_LIBRARY})
+find_library(ICU_I18N_LIBRARY libicui18n.a REQUIRED)
+target_link_libraries(kiln_runtime PUBLIC
+  ${UV_LIBRARY} ${ZLIB_STATIC_LIBRARY} ${CRYPTO_LIBRARY} ${ICU_I18N_LIBRARY})
 
 add_executable(kiln-compile-library ${runtime_dir}/tools/CompileLibrary.cpp)
 target_link_libraries(kiln-compile-library PRIVATE kiln_generator kiln_frontend)

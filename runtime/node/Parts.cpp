@@ -109,9 +109,4 @@ std::vector<std::string_view> partsNeededBy(std::span<const Image> images) {
   return parts;
 }
 
-bool isAmongWords(std::string_view words, std::string_view word) {
-  return std::ranges::any_of(std::views::split(words, ' '),
-                             [&](auto other) { return std::ranges::equal(other, word); });
-}
-
 } // namespace kiln

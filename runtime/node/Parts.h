@@ -36,6 +36,12 @@ std::vector<std::string_view> allPartNames();
 std::vector<std::string_view> partsNeededBy(std::span<const Image> images);
 
 /// `words` are separated by spaces.
-bool isAmongWords(std::string_view words, std::string_view word);
+inline bool isAmongWords(std::string_view words, std::string_view word) {
+  for (size_t at = 0; !word.empty() && (at = words.find(word, at)) != std::string_view::npos; ++at)
+    if (size_t end = at + word.size();
+        (at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' '))
+      return true;
+  return false;
+}
 
 } // namespace kiln

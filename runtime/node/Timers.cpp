@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/builtins/AgentState.h"
+#include "runtime/builtins/async/AsyncContext.h"
 #include "runtime/builtins/collections/OrderedTable.h"
 #include "runtime/node/EventLoop.h"
 #include "runtime/node/Output.h"
@@ -133,6 +133,7 @@ Appointment *earliest(Runtime &rt) {
 Result<Object *> startTimer(Runtime &rt, Value callback, uint32_t delay, bool repeats,
                             CallArgs args) {
   TRY(requireCallback(rt, callback));
+  callback = callbackInContext(rt, callback);
   ValueArray *arguments = ValueArray::create(rt, args);
   auto *timer = createSlotted<Timer>(rt, rt.intrinsic(IntrinsicId::TimeoutPrototype));
   timer->callback = callback;

@@ -179,6 +179,8 @@ std::string formatCall(CodePosition position) {
   std::string name = image.utf8(record.displayName);
   if (record.isClassConstructor())
     name.insert(0, "new ");
+  if (std::string type = typeNameOf(*position.code); !type.empty())
+    name = type + '.' + image.utf8(record.name);
   if (record.kind == FunctionKind::TopLevel)
     name = image.header().sourceKind == SourceKind::CommonJs ? "Object.<anonymous>" : "";
   return name.empty() ? place : name + " (" + place + ")";

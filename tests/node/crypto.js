@@ -57,6 +57,7 @@ show(
     zlib.inflateSync(zlib.deflateSync("abcabc", { dictionary: Buffer.from("abc") }), {
       dictionary: Buffer.from("abc"),
     }),
+  () => zlib.createGunzip()._processChunk(zlib.gzipSync("a"), zlib.constants.Z_FINISH),
   () => zlib.gunzipSync("not gzip"),
   () => zlib.gunzipSync(zlib.gzipSync(long).subarray(0, 50)),
   () => zlib.inflateSync(zlib.deflateSync(long), { maxOutputLength: 10 }),

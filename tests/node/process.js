@@ -18,6 +18,22 @@ function callSites(skipped) {
 function caller() {
   return callSites(callSites)[0];
 }
+class Shape {
+  constructor(read) {
+    this.trace = read();
+  }
+  static make() {
+    return new Shape(() => new Error().stack).trace;
+  }
+  draw() {
+    return Shape.make();
+  }
+}
+const drawer = {
+  run() {
+    return new Shape(Object).draw();
+  },
+};
 function captured(action) {
   const [written, { write }] = [[], process.stdout];
   process.stdout.write = (text) => written.push(text);
@@ -35,6 +51,16 @@ const ordered = (action) =>
   );
 
 show(
+  () =>
+    ((timer) => [process.getActiveResourcesInfo().includes("Timeout"), clearTimeout(timer)])(
+      setTimeout(() => {}, 9),
+    ),
+  () =>
+    drawer
+      .run()
+      .split("\n")
+      .slice(2, 6)
+      .map((line) => line.split(" (")[0].trim()),
   () =>
     ((site) => [
       site.getFunctionName(),
@@ -113,7 +139,34 @@ show(
     require("node:http").STATUS_CODES[404],
   ],
 );
+const storage = new (require("node:async_hooks").AsyncLocalStorage)();
+const storesSeen = (name) =>
+  storage.run(name, async () => {
+    const read = () => storage.getStore();
+    const through = (queue) => new Promise((resolve) => queue(() => resolve(read())));
+    const queues = [
+      setTimeout,
+      setImmediate,
+      process.nextTick,
+      queueMicrotask,
+      (done) => fs.stat("/", done),
+    ];
+    return [
+      await 0,
+      read(),
+      await Promise.resolve().then(read),
+      ...(await Promise.all(queues.map(through))),
+      read(),
+      storage.exit(read),
+    ];
+  });
 showAsync(
+  () =>
+    Promise.all([
+      storesSeen("a"),
+      storesSeen("b"),
+      timers.setImmediate().then(() => storage.getStore()),
+    ]),
   () =>
     ordered((note, done) =>
       fs.stat("/", () => {

@@ -83,9 +83,9 @@ struct SpliceRange {
 };
 Result<SpliceRange> toSpliceRange(Runtime &rt, CallArgs args, int64_t length);
 
-/// Joins the first `length` elements, by their toLocaleString if `isLocalized`.
+/// Joins the first `length` elements, by their toLocaleString if there are `localeArgs`.
 Result<String *> joinElements(Runtime &rt, Object *object, int64_t length, Value separator,
-                              bool isLocalized = false);
+                              const CallArgs *localeArgs = nullptr);
 
 /// Sorts a packed array that no program can reach by the strings of its elements.
 Result<void> sortAsStrings(Runtime &rt, Array *list);

@@ -38,7 +38,7 @@ Result<Value> joinStrings(Runtime &rt, Array *array, String *separator) {
 }
 
 Result<String *> joinOneByOne(Runtime &rt, Object *object, int64_t length, String *separator,
-                              bool isLocalized) {
+                              const CallArgs *localeArgs) {
   TRY(rt.checkStack());
   if (static_cast<double>(separator->length) * (length - 1) > String::kMaxLength)
     return throwInvalidStringLength(rt);
@@ -52,8 +52,9 @@ Result<String *> joinOneByOne(Runtime &rt, Object *object, int64_t length, Strin
       element = TRY(object->getIndex(rt, i));
     if (element.isNullish())
       continue;
-    if (isLocalized)
-      element = TRY(invoke(rt, element, names::toLocaleString));
+    if (localeArgs)
+      element = TRY(invoke(rt, element, names::toLocaleString,
+                           std::array{(*localeArgs)[0], (*localeArgs)[1]}));
     if (element.isInt32())
       out.putInteger(element.asInt32());
     else if (element.isDouble())
@@ -91,12 +92,12 @@ uint64_t prefixOf(const String *text) {
 } // namespace
 
 Result<String *> joinElements(Runtime &rt, Object *object, int64_t length, Value separatorValue,
-                              bool isLocalized) {
+                              const CallArgs *localeArgs) {
   String *separator =
       separatorValue.isUndefined() ? characterString(',') : TRY(toFlatString(rt, separatorValue));
   if (length == 0)
     return String::empty();
-  if (Array *dense = ArrayLike{object, length}.dense(rt); dense && !isLocalized)
+  if (Array *dense = ArrayLike{object, length}.dense(rt); dense && !localeArgs)
     if (Value joined = TRY(joinStrings(rt, dense, separator)); !joined.isEmpty())
       return joined.asString();
 
@@ -105,7 +106,7 @@ Result<String *> joinElements(Runtime &rt, Object *object, int64_t length, Value
   if (std::ranges::find(joining, object) != joining.end())
     return String::empty();
   joining.push_back(object);
-  Result<String *> result = joinOneByOne(rt, object, length, separator, isLocalized);
+  Result<String *> result = joinOneByOne(rt, object, length, separator, localeArgs);
   joining.pop_back();
   return result;
 }
@@ -140,9 +141,9 @@ Result<String *> arrayJoin(Runtime &rt, This self, Value separator) {
 }
 
 KILN_METHOD("Array.prototype", "toLocaleString", 0)
-Result<String *> arrayToLocaleString(Runtime &rt, This self) {
+Result<String *> arrayToLocaleString(Runtime &rt, This self, CallArgs args) {
   ArrayLike array = TRY(thisArrayLike(rt, self, "Array.prototype.toLocaleString"));
-  return joinElements(rt, array.object, array.length, Value::undefined(), /*isLocalized=*/true);
+  return joinElements(rt, array.object, array.length, Value::undefined(), &args);
 }
 
 KILN_METHOD("Array.prototype", "toString", 0, String)

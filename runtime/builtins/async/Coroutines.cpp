@@ -7,6 +7,7 @@
 
 #include "runtime/builtins/async/Coroutines.h"
 
+#include "runtime/builtins/async/AsyncContext.h"
 #include "runtime/builtins/async/Jobs.h"
 #include "runtime/builtins/async/Promise.h"
 #include "runtime/object/Generator.h"
@@ -138,7 +139,7 @@ Result<Value> awaitValue(Runtime &rt, Value coroutine, Value value) {
   if (value.isObject())
     TRY(toPromise(rt, value))->subscribe(rt, coroutine.asCell());
   else
-    enqueueJob(rt, JobKind::Fulfilled, coroutine.asCell(), value);
+    enqueueJob(rt, JobKind::Fulfilled, reactionInContext(rt, coroutine.asCell()), value);
   return coroutine.hasKind(CellKind::AsyncFunction) ? coroutine.as<Generator>()->asyncState
                                                     : Value::undefined();
 }

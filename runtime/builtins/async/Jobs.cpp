@@ -53,6 +53,11 @@ Result<void> runJobs(Runtime &rt) {
       jobs->length = agent.nextJob = 0;
     else if (agent.nextJob == kMostFinishedValues)
       jobs->dropFront(std::exchange(agent.nextJob, 0));
+    agent.roots.asyncContext = nullptr;
+    if (subject->is<ValueArray>()) [[unlikely]] {
+      agent.roots.asyncContext = subject->as<ValueArray>()->data()[1].asObject();
+      subject = subject->as<ValueArray>()->data()[0].asCell();
+    }
     TRY(runJob(rt, kind, subject, argument));
   }
   return {};

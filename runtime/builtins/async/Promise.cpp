@@ -7,6 +7,7 @@
 
 #include "runtime/builtins/async/Promise.h"
 
+#include "runtime/builtins/async/AsyncContext.h"
 #include "runtime/builtins/async/Coroutines.h"
 #include "runtime/builtins/async/Jobs.h"
 
@@ -152,6 +153,7 @@ void Promise::settle(Runtime &rt, State outcome, Value value) {
 }
 
 void Promise::subscribe(Runtime &rt, Cell *reaction) {
+  reaction = reactionInContext(rt, reaction);
   isHandled = true;
   if (state != State::Pending) {
     // A promise is usually handled just after it is rejected; then nothing need keep it.

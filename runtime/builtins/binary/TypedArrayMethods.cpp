@@ -186,9 +186,9 @@ Result<String *> typedArrayJoin(Runtime &rt, This self, Value separator) {
 }
 
 KILN_METHOD("%TypedArray%.prototype", "toLocaleString", 0)
-Result<String *> typedArrayToLocaleString(Runtime &rt, This self) {
+Result<String *> typedArrayToLocaleString(Runtime &rt, This self, CallArgs args) {
   TypedArray *array = KILN_VALIDATE("toLocaleString");
-  return joinElements(rt, array, array->length, Value::undefined(), /*isLocalized=*/true);
+  return joinElements(rt, array, array->length, Value::undefined(), &args);
 }
 
 KILN_METHOD("%TypedArray%.prototype", "reverse", 0, Receiver)

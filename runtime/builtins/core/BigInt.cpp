@@ -57,19 +57,6 @@ Result<String *> bigIntPrototypeToString(Runtime &rt, This self, Value radixValu
   return value->toString(rt, static_cast<int>(radix));
 }
 
-/// As in the locale en-US.
-KILN_METHOD("BigInt.prototype", "toLocaleString", 0)
-Result<String *> bigIntToLocaleString(Runtime &rt, This self) {
-  std::string_view digits = TRY(thisBigInt(rt, self, "toLocaleString"))->toString(rt)->latin1();
-  std::string text;
-  for (size_t i = 0; i < digits.size(); ++i) {
-    if (i > 0 && digits[i - 1] != '-' && (digits.size() - i) % 3 == 0)
-      text += ',';
-    text += digits[i];
-  }
-  return String::fromLatin1(rt, text);
-}
-
 KILN_METHOD("BigInt.prototype", "valueOf", 0, BigInt)
 Result<Value> bigIntValueOf(Runtime &rt, This self) { return thisBigInt(rt, self, "valueOf"); }
 

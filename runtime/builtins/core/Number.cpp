@@ -79,47 +79,6 @@ std::string formatInRadix(double number, int radix) {
   return fraction.empty() ? text : text + '.' + fraction;
 }
 
-/// As en-US writes it: the shortest digits, rounded half away from zero and set in thousands.
-std::string formatGrouped(double number, int minFraction, int maxFraction) {
-  char shortest[Converter::kBase10MaximalLength + 1];
-  bool isNegative;
-  int length;
-  int point;
-  Converter::DoubleToAscii(number, Converter::SHORTEST, 0, shortest, sizeof shortest, &isNegative,
-                           &length, &point);
-  // A spare leading zero takes any carry.
-  std::string digits = std::string(std::max(1 - point, 0) + 1, '0') + shortest;
-  size_t wholeLength = std::max(point, 1) + 1;
-  digits.resize(wholeLength + maxFraction + 1, '0');
-  bool carries = digits.back() >= '5';
-  digits.pop_back();
-  for (auto digit = digits.rbegin(); carries; ++digit)
-    *digit = (carries = *digit == '9') ? '0' : *digit + 1;
-  while (digits.size() > wholeLength + minFraction && digits.back() == '0')
-    digits.pop_back();
-
-  std::string text = isNegative ? "-" : "";
-  for (size_t i = digits[0] == '0'; i < digits.size(); ++i) {
-    if (i == wholeLength)
-      text += '.';
-    text += digits[i];
-    if (i + 1 < wholeLength && (wholeLength - i - 1) % 3 == 0)
-      text += ',';
-  }
-  return text;
-}
-
-Result<int> fractionDigitsOption(Runtime &rt, Value options, const char *name, int fallback) {
-  Value value =
-      options.isObject() ? TRY(options.asObject()->get(rt, keyOf(rt, name))) : Value::undefined();
-  if (value.isUndefined())
-    return fallback;
-  double count = TRY(toNumber(rt, value));
-  if (!(count >= 0 && count <= kMaxDigits))
-    return throwRangeError(rt, "{} value is out of range.", name);
-  return static_cast<int>(count);
-}
-
 } // namespace
 
 KILN_CONSTRUCTOR("Number", 1, Number, NoneOnPrimitives)
@@ -213,17 +172,5 @@ Result<String *> numberToStringInRadix(Runtime &rt, This self, Value radixValue)
 
 KILN_METHOD("Number.prototype", "valueOf", 0, None)
 Result<double> numberValueOf(Runtime &rt, This self) { return thisNumber(rt, self, "valueOf"); }
-
-KILN_METHOD("Number.prototype", "toLocaleString", 0, NoneOnPrimitives)
-Result<String *> numberToLocaleString(Runtime &rt, This self, Value locales, Value options) {
-  double number = TRY(thisNumber(rt, self, "toLocaleString"));
-  int least = TRY(fractionDigitsOption(rt, options, "minimumFractionDigits", 0));
-  int most = TRY(fractionDigitsOption(rt, options, "maximumFractionDigits", std::max(least, 3)));
-  if (least > most)
-    return throwRangeError(rt, "maximumFractionDigits value is out of range.");
-  if (std::isinf(number))
-    return String::fromUtf16(rt, number < 0 ? u"-\u221E" : u"\u221E");
-  return String::fromLatin1(rt, std::isnan(number) ? "NaN" : formatGrouped(number, least, most));
-}
 
 } // namespace kiln

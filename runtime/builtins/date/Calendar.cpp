@@ -216,15 +216,4 @@ std::string formatTimePart(double time) {
          " (" + localZoneNameAt(time) + ")";
 }
 
-std::string formatLocaleDatePart(double time) {
-  Civil at(time + localOffsetAt(time));
-  return print("%d/%d/%d", at[kMonth] + 1, at[kDay], at[kYear] > 0 ? at[kYear] : 1 - at[kYear]);
-}
-
-std::string formatLocaleTimePart(double time) {
-  Civil at(time + localOffsetAt(time));
-  return print("%d:%02d:%02d %s", (at[kHour] + 11) % 12 + 1, at[kMinute], at[kSecond],
-               at[kHour] < 12 ? "AM" : "PM");
-}
-
 } // namespace kiln

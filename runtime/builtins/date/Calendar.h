@@ -44,9 +44,6 @@ std::string formatIsoTime(double time);
 std::string formatUtcTime(double time);
 std::string formatDatePart(double time);
 std::string formatTimePart(double time);
-/// Those of toLocaleDateString and toLocaleTimeString in en-US.
-std::string formatLocaleDatePart(double time);
-std::string formatLocaleTimePart(double time);
 
 /// Reads the standard's format, and the looser ones that Node does.
 double parseTime(std::string_view text);

@@ -87,10 +87,6 @@ std::string formatDateAndTime(double time) {
   return formatDatePart(time) + ' ' + formatTimePart(time);
 }
 
-std::string formatLocaleDateAndTime(double time) {
-  return formatLocaleDatePart(time) + ", " + formatLocaleTimePart(time);
-}
-
 Result<String *> formatDate(Runtime &rt, Value self, std::string (*format)(double)) {
   double time = TRY(thisDate(rt, self))->time;
   followTimeZoneVariable(rt);
@@ -133,9 +129,6 @@ Result<double> dateUtc(Runtime &rt, CallArgs args) {
 KILN_DATE_FORMAT(toString, formatDateAndTime)
 KILN_DATE_FORMAT(toDateString, formatDatePart)
 KILN_DATE_FORMAT(toTimeString, formatTimePart)
-KILN_DATE_FORMAT(toLocaleString, formatLocaleDateAndTime)
-KILN_DATE_FORMAT(toLocaleDateString, formatLocaleDatePart)
-KILN_DATE_FORMAT(toLocaleTimeString, formatLocaleTimePart)
 KILN_ALIAS("Date.prototype", "toGMTString")
 KILN_DATE_FORMAT(toUTCString, formatUtcTime)
 

@@ -1,5 +1,6 @@
 # ICU's data file is 31 MB, and the language needs three small tables of it. This cuts those out of
-# the installed library and links them under the name that ICU looks for.
+# the installed library and links them under the name that ICU looks for. The whole of it
+# goes in lib/kiln, where the commands cut out what Intl needs.
 
 find_library(ICU_DATA_LIBRARY libicudata.a REQUIRED)
 find_program(ICUPKG icupkg HINTS /usr/sbin REQUIRED)
@@ -12,11 +13,13 @@ set(icu_name icudt${icu_version})
 file(MAKE_DIRECTORY ${icu_dir}/whole)
 file(CONFIGURE OUTPUT ${icu_dir}/items.txt CONTENT "nfkc.nrm\nnfkc_cf.nrm\nuemoji.icu\n")
 add_custom_command(
-  OUTPUT ${icu_dir}/${icu_name}l.dat
+  OUTPUT ${icu_dir}/${icu_name}l.dat ${PROJECT_BINARY_DIR}/lib/kiln/icu.dat
+  COMMAND ${CMAKE_COMMAND} -E rm -f ${icu_name}l.dat
   COMMAND ${CMAKE_AR} p ${ICU_DATA_LIBRARY} > whole/data.o
   COMMAND ${CMAKE_OBJCOPY} -O binary -j .rodata whole/data.o whole/${icu_name}l.dat
   COMMAND ${ICUPKG} -x items.txt -d . whole/${icu_name}l.dat
   COMMAND ${ICUPKG} -tl -a items.txt -s . new ${icu_name}l.dat
+  COMMAND ${CMAKE_COMMAND} -E copy whole/${icu_name}l.dat ${PROJECT_BINARY_DIR}/lib/kiln/icu.dat
   COMMAND ${CMAKE_COMMAND} -E rm whole/data.o whole/${icu_name}l.dat
   DEPENDS ${ICU_DATA_LIBRARY} ${icu_dir}/items.txt
   WORKING_DIRECTORY ${icu_dir}

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "runtime/builtins/async/AsyncContext.h"
 #include "runtime/node/EmbeddedFiles.h"
 #include "runtime/node/EventLoop.h"
 #include "runtime/node/bindings/FileOperations.h"
@@ -141,7 +142,9 @@ Result<Value> runFileOperation(Runtime &rt, Function *callee, CallArgs args) {
     return call.outcome(rt);
   }
   auto *call = new FileCall(rt, operation, args);
-  call->retainedId = retainValue(rt, ValueArray::create(rt, args.first(count + 1)));
+  ValueArray *retained = ValueArray::create(rt, args.first(count + 1));
+  rt.heap.store(retained, retained->values().back(), callbackInContext(rt, args[count]));
+  call->retainedId = retainValue(rt, retained);
   call->work.data = call;
   uv_queue_work(
       eventLoop(rt), &call->work,

@@ -2,7 +2,7 @@
 
 #include "runtime/node/bindings/Loop.h"
 
-#include "runtime/builtins/AgentState.h"
+#include "runtime/builtins/async/AsyncContext.h"
 #include "runtime/builtins/collections/OrderedTable.h"
 #include "runtime/node/EventLoop.h"
 #include "runtime/node/Output.h"
@@ -110,7 +110,7 @@ void queueCompletion(Completion completion) {
 
 Watcher &Watcher::create(Runtime &rt, Value callback) {
   eventLoop(rt);
-  auto *watcher = new Watcher{.id = retainValue(rt, callback)};
+  auto *watcher = new Watcher{.id = retainValue(rt, callbackInContext(rt, callback))};
   return *(loopState->watchers[watcher->id] = watcher);
 }
 
@@ -131,6 +131,22 @@ void Watcher::notify(int64_t first, int64_t second, const char *text) const {
     Value args[] = {Value::integer(first), Value::integer(second), String::fromUtf8(rt, text)};
     return runTask(rt, callback, Value::undefined(), args);
   });
+}
+
+Array *listActiveResources(Runtime &rt) {
+  Array *names = Array::create(rt);
+  for (unsigned i = 0; loopState && i < loopState->loop.active_reqs.count; ++i)
+    names->push(rt, atomizeStatic(rt, "FSReqCallback"));
+  if (loopState)
+    for (auto [id, watcher] : loopState->watchers)
+      if (const uv_handle_t &handle = watcher->handle.handle;
+          uv_is_active(&handle) && uv_has_ref(&handle))
+        names->push(rt, atomizeStatic(rt, handle.type == UV_PROCESS    ? "ProcessWrap"
+                                          : handle.type == UV_FS_EVENT ? "FSEventWrap"
+                                                                       : "PipeWrap"));
+  for (uint32_t i = 0; i < agentOf(rt).referencedTimers; ++i)
+    names->push(rt, atomizeStatic(rt, "Timeout"));
+  return names;
 }
 
 Watcher *findWatcher(int32_t id) {

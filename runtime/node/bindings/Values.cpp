@@ -1,5 +1,6 @@
 //===- Values.cpp - What scripts cannot learn about values by themselves --===//
 
+#include "runtime/builtins/AgentState.h"
 #include "runtime/node/BuiltinModules.h"
 #include "runtime/node/CallSites.h"
 #include "runtime/node/Inspect.h"
@@ -80,6 +81,12 @@ void defineValuesBinding(Runtime &rt, Object *object) {
   exports.function<callsBelow>("callsBelow");
   exports.function<renderTable>("renderTable");
   exports.function<[](Runtime &rt) { return rt.options.maxHeapMegabytes * 0x1p20; }>("heapLimit");
+  exports
+      .function<[](Runtime &rt) { return Value::cellOrUndefined(agentOf(rt).roots.asyncContext); }>(
+          "asyncContext");
+  exports.function<[](Runtime &rt, Value context) {
+    agentOf(rt).roots.asyncContext = context.tryAs<Object>();
+  }>("setAsyncContext");
   exports.function<kindOfValue>("kindOf");
   exports.function<unboxValue>("unbox");
   exports.function<builtinModuleIfAny>("builtinModule");

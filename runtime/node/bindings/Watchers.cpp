@@ -81,6 +81,7 @@ void defineWatchersBinding(Runtime &rt, Object *object) {
   exports.function<watchSignal>("watchSignal");
   exports.function<watchPath>("watchPath");
   exports.function<setWatcherReferenced>("setReferenced");
+  exports.function<listActiveResources>("activeResources");
   exports.function<closeWatcher>("close");
 }
 

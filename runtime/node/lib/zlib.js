@@ -161,6 +161,7 @@ const flushKind = Symbol("flushKind");
 function Zlib(format, options = {}) {
   Transform.call(this, { ...options, flush: undefined, encoding: null, objectMode: false });
   this[work] = { codec: new Codec(format, options), options, resume: null };
+  this._handle = { close() {} };
 }
 
 // Pushes pieces for as long as the reader keeps up, so that a small input cannot flood the heap.
@@ -198,6 +199,10 @@ inherit(Zlib, Transform, {
     this[work].resume = null;
     if (resume) setImmediate(resume);
     Transform.prototype._read.call(this, size);
+  },
+  // This and `_handle` are private in Node, but the tar package works through them.
+  _processChunk(chunk, flush) {
+    return Buffer.concat([...this[work].codec.run(chunk, flush, Infinity)]);
   },
   flush(kind, callback) {
     if (typeof kind !== "number") [kind, callback] = [Z_FULL_FLUSH, kind ?? callback];
