@@ -200,7 +200,8 @@ void ModuleGraph::followComputed(const ProgramFile &file, const Reference &refer
       if (kindOfPath(manifest) != PathKind::File)
         continue;
       add(manifest, Need::Data, reason);
-      for (const std::string &path : filesMatching(modules + "/" + pattern + kUnknownText, false))
+      for (const std::string &path :
+           filesMatching(resolvePathFrom(modules, pattern) + kUnknownText, false))
         if (isJavaScriptFile(path) || path.ends_with(".json"))
           add(path, needOfNamedFile(path), reason).hasOtherLoaders = true;
       break;

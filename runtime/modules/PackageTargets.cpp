@@ -119,7 +119,9 @@ Result<ModuleResolver::Match> ModuleResolver::resolveTarget(const PackageJson &p
     Result<Match> result = resolveTarget(package, item, subpath, star);
     if (result.isException() && isTargetInvalid) {
       failure = rt.takeException();
-    } else if (Match match = TRY(result)) {
+    } else if (result.isException()) {
+      return Thrown{};
+    } else if (Match match = result.value()) {
       if (!match->empty())
         return match;
       refusal = match;
