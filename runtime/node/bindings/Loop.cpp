@@ -133,22 +133,6 @@ void Watcher::notify(int64_t first, int64_t second, const char *text) const {
   });
 }
 
-Array *listActiveResources(Runtime &rt) {
-  Array *names = Array::create(rt);
-  for (unsigned i = 0; loopState && i < loopState->loop.active_reqs.count; ++i)
-    names->push(rt, atomizeStatic(rt, "FSReqCallback"));
-  if (loopState)
-    for (auto [id, watcher] : loopState->watchers)
-      if (const uv_handle_t &handle = watcher->handle.handle;
-          uv_is_active(&handle) && uv_has_ref(&handle))
-        names->push(rt, atomizeStatic(rt, handle.type == UV_PROCESS    ? "ProcessWrap"
-                                          : handle.type == UV_FS_EVENT ? "FSEventWrap"
-                                                                       : "PipeWrap"));
-  for (uint32_t i = 0; i < agentOf(rt).referencedTimers; ++i)
-    names->push(rt, atomizeStatic(rt, "Timeout"));
-  return names;
-}
-
 Watcher *findWatcher(int32_t id) {
   auto found = loopState->watchers.find(id);
   return found == loopState->watchers.end() ? nullptr : found->second;

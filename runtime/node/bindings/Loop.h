@@ -43,9 +43,6 @@ struct Watcher {
   int32_t id;
 };
 
-/// process.getActiveResourcesInfo. An immediate counts as a timer.
-Array *listActiveResources(Runtime &rt);
-
 /// Null if it is closed.
 Watcher *findWatcher(int32_t id);
 

@@ -81,7 +81,6 @@ void defineWatchersBinding(Runtime &rt, Object *object) {
   exports.function<watchSignal>("watchSignal");
   exports.function<watchPath>("watchPath");
   exports.function<setWatcherReferenced>("setReferenced");
-  exports.function<listActiveResources>("activeResources");
   exports.function<closeWatcher>("close");
 }
 

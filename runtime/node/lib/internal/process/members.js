@@ -69,7 +69,6 @@ module.exports = {
     const { groups, egid } = system.identity();
     return groups.includes(egid) ? groups : [...groups, egid];
   },
-  getActiveResourcesInfo: () => require("binding/watchers").activeResources(),
   resourceUsage: system.usage,
   availableMemory: system.freeMemory,
   constrainedMemory: system.memoryLimit,
