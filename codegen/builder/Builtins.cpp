@@ -175,20 +175,34 @@ Node *GraphBuilder::inlineCollectionMethod(const CallOperands &call, const Built
   return call.receiver;
 }
 
+/// Whether it is an array that still has just the elements that it was made with, and no holes.
+bool GraphBuilder::isUntouchedLiteral(const Node *value) const {
+  if (!value->is(Op::AllocateArray) || value->block != block)
+    return false;
+  auto hasEffect = [](const Node *node) { return node->has(traits::Effect); };
+  auto isHole = [](const Node *element) { return element->isConstant(Value::kEmpty); };
+  return std::none_of(std::ranges::find(block->nodes, value), block->nodes.end(), hasEffect) &&
+         std::ranges::none_of(value->inputs, isHole);
+}
+
 Node *GraphBuilder::inlineForwardedCall(const CallOperands &call, const BuiltinInfo &info) {
   if (facts == nullptr || call.arguments.empty())
     return nullptr;
   bool passesArguments = info.name == "apply" && call.arguments.size() == 2 &&
                          call.arguments[1]->is(Op::VirtualObject);
-  if ((!passesArguments && info.name != "call") ||
+  bool passesLiteral =
+      info.name == "apply" && call.arguments.size() == 2 && isUntouchedLiteral(call.arguments[1]);
+  if ((!passesArguments && !passesLiteral && info.name != "call") ||
       predictedOperand(call.receiver) != types::Function)
     return nullptr;
   guardType(call.receiver, types::Function);
   if (passesArguments)
     return applyToArguments(call.receiver, call.arguments[0], call.arguments[1]);
-  return buildCall(
-      {call.receiver, call.arguments[0], {call.arguments.begin() + 1, call.arguments.end()}},
-      facts->forwardedTargets, facts->hasOtherTargets || facts->hasOtherForwardedTargets);
+  // Either list starts with something else: the receiver, or the array's header.
+  const std::vector<Node *> &list = passesLiteral ? call.arguments[1]->inputs : call.arguments;
+  return buildCall({call.receiver, call.arguments[0], {list.begin() + 1, list.end()}},
+                   facts->forwardedTargets,
+                   facts->hasOtherTargets || facts->hasOtherForwardedTargets);
 }
 
 } // namespace kiln::ir

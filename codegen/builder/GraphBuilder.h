@@ -295,7 +295,8 @@ private:
   void stepForIn(const insn::ForInStep &instruction);
   Node *stepGenerically(Reg iterator, Reg next);
   void stepString(const insn::IterStep &instruction, Node *index);
-  void finishStepIf(Node *isDone, Reg destination, uint32_t target, Reg next, Node *finalNext);
+  void finishStepIf(Node *isDone, Reg destination, uint32_t target, Reg next, Node *finalNext,
+                    const std::function<void()> &beforeLeaving = {});
   bool closesNothing(const Activation &activation, const HandlerRecord &handler) const;
 
   // Calls.cpp
@@ -321,6 +322,7 @@ private:
   Node *inlineMethod(const CallOperands &call, const BuiltinInfo &info);
   Node *inlineNumberTest(const CallOperands &call, const BuiltinInfo &info);
   Node *inlineCollectionMethod(const CallOperands &call, const BuiltinInfo &info);
+  bool isUntouchedLiteral(const Node *value) const;
   Node *inlineForwardedCall(const CallOperands &call, const BuiltinInfo &info);
   bool guardHarmlessOperands(const CallOperands &call, const BuiltinInfo &info);
   TypeSet predictedOperand(const Node *value) const;

@@ -52,10 +52,12 @@ Node *GraphBuilder::stepGenerically(Reg iterator, Reg next) {
 }
 
 void GraphBuilder::finishStepIf(Node *isDone, Reg destination, uint32_t target, Reg next,
-                                Node *finalNext) {
+                                Node *finalNext, const std::function<void()> &beforeLeaving) {
   auto [done, goesOn] = branch(isDone);
   std::vector<Node *> registers = frame->registers;
   block = done;
+  if (beforeLeaving)
+    beforeLeaving();
   frame->registers[next] = finalNext;
   frame->registers[destination] = undefined();
   addEdge(*frame, target);
@@ -77,13 +79,19 @@ void GraphBuilder::stepIterator(const insn::IterStep &instruction) {
   Node *index = toInt(reg(instruction.next), types::Int32).value;
   guardElements(iterator, type);
   Node *length = loadLength(*this, iterator, type);
-  // A typed array that is detached or out of bounds has no length, and throws here.
-  if (type.is(types::TypedArray))
-    guard(either(equal(index, integer(0)),
-                 below(sub(length, integer(1)), integer(kIterationDone - 1))),
-          ExitReason::OutOfBounds);
+  // A typed array that is detached or out of bounds has no length, and the runtime throws.
+  auto checkBounds = [&] {
+    if (!type.is(types::TypedArray))
+      return;
+    Join join(*this);
+    join.addIf(equal(length, integer(0)), BranchHint::Unlikely, [&] {
+      return callHelper(Helper::IteratorStep, {iterator, reg(instruction.next)},
+                        types::Any | types::Empty);
+    });
+    join.finish(tagged(Value::empty()));
+  };
   finishStepIf(invert(below(index, length)), instruction.dst, instruction.done, instruction.next,
-               tagged(Value::int32(kIterationDone)));
+               tagged(Value::int32(kIterationDone)), checkBounds);
   if (type == types::String) {
     stepString(instruction, index);
     return;

@@ -26,6 +26,7 @@ void TemplateEmitter::getNamed(const insn::GetNamed &instruction) {
   findOwnSlot(instruction.object, instruction.cache, outOfLine(done, [&] {
                 code.mov(x86::rsi, x86::rax);
                 code.lea(x86::rdx, cacheField(instruction.cache, 0, 0));
+                code.mov(x86::rcx, asmjit::imm(&function.unit->strings[instruction.name]));
                 callWithSite(reinterpret_cast<const void *>(&baseline::getNamed), {});
               }));
   code.mov(x86::rax, x86::ptr(x86::rax, x86::rcx));

@@ -132,8 +132,13 @@ const void *operatorOf(Opcode opcode) {
   }
 }
 
-Result<Value> getNamed(SiteFeedback &site, Value object, PropertyCache &cache) {
-  Value value = tryCachedLoad(object, cache);
+Result<Value> getNamed(SiteFeedback &site, Value object, PropertyCache &cache, const Value &key) {
+  // Once a site has seen too many receivers, there is nothing more to note.
+  Value value =
+      site.isOverflowed(Observation::Kind::Header) &&
+              (cache.isMegamorphic || (object.isObject() && object.asObject()->isDictionary()))
+          ? tryGlobalLoad(rt, object, PropertyKey::fromName(key))
+          : tryCachedLoad(object, cache);
   return value.isEmpty() ? getAnyNamed(site, object, cache) : value;
 }
 

@@ -21,7 +21,7 @@ const void *visitBlock(uint32_t block);
 /// The function for an operator, which takes the site and the operands. Null if it has none.
 const void *operatorOf(Opcode opcode);
 
-Result<Value> getNamed(SiteFeedback &site, Value object, PropertyCache &cache);
+Result<Value> getNamed(SiteFeedback &site, Value object, PropertyCache &cache, const Value &key);
 Result<Value> setNamed(SiteFeedback &site, Value object, PropertyCache &cache, Value value,
                        const Value &key);
 Result<Value> getKeyed(SiteFeedback &site, Value object, Value key);

@@ -68,28 +68,41 @@ inline DictionaryEntry *entryAtHint(Object *object, PropertyKey key, const Cache
   return hint.position * 3U < storage->slotCount && entry->key() == key ? entry : nullptr;
 }
 
-/// Empty unless an entry of the cache gives the value with no more than loads.
-[[gnu::always_inline]] inline Value tryCachedLoad(Value receiver, PropertyCache &cache) {
+/// Empty unless the entry, which may be null, gives the value with no more than loads.
+[[gnu::always_inline]] inline Value tryLoadByEntry(Value receiver, const CacheEntry *entry) {
   Object *object = receiver.asObject();
-  ShapeIndex shape = receiver.isObject()   ? object->shapeIndex()
-                     : receiver.isString() ? kStringShape
-                                           : 0;
-  const CacheEntry *entry = findEntry(cache, shape);
   if (!entry)
     return Value::empty();
-  if (entry->action == CacheAction::InheritedSlot) [[likely]]
-    return *entry->slot;
   if (entry->action == CacheAction::InlineSlot)
     return object->inlineSlots()[entry->position];
-  if (entry->action == CacheAction::ArrayLength)
-    return Value::integer(object->as<Array>()->length);
+  if (entry->action == CacheAction::InheritedSlot)
+    return *entry->slot;
   if (entry->action == CacheAction::OutOfLineSlot)
     return object->storage->slots()[entry->position];
+  if (entry->action == CacheAction::ArrayLength)
+    return Value::integer(object->as<Array>()->length);
   if (entry->action == CacheAction::StringLength)
     return Value::int32(static_cast<int32_t>(receiver.asString()->length));
-  // A dictionary may have got the key since.
-  return entry->action == CacheAction::Missing && !object->isDictionary() ? Value::undefined()
-                                                                          : Value::empty();
+  return entry->action == CacheAction::Missing ? Value::undefined() : Value::empty();
+}
+
+[[gnu::always_inline]] inline Value tryCachedLoad(Value receiver, PropertyCache &cache) {
+  if (receiver.isObject()) [[likely]]
+    return tryLoadByEntry(receiver, findEntry(cache, receiver.asObject()->shapeIndex()));
+  return tryLoadByEntry(receiver, receiver.isString() ? findEntry(cache, kStringShape) : nullptr);
+}
+
+/// The same through the global cache, and for a plain property of a dictionary.
+[[gnu::always_inline]] inline Value tryGlobalLoad(Runtime &rt, Value receiver, PropertyKey key) {
+  if (!receiver.isObject())
+    return Value::empty();
+  Object *object = receiver.asObject();
+  if (!object->isDictionary())
+    return tryLoadByEntry(receiver, rt.caches->findGlobal(Access::Get, object->shapeIndex(), key));
+  const DictionaryEntry *found = object->storage->find(key);
+  return found && !(found->attributes() & (attribute::kAccessor | attribute::kLazy))
+             ? found->value
+             : Value::empty();
 }
 
 /// `entry` is for the object's shape. Returns false if it takes more than a store.

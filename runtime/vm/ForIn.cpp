@@ -30,6 +30,10 @@ bool inheritsEnumerables(Runtime &rt, Object *object) {
   return false;
 }
 
+Result<bool> stillHas(Runtime &rt, Object *object, PropertyKey key) {
+  return key.isIndex() ? object->hasIndex(rt, key.asIndex()) : object->hasProperty(rt, key);
+}
+
 /// ECMA-262 #sec-enumerate-object-properties
 Result<ValueArray *> enumerableKeysOfChain(Runtime &rt, Object *object) {
   // Proxies can make the chain endless.
@@ -82,7 +86,7 @@ Result<Value> forInStep(Runtime &rt, Value stateValue) {
     Value key = state->keys->data()[state->position++];
     // A key that has been deleted in the meantime is skipped.
     if (state->object->shapeIndex() == state->shape || state->object->hooks().proxyTarget ||
-        TRY(state->object->hasProperty(rt, must(toPropertyKey(rt, key)))))
+        TRY(stillHas(rt, state->object, must(toPropertyKey(rt, key)))))
       return key;
   }
   return Value::empty();

@@ -218,8 +218,8 @@ template <Effects Allowed>
 
 /// `key` is not an index, and `cache` may be null.
 template <Effects Allowed>
-[[gnu::always_inline]] inline Result<Value> getByName(Runtime &rt, Value receiver, PropertyKey key,
-                                                      PropertyCache *cache) {
+[[gnu::noinline]] Result<Value> getByName(Runtime &rt, Value receiver, PropertyKey key,
+                                          PropertyCache *cache) {
   ShapeIndex shape = cacheShapeOf(rt, receiver);
   const CacheEntry *entry = cache && shape != 0 ? findEntry(*cache, shape) : nullptr;
   if (receiver.isObject() && receiver.asObject()->isDictionary()) {
@@ -242,10 +242,25 @@ template <Effects Allowed>
   return applyGet<Allowed>(rt, receiver, *entry);
 }
 
-template <Effects Allowed> Result<Value> getByIndex(Runtime &rt, Value receiver, uint32_t index) {
+/// What most accesses find takes no call, and so no native frame.
+template <Effects Allowed>
+[[gnu::always_inline]] inline Result<Value> getThroughCache(Runtime &rt, Value receiver,
+                                                            PropertyKey key, PropertyCache &cache) {
+  Value value =
+      cache.isMegamorphic ? tryGlobalLoad(rt, receiver, key) : tryCachedLoad(receiver, cache);
+  return value.isEmpty() ? getByName<Allowed>(rt, receiver, key, &cache) : value;
+}
+
+template <Effects Allowed>
+[[gnu::noinline]] Result<Value> getByIndex(Runtime &rt, Value receiver, uint32_t index) {
   if (Value value = loadElement(receiver, index); !value.isEmpty())
     return value;
   PropertyKey key = PropertyKey::fromIndex(index);
+  if (receiver.hasKind(CellKind::ArraySlow) || receiver.hasKind(CellKind::Object))
+    if (Value value =
+            receiver.asObject()->isDictionary() ? tryGlobalLoad(rt, receiver, key) : Value::empty();
+        !value.isEmpty())
+      return value;
   if (receiver.isString() && index < receiver.asString()->length)
     return String::fromCodeUnit(rt, receiver.asString()->flatten(rt)->at(index));
   if (receiver.is<TypedArray>())
@@ -262,9 +277,12 @@ template <Effects Allowed> Result<Value> getByIndex(Runtime &rt, Value receiver,
   return Allowed == Effects::Any ? getUncached(rt, receiver, key) : Value::empty();
 }
 
-template <Effects Allowed> Result<Value> getByKey(Runtime &rt, Value receiver, PropertyKey key) {
-  return key.isIndex() ? getByIndex<Allowed>(rt, receiver, key.asIndex())
-                       : getByName<Allowed>(rt, receiver, key, nullptr);
+template <Effects Allowed>
+[[gnu::always_inline]] inline Result<Value> getByKey(Runtime &rt, Value receiver, PropertyKey key) {
+  if (key.isIndex())
+    return getByIndex<Allowed>(rt, receiver, key.asIndex());
+  Value value = tryGlobalLoad(rt, receiver, key);
+  return value.isEmpty() ? getByName<Allowed>(rt, receiver, key, nullptr) : value;
 }
 
 //===----------------------------------------------------------------------===//
@@ -439,11 +457,11 @@ Result<void> defineUncached(Runtime &rt, Object *object, PropertyKey key, Value 
 } // namespace
 
 Result<Value> getNamed(Runtime &rt, Value object, PropertyKey key, PropertyCache &cache) {
-  return getByName<Effects::Any>(rt, object, key, &cache);
+  return getThroughCache<Effects::Any>(rt, object, key, cache);
 }
 
 Value getNamedPure(Runtime &rt, Value object, PropertyKey key, PropertyCache &cache) {
-  return getByName<Effects::None>(rt, object, key, &cache).value();
+  return getThroughCache<Effects::None>(rt, object, key, cache).value();
 }
 
 Result<Value> getProperty(Runtime &rt, Value object, PropertyKey key) {

@@ -21,6 +21,9 @@ SUITES = ["stable", "varied", "dynamic", "regexp", "tools", "hello", "octane"]
 # A process that ends in a millisecond needs many runs to show its best time.
 HELLO_RUN_FACTOR = 15
 
+# The command that runs a program, by the name of its column.
+Peers = dict[str, list[str]]
+
 
 class Failure(Exception):
     """A program could not be built, or did not print what it should."""
@@ -58,7 +61,7 @@ def peak_megabytes(command: list[str], expected: bytes, timeout: float) -> float
         return int(report.read()) / 1024
 
 
-def measure(program: Path, peers: dict[str, str], runs: int, args: argparse.Namespace) -> Result:
+def measure(program: Path, peers: Peers, runs: int, args: argparse.Namespace) -> Result:
     expected = program.with_suffix(".out").read_bytes()
     with tempfile.TemporaryDirectory() as folder:
         executable = Path(folder, program.stem)
@@ -66,7 +69,7 @@ def measure(program: Path, peers: dict[str, str], runs: int, args: argparse.Name
         build_seconds = run_checked(build, b"", args.timeout)
         result = Result(program.stem, build_seconds, executable.stat().st_size / 2**20)
         commands = {"kiln": [str(executable)]}
-        commands |= {name: [path, str(program)] for name, path in peers.items()}
+        commands |= {name: [*command, str(program)] for name, command in peers.items()}
         for engine, command in commands.items():
             result.peak_megabytes[engine] = peak_megabytes(command, expected, args.timeout)
         for _ in range(runs):
@@ -110,11 +113,11 @@ def install_tools(programs: list[Path], kiln: str) -> list[Path]:
     return [folder / program.name for program in programs]
 
 
-def find_peers(suite: str, folder: str | None) -> dict[str, str]:
+def find_peers(suite: str, folder: str | None) -> Peers:
     peers = {}
     for name in ["node", "bun"] + (["qjs"] if suite == "hello" else []):
         if path := shutil.which(name, path=folder):
-            peers[name] = path
+            peers[name] = [path]
         else:
             print(f"{name} is not in {folder or 'PATH'}, so it is left out", file=sys.stderr)
     return peers
@@ -123,6 +126,8 @@ def find_peers(suite: str, folder: str | None) -> dict[str, str]:
 def run_suite(suite: str, programs: list[Path], args: argparse.Namespace) -> bool:
     """Prints the suite's table, and tells whether every program worked."""
     peers = find_peers(suite, args.peers)
+    if args.with_run:
+        peers["run"] = [args.kiln, "run"]
     engines = ["kiln", *peers]
     print_row(
         suite,
@@ -151,6 +156,7 @@ def main() -> int:
     parser.add_argument("--kiln", required=True, help="the compiler to measure")
     parser.add_argument("--peers", metavar="DIR", help="holds node, bun and qjs (default: PATH)")
     parser.add_argument("--octane", metavar="DIR", type=Path, help="holds NAME.cjs and NAME.out")
+    parser.add_argument("--with-run", action="store_true", help="also time kiln run")
     parser.add_argument("--runs", type=int, default=3, help="timed runs of each (default: 3)")
     parser.add_argument("--timeout", type=float, default=120, help="seconds (default: 120)")
     args = parser.parse_intermixed_args()

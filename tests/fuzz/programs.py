@@ -239,9 +239,9 @@ class Generator:
             for index in range(functions)
         ]
         return Part(
-            f"{{ const pools = [{', '.join(pools)}]; for (let i = 0; i < 60; i++) {{",
+            f"try {{ const pools = [{', '.join(pools)}]; for (let i = 0; i < 60; i++) {{",
             calls,
-            "} console.log(hash); }",
+            "} } catch {} console.log(hash);",
         )
 
     def program(self) -> Part:

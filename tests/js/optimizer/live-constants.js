@@ -41,6 +41,12 @@ buffer.resize(32);
 console.log(repeat(touch));
 console.log(repeat((i) => { if (i === 2990) buffer.transfer(); return touch(i); }));
 
+const bytes = new Uint8Array(2);
+const total = (list) => { let sum = 0; try { for (const byte of list) sum += byte + 1; } catch (error) { return error.name; } return sum; };
+console.log(repeat(() => total(bytes) + total(new Uint8Array(0))));
+bytes.buffer.transfer();
+console.log(total(bytes));
+
 function Animal() {}
 function Dog() {}
 Dog.prototype = Object.create(Animal.prototype);
