@@ -3,6 +3,7 @@
 #include "jit/tiering/Tiers.h"
 #include "runtime/modules/ModuleFiles.h"
 #include "runtime/node/EmbeddedFiles.h"
+#include "runtime/node/Output.h"
 #include "runtime/vm/Program.h"
 #include "runtime/vm/SourceFile.h"
 
@@ -24,6 +25,13 @@ int main(int argc, char **argv) {
   mountEmbeddedFiles(kilnArchive);
   // Programs compare argv[1] with their own path, to tell whether they are the entry file.
   std::string entryPath(embeddedEntryFile()->path());
+  // A program that starts its own executable takes it for Node, and names the script to run.
+  const char *script = secure_getenv("KILN_SCRIPT");
+  bool runsOtherScript = script != nullptr && entryPath != script;
+  if (runsOtherScript)
+    entryPath = script;
+  if (script != nullptr)
+    unsetenv("KILN_SCRIPT");
   std::string ownPath = canonicalPath("/proc/self/exe");
   std::vector<const char *> arguments{ownPath.c_str(), entryPath.c_str()};
   arguments.insert(arguments.end(), argv + std::min(argc, 1), argv + argc);
@@ -32,5 +40,12 @@ int main(int argc, char **argv) {
   // The list is newest first, and the entry file was made before the other modules.
   for (Unit *unit = rt.units; unit != &entry; unit = unit->next)
     offerUnit(*unit);
-  return runProgram(rt, entry);
+  if (!runsOtherScript)
+    return runProgram(rt, entry);
+  offerUnit(entry);
+  Result<Unit *> other = takeUnitOf(rt, entryPath);
+  if (!other.isException())
+    return runProgram(rt, *other.value());
+  writeOutput(Stream::Error, takeErrorMessage(rt) + '\n');
+  return 1;
 }

@@ -2,6 +2,7 @@
 
 #include "runtime/node/CallSites.h"
 
+#include "runtime/builtins/core/Error.h"
 #include "runtime/node/Library.h"
 #include "runtime/vm/Runtime.h"
 #include "runtime/vm/StackTrace.h"
@@ -39,6 +40,15 @@ Object *describeCall(Runtime &rt, CodePosition position) {
 }
 
 } // namespace
+
+Result<String *> headingOfStack(Runtime &rt, Object *error) {
+  // The errors of the builtin modules add their code.
+  Value method = lookupProperty(rt, error, names::toString).value;
+  const Unit *unit = method.isCallable() ? method.as<Function>()->code->unit : nullptr;
+  if (unit && unit->image.fileName().starts_with("node:"))
+    return toString(rt, TRY(call(rt, method, error)));
+  return errorToString(rt, This{error});
+}
 
 std::string typeNameOf(const Code &code) {
   Image image = code.unit->image;

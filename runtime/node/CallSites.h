@@ -10,6 +10,9 @@ namespace kiln {
 
 struct Array;
 
+/// The first line of a `stack`. As in Node, it has the name and message of when it is first read.
+Result<String *> headingOfStack(Runtime &rt, Object *error);
+
 /// What V8 puts before the name of a method: the class that declares it, or "Object". V8 asks the
 /// receiver, which compiled code does not keep. Empty for any other function.
 std::string typeNameOf(const Code &code);

@@ -8,6 +8,7 @@
 #include "runtime/node/Output.h"
 #include "runtime/node/Process.h"
 
+#include <cmath>
 #include <cstdio>
 #include <unistd.h>
 
@@ -106,6 +107,23 @@ public:
     return {};
   }
 
+  /// For a Map or a Set, whose entries are all that the table shows.
+  Result<void> addEntries(OrderedTable *collection) {
+    bool isMap = collection->is<Map>();
+    columns = {{"(iteration index)"}};
+    if (isMap)
+      columns.push_back({"Key"});
+    TableCursor cursor{collection};
+    while (const Value *entry = cursor.advance(rt)) {
+      Value value = entry[isMap];
+      columns[0].push_back(std::to_string(columns[0].size() - 1));
+      if (isMap)
+        TRY(setCell(columns[1], entry[0]));
+      TRY(setCell(values, value));
+    }
+    return {};
+  }
+
   std::string render() {
     if (values.size() > 1)
       columns.push_back(values);
@@ -142,7 +160,9 @@ private:
     column.resize(columns[0].size());
     bool isBig = value.isObject() && !value.is<Array>() &&
                  TRY(enumerableOwnKeys(rt, value.asObject()))->length > 2;
-    return appendInspection(rt, column.back(), value, {.depth = isBig ? -1.0 : 0.0});
+    return appendInspection(
+        rt, column.back(), value,
+        {.depth = isBig ? -1.0 : 0.0, .maxArrayLength = 3, .breakLength = INFINITY});
   }
 
   Runtime &rt;
@@ -155,6 +175,10 @@ private:
 
 Result<String *> renderTable(Runtime &rt, Value data, Value columns) {
   Table table(rt);
+  if (data.is<Map>() || data.is<Set>()) {
+    TRY(table.addEntries(static_cast<OrderedTable *>(data.asObject())));
+    return String::fromUtf8(rt, table.render());
+  }
   if (columns.is<Array>())
     TRY(table.fixColumns(columns));
   for (Value key : TRY(enumerableOwnKeys(rt, data.asObject()))->values())

@@ -49,6 +49,10 @@ inline constexpr LazyProperties kLazyProcessMembers[] = {
      "hasUncaughtExceptionCaptureCallback"},
 };
 
+/// Of `process`, if it was forked.
+inline constexpr LazyProperties kLazyChannelMembers[] = {
+    {"internal/process/channel", "send disconnect connected channel"}};
+
 /// Of the prototype of `process`.
 inline constexpr LazyProperties kLazyEmitterMembers[] = {
     {"internal/process/events",

@@ -68,6 +68,7 @@ bool mayUseLibrary(std::string_view source, const NameSet &names) {
          (source.find("export") != std::string_view::npos &&
           source.find("from") != std::string_view::npos) ||
          reaches("process", kLazyProcessMembers) || reaches("process", kLazyEmitterMembers) ||
+         reaches("process", kLazyChannelMembers) ||
          reaches("performance", kLazyPerformanceMembers) || reaches("globalThis", {}) ||
          reaches("global", {}) ||
          std::ranges::any_of(kLazyGlobals, [&](const LazyProperties &group) {

@@ -16,6 +16,7 @@
 #include <cstdio>
 #include <cstring>
 #include <ctime>
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -99,6 +100,19 @@ Result<Value> residentSize(Runtime &, Function *, CallArgs) {
 double millisecondsSinceStart() {
   static int64_t start = monotonicNanoseconds();
   return (monotonicNanoseconds() - start) / 1e6;
+}
+
+int channelDescriptor() {
+  static int descriptor = [] {
+    const char *text = std::getenv("NODE_CHANNEL_FD");
+    int number = text ? static_cast<int>(std::strtol(text, nullptr, 10)) : -1;
+    // The children of this process must not take it for theirs.
+    unsetenv("NODE_CHANNEL_FD");
+    if (number >= 0)
+      fcntl(number, F_SETFD, FD_CLOEXEC);
+    return number;
+  }();
+  return descriptor;
 }
 
 Result<void> requireCallback(Runtime &rt, Value value) {
@@ -210,6 +224,8 @@ Result<Object *> processCpuUsage(Runtime &rt, Value since) {
 KILN_SET_UP("process")
 void setUpProcess(Runtime &rt, Object *process) {
   millisecondsSinceStart();
+  if (channelDescriptor() >= 0)
+    defineLazyProperties(rt, process, kLazyChannelMembers);
   Array *argv = Array::create(rt);
   for (const char *argument : rt.arguments)
     argv->push(rt, String::fromUtf8(rt, argument));

@@ -12,6 +12,9 @@ double millisecondsSinceStart();
 Result<bool> emitProcessEvent(Runtime &rt, std::string_view event,
                               std::initializer_list<Value> args);
 
+/// The descriptor of the channel to the parent that forked this process, or -1.
+int channelDescriptor();
+
 /// What process.exitCode says.
 Result<int> currentExitCode(Runtime &rt);
 /// Emits 'exit', once, and gives the exit code.

@@ -9,6 +9,9 @@
 
 #include <algorithm>
 #include <cstring>
+#include <memory>
+#include <unicode/ustring.h>
+#include <unicode/utf8.h>
 
 namespace kiln {
 namespace {
@@ -41,26 +44,6 @@ template <typename Char> uint32_t unionOfBits(std::basic_string_view<Char> text)
   for (Char c : text)
     bits |= c;
   return bits;
-}
-
-/// Decodes as the Encoding Standard does: each maximal ill-formed prefix is one U+FFFD.
-char32_t decodeUtf8(std::string_view text, size_t &offset) {
-  auto lead = static_cast<uint8_t>(text[offset++]);
-  if (lead < 0x80)
-    return lead;
-  if (lead < 0xC2 || lead > 0xF4)
-    return unicode::kReplacement;
-  int remaining = lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3;
-  uint8_t low = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-  uint8_t high = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-  char32_t codePoint = lead & (0x3F >> remaining);
-  for (; remaining > 0; --remaining, ++offset, low = 0x80, high = 0xBF) {
-    uint8_t byte = offset < text.size() ? text[offset] : 0;
-    if (byte < low || byte > high)
-      return unicode::kReplacement;
-    codePoint = codePoint << 6 | (byte & 0x3F);
-  }
-  return codePoint;
 }
 
 template <typename A, typename B> int compareChars(std::span<const A> a, std::span<const B> b) {
@@ -105,17 +88,13 @@ String *String::fromUtf16(Runtime &rt, std::u16string_view text) {
 String *String::fromUtf8(Runtime &rt, std::string_view text) {
   if (unionOfBits(text) < 0x80)
     return fromLatin1(rt, text);
-  std::u16string units;
-  units.reserve(text.size());
-  for (size_t offset = 0; offset < text.size();) {
-    char32_t codePoint = decodeUtf8(text, offset);
-    if (codePoint > 0xFFFF) {
-      units.push_back(leadSurrogateOf(codePoint));
-      codePoint = trailSurrogateOf(codePoint);
-    }
-    units.push_back(static_cast<char16_t>(codePoint));
-  }
-  return fromUtf16(rt, units);
+  // No character has more code units than bytes.
+  auto units = std::make_unique_for_overwrite<char16_t[]>(text.size());
+  int32_t length = 0;
+  UErrorCode status = U_ZERO_ERROR;
+  u_strFromUTF8WithSub(units.get(), text.size(), &length, text.data(), text.size(),
+                       unicode::kReplacement, nullptr, &status);
+  return fromUtf16(rt, std::u16string_view(units.get(), length));
 }
 
 String *String::fromCodeUnit(Runtime &rt, char16_t unit) {
@@ -146,13 +125,22 @@ std::string String::toUtf8(Runtime &rt) {
 
 void String::appendUtf8To(Runtime &rt, std::string &out) {
   flatten(rt);
+  size_t start = out.size();
   if (isTwoByte()) {
-    out += unicode::toUtf8(utf16());
+    out.resize(start + size_t{length} * 3);
+    int32_t size = 0;
+    UErrorCode status = U_ZERO_ERROR;
+    u_strToUTF8WithSub(&out[start], length * 3, &size, utf16Chars(), length, unicode::kReplacement,
+                       nullptr, &status);
+    out.resize(start + size);
   } else if (unionOfBits(latin1()) < 0x80) {
     out += latin1();
   } else {
+    out.resize(start + size_t{length} * 2);
+    char *bytes = out.data();
     for (Latin1Char c : latin1())
-      unicode::appendUtf8(out, c);
+      U8_APPEND_UNSAFE(bytes, start, c);
+    out.resize(start);
   }
 }
 

@@ -75,7 +75,7 @@ Thrown throwNew(Runtime &rt, IntrinsicId prototype, String *message) {
 
 Object *createError(Runtime &rt, Object *prototype, String *message, const Code *skipThrough) {
   auto *error = createObject<Object>(rt, prototype, CellKind::Error);
-  captureStackTrace(rt, error, skipThrough, message);
+  captureStackTrace(rt, error, skipThrough);
   if (message)
     error->addSlot(rt, names::message, message, attribute::kHidden);
   return error;

@@ -23,8 +23,6 @@ struct StackTrace : Cell {
     return {reinterpret_cast<CodePosition *>(this + 1), count};
   }
 
-  Value name;
-  Value message;
   /// Null until it is formatted.
   String *text;
   /// Null unless setOrigin has been called.
@@ -57,15 +55,11 @@ uint32_t sourceOffsetOf(CodePosition position) {
   return position.code->unit->image.sourceOffset(*position.code->record, position.offset);
 }
 
-Result<String *> format(Runtime &rt, StackTrace *trace) {
+Result<String *> format(Runtime &rt, Object *error, StackTrace *trace) {
   std::string calls;
   for (CodePosition position : trace->positions())
     calls += "\n    at " + formatCall(position);
-  String *name = trace->name.isUndefined() ? atomize(rt, "Error") : TRY(toString(rt, trace->name));
-  String *message =
-      trace->message.isUndefined() ? String::empty() : TRY(toString(rt, trace->message));
-  Value parts[] = {name, atomize(rt, name->length != 0 && message->length != 0 ? ": " : ""),
-                   message, String::fromUtf8(rt, calls)};
+  Value parts[] = {TRY(headingOfStack(rt, error)), String::fromUtf8(rt, calls)};
   return concatStrings(rt, parts);
 }
 
@@ -96,7 +90,7 @@ Result<Value> getStack(Runtime &rt, Function *, Value receiver, const Value *, u
     holder->defineDirect(rt, symbols::stackTrace, prepared, attribute::kWritable);
     return prepared;
   }
-  rt.heap.store(trace, trace->text, TRY(format(rt, trace)));
+  rt.heap.store(trace, trace->text, TRY(format(rt, holder, trace)));
   return trace->text;
 }
 
@@ -145,7 +139,7 @@ Value stackAccessor(Runtime &rt) {
   addInterpretedBelow(UINTPTR_MAX);
 }
 
-void captureStackTrace(Runtime &rt, Object *object, const Code *skipThrough, String *message) {
+void captureStackTrace(Runtime &rt, Object *object, const Code *skipThrough) {
   size_t limit = frameLimit(rt);
   std::vector<CodePosition> positions;
   positions.reserve(kDefaultFrameLimit);
@@ -156,12 +150,8 @@ void captureStackTrace(Runtime &rt, Object *object, const Code *skipThrough, Str
     kept = {skipped + 1, kept.end()};
   kept = kept.first(std::min(limit, kept.size()));
 
-  Value name = dataProperty(rt, object, names::name);
-  Value text = message ? message : dataProperty(rt, object, names::message);
   auto *trace =
       rt.heap.allocateCell<StackTrace>(Cell::makeHeader(StackTrace::kKind), kept.size_bytes());
-  trace->name = name;
-  trace->message = text;
   trace->text = trace->origin = nullptr;
   trace->count = kept.size();
   std::ranges::copy(kept, trace->positions().begin());
@@ -211,8 +201,6 @@ std::string describeOrigin(Runtime &rt, Value error) {
 
 void traceStackTrace(Tracer &tracer, Cell *cell) {
   auto *trace = cell->as<StackTrace>();
-  tracer.visit(trace->name);
-  tracer.visit(trace->message);
   tracer.visit(trace->text);
   tracer.visit(trace->origin);
 }

@@ -13,9 +13,7 @@ void collectStack(Runtime &rt, size_t limit, std::vector<CodePosition> &position
                   bool withBuiltins = false);
 
 /// Gives `object` a `stack` property, which is formatted when first read. See createError.
-/// `message`, if given, is the one that the object is about to get.
-void captureStackTrace(Runtime &rt, Object *object, const Code *skipThrough = nullptr,
-                       String *message = nullptr);
+void captureStackTrace(Runtime &rt, Object *object, const Code *skipThrough = nullptr);
 
 /// A line of a stack trace, without its `at`.
 std::string formatCall(CodePosition position);

@@ -1,4 +1,12 @@
-const { exec, execFile, execFileSync, execSync, spawn, spawnSync } = require("node:child_process");
+const {
+  exec,
+  execFile,
+  execFileSync,
+  execSync,
+  fork,
+  spawn,
+  spawnSync,
+} = require("node:child_process");
 const { once } = require("node:events");
 const { text } = require("node:stream/consumers");
 const { promisify } = require("node:util");
@@ -46,7 +54,20 @@ show(
   () => spawn(""),
   () => spawn("a", "b"),
 );
+const replier = require.resolve("./replier.js");
+const converse = (child) =>
+  new Promise((resolve) => {
+    const log = record(child, "disconnect");
+    child.on("message", (message) =>
+      log.push(message) === 1 ? child.send({ big }) : child.disconnect(),
+    );
+    Promise.all([once(child, "exit"), once(child, "disconnect")]).then(([[code]]) =>
+      resolve([log, code, child.connected]),
+    );
+  });
 showAsync(
+  () => converse(fork(replier, ["--an", "argument"], { execArgv: ["--no-warnings"] })),
+  () => execFileSync(process.execPath, [replier, "alone"], { encoding: "utf8" }),
   () => untilClosed(spawn("sh", ["-c", "exit 4"])),
   () => untilClosed(spawn("/no/such/program")),
   () => ((child) => (child.kill("SIGKILL"), untilClosed(child)))(spawn("sleep", ["5"])),

@@ -50,7 +50,21 @@ const ordered = (action) =>
       ))([]),
   );
 
+const heading = (error) => error.stack.split("\n")[0];
+console.table(new Map([["a", [1, 2, 3, 4]]]));
+console.table(new Set([1]));
 show(
+  () => heading(Object.assign(new Error("first"), { name: "Renamed", message: "second" })),
+  () =>
+    ((error) => [heading(error), heading(Object.assign(error, { message: "b" }))])(new Error("a")),
+  () =>
+    [() => fs.statSync(), () => require("node:assert").fail(), () => atob("*")].map((action) => {
+      try {
+        action();
+      } catch (error) {
+        return heading(error);
+      }
+    }),
   () =>
     ((timer) => [process.getActiveResourcesInfo().includes("Timeout"), clearTimeout(timer)])(
       setTimeout(() => {}, 9),

@@ -2,6 +2,7 @@
 
 #include "runtime/node/EmbeddedFiles.h"
 #include "runtime/node/Output.h"
+#include "runtime/node/Process.h"
 #include "runtime/node/bindings/Loop.h"
 
 #include <gnu/libc-version.h>
@@ -170,6 +171,8 @@ void defineSystemBinding(Runtime &rt, Object *object) {
   exports.function<describeUsage>("usage");
   exports.function<loadAverages>("loadAverages");
   exports.function<changeDirectory>("changeDirectory");
+  exports.function<[](Runtime &) { return channelDescriptor(); }>("channelDescriptor");
+  exports.function<[](Runtime &) { return embeddedEntryFile() != nullptr; }>("isBuiltExecutable");
   exports.function<sendSignal>("kill");
   exports.function<priorityOf>("priority");
   exports.function<listActiveResources>("activeResources");

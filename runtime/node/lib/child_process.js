@@ -2,7 +2,14 @@
 const binding = require("binding/spawn");
 const watchers = require("binding/watchers");
 const EventEmitter = require("events");
-const { AbortError, checkSignal, codedError, errnoError, whenAborted } = require("internal/errors");
+const {
+  AbortError,
+  checkSignal,
+  codedError,
+  errnoError,
+  unsupported,
+  whenAborted,
+} = require("internal/errors");
 const { customPromisify, defineHidden } = require("internal/properties");
 const { signalName, signalNumber } = require("internal/signals");
 const { splitArguments, toLaunch } = require("internal/spawn_options");
@@ -44,6 +51,10 @@ class ChildProcess extends EventEmitter {
     for (const stream of this.stdio.slice(1).filter(Boolean)) {
       this.#awaited++;
       stream.on("close", () => this.#closeIfDone()).read(0);
+    }
+    if (launch.channelIndex >= 0) {
+      require("internal/channel").attachChannel(this, this.stdio[launch.channelIndex]);
+      this.stdio[launch.channelIndex] = null;
     }
     process.nextTick(() =>
       error ? this.#finish(error, 0, spawnError(error, "spawn", launch)) : this.emit("spawn"),
@@ -102,6 +113,25 @@ function spawn(file, givenArgs, givenOptions) {
   if (signal?.aborted) process.nextTick(abort);
   else if (signal) child.once("exit", whenAborted(signal, abort));
   return child;
+}
+
+function fork(script, givenArgs, givenOptions) {
+  const [args, options] = splitArguments(givenArgs, givenOptions);
+  const {
+    execPath = process.execPath,
+    execArgv = [],
+    silent,
+    stdio = silent ? "pipe" : "inherit",
+  } = options;
+  if (options.serialization === "advanced")
+    throw unsupported("the 'advanced' serialization of fork");
+  const streams = Array.isArray(stdio) ? stdio : [stdio, stdio, stdio, "ipc"];
+  const { toPath } = require("internal/fs/arguments");
+  return spawn(execPath, [...execArgv, toPath(script, "modulePath"), ...args], {
+    ...options,
+    stdio: streams,
+    shell: false,
+  });
 }
 
 const decode = (bytes, encoding) =>
@@ -228,6 +258,7 @@ Object.assign(exports, {
   execFile,
   execFileSync,
   execSync: (command, options) => execFileSync(command, throughShell(options)),
+  fork,
   spawn,
   spawnSync,
 });

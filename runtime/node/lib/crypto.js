@@ -2,7 +2,7 @@
 const binding = require("binding/hash");
 const { Buffer } = require("buffer");
 const errors = require("internal/errors");
-const { defineLazy, inherit } = require("internal/properties");
+const { defineHidden, defineLazy, inherit } = require("internal/properties");
 
 const { checkFunction, checkInteger, checkString, codedError, invalidType } = errors;
 const state = Symbol("state");
@@ -64,33 +64,31 @@ function unfinishedState(hash) {
   return hash[state];
 }
 
-// A hash is also a Transform. Few are used as one, so the streams are loaded only when something
-// that a hash lacks is looked up.
+// A hash is also a Transform. Few are used as one, so it is set up as one only when that shows.
 function Digester() {}
-const transformPrototype = () => require("stream").Transform.prototype;
-Object.setPrototypeOf(
-  Digester.prototype,
-  new Proxy(
-    {},
-    {
-      getPrototypeOf: transformPrototype,
-      get(target, key, hash) {
-        if (key !== "_readableState" && key !== "_writableState" && key !== "_events") {
-          return key in Object.prototype
-            ? Object.prototype[key]
-            : Reflect.get(transformPrototype(), key, hash);
-        }
-        if (!Object.hasOwn(hash, state)) return undefined;
-        hash._events = undefined;
-        require("stream").Transform.call(hash);
-        return hash[key];
-      },
+for (const key of ["_readableState", "_writableState", "_events"]) {
+  Object.defineProperty(Digester.prototype, key, {
+    configurable: true,
+    get() {
+      if (!Object.hasOwn(this, state)) return undefined;
+      this._events = undefined;
+      require("stream").Transform.call(this);
+      return this[key];
     },
-  ),
-);
+    set(value) {
+      defineHidden(this, key, value);
+    },
+  });
+}
+
+// Programs that want only randomness never load the streams.
+function initialize(hash, inner, outer) {
+  if (Object.getPrototypeOf(Digester) === Function.prototype)
+    inherit(Digester, require("stream").Transform);
+  hash[state] = { inner, outer, result: null };
+}
 
 Object.assign(Digester.prototype, {
-  [state]: undefined,
   update(data, encoding) {
     const isEncoded = typeof checkData(data, "data") === "string" && Buffer.isEncoding(encoding);
     binding.update(unfinishedState(this).inner, isEncoded ? Buffer.from(data, encoding) : data);
@@ -122,7 +120,7 @@ function Hash(algorithm) {
     algorithm instanceof Hash
       ? Buffer.from(unfinishedState(algorithm).inner)
       : binding.start(digest.index);
-  this[state] = { inner, outer: null, result: null };
+  initialize(this, inner, null);
 }
 inherit(Hash, Digester, {
   copy() {
@@ -133,7 +131,7 @@ inherit(Hash, Digester, {
 function Hmac(algorithm, key) {
   if (!(this instanceof Hmac)) return new Hmac(algorithm, key);
   const [inner, outer] = keyedContexts(requireDigest(algorithm), toBytes(key, "key"));
-  this[state] = { inner, outer, result: null };
+  initialize(this, inner, outer);
 }
 inherit(Hmac, Digester);
 

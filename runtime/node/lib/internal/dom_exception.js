@@ -16,7 +16,6 @@ class DOMException extends Error {
     super(undefined, typeof options === "object" ? options : undefined);
     this.#message = `${message}`;
     this.#name = `${typeof options === "object" ? (options?.name ?? "Error") : options}`;
-    this.stack = this.stack.replace(/^.*/, () => this.toString());
   }
 
   get name() {

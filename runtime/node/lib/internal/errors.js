@@ -4,11 +4,12 @@ const { inspect } = require("binding/values");
 // As in Node, the stack and toString show the code, and `name` does not.
 function codedError(Base, code, message, properties) {
   const error = new Base(message);
-  const hidden = (value) => ({ value, writable: true, configurable: true });
-  Object.defineProperty(error, "name", hidden(`${Base.name} [${code}]`));
   Error.captureStackTrace(error, codedError);
-  delete error.name;
-  Object.defineProperty(error, "toString", hidden(describeCodedError));
+  Object.defineProperty(error, "toString", {
+    value: describeCodedError,
+    writable: true,
+    configurable: true,
+  });
   error.code = code;
   return Object.assign(error, properties);
 }

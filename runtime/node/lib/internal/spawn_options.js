@@ -19,9 +19,14 @@ function checkText(text, name) {
 }
 
 function descriptorFor(stream, index) {
-  if (stream === "pipe" || stream === "overlapped" || (stream == null && index < 3)) return PIPED;
+  if (
+    stream === "pipe" ||
+    stream === "overlapped" ||
+    stream === "ipc" ||
+    (stream == null && index < 3)
+  )
+    return PIPED;
   if (stream === "ignore" || stream == null) return IGNORED;
-  if (stream === "ipc") throw unsupported("the 'ipc' channel of child_process");
   const fd =
     stream === "inherit"
       ? index
@@ -40,6 +45,27 @@ function splitArguments(args, options) {
   return [[], args];
 }
 
+// To a program, its own executable is Node. This gives the arguments that make that run a script,
+// and adds to `variables` what it needs. Node's own flags are dropped.
+function asNode(args, cwd, variables) {
+  const at = args.findIndex((arg) => arg[0] !== "-");
+  if (
+    at < 0 ||
+    args.slice(0, at).some((flag) => /^(-[epr]|--(eval|print|require|import))(=|$)/.test(flag))
+  ) {
+    throw unsupported(`running process.execPath with ${args.join(" ") || "no script"}`);
+  }
+  let script = require("path").resolve(cwd, args[at]);
+  try {
+    script = require("module").createRequire(script).resolve(script);
+  } catch {
+    // The child reports it.
+  }
+  if (!require("binding/system").isBuiltExecutable()) return ["run", script, ...args.slice(at + 1)];
+  variables.push(`KILN_SCRIPT=${script}`);
+  return args.slice(at + 1);
+}
+
 function toLaunch(file, givenArgs, options) {
   if (checkText(file, "file") === "") throw invalidValue("file", file, "cannot be empty");
   let args = givenArgs.map((arg, i) => checkText(`${arg}`, `args[${i}]`));
@@ -56,11 +82,16 @@ function toLaunch(file, givenArgs, options) {
       variables.push(checkText(`${name}=${source[name]}`, `options.env['${name}']`));
   }
   const streams = Array.isArray(stdio) ? stdio : [stdio, stdio, stdio];
+  const folder = cwd ? toPath(cwd, "options.cwd") : "";
+  const channelIndex = streams.indexOf("ipc");
+  if (channelIndex >= 0) variables.push(`NODE_CHANNEL_FD=${channelIndex}`);
+  if (file === process.execPath) args = asNode(args, folder, variables);
   return {
     file,
     args: [argv0 ?? file, ...args],
     env: variables,
-    cwd: cwd ? toPath(cwd, "options.cwd") : "",
+    cwd: folder,
+    channelIndex,
     stdio: Array.from({ length: Math.max(streams.length, 3) }, (_, i) =>
       descriptorFor(streams[i], i),
     ),

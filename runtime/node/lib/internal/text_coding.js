@@ -2,7 +2,7 @@
 const binding = require("binding/buffer");
 const { kindOf } = require("binding/values");
 const { checkString, codedError, invalidType } = require("internal/errors");
-const { customInspect, exposeInterface } = require("internal/properties");
+const { customInspect, exposeInterface, inspectAs } = require("internal/properties");
 
 const UTF8 = 0;
 
@@ -125,12 +125,9 @@ class TextDecoder {
     const message = `The encoded data was not valid for encoding ${this.#encoding}`;
     return codedError(TypeError, "ERR_ENCODING_INVALID_ENCODED_DATA", message);
   }
-
-  [customInspect]() {
-    return { encoding: this.encoding, fatal: this.fatal, ignoreBOM: this.ignoreBOM };
-  }
 }
 exposeInterface(TextEncoder);
 exposeInterface(TextDecoder);
+inspectAs(TextDecoder, ({ encoding, fatal, ignoreBOM }) => ({ encoding, fatal, ignoreBOM }));
 
 module.exports = { TextEncoder, TextDecoder };

@@ -130,11 +130,9 @@ class AssertionError extends Error {
         ? describeDifference(actual, expected, operator, `${message}`)
         : (message ?? describeFailure(options)),
     );
-    // The stack shows the code, and `name` does not.
-    defineHidden(this, "name", "AssertionError [ERR_ASSERTION]");
+    defineHidden(this, "name", "AssertionError");
     Error.captureStackTrace(this, stackStartFn ?? new.target);
     Object.assign(this, {
-      name: "AssertionError",
       generatedMessage: !message,
       code: "ERR_ASSERTION",
       actual,

@@ -27,7 +27,12 @@ function configure(locales, given) {
       "false",
   };
   const co = resolved.usage === "search" ? "search" : options.raw("collation");
-  const tag = withKeywords(locale, { co, kn: resolved.numeric, kf: resolved.caseFirst });
+  // The first keyword that ICU sees costs it milliseconds.
+  const tag = withKeywords(locale, {
+    co,
+    kn: options.flag("numeric"),
+    kf: options.raw("caseFirst"),
+  });
   return { resolved, collator: openOnce(tag, resolved.sensitivity, resolved.ignorePunctuation) };
 }
 

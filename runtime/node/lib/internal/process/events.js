@@ -9,6 +9,8 @@ EventEmitter.call(process);
 const watched = new Map();
 
 process._events.newListener = function (name) {
+  // Reading it opens the channel to the parent, if there is one.
+  if (name === "message" || name === "disconnect") process.channel?.ref();
   if (typeof name !== "string" || !name.startsWith("SIG") || watched.has(name)) return;
   const number = require("internal/signals").signals[name];
   if (number)
