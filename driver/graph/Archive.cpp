@@ -7,6 +7,7 @@
 #include "runtime/node/EmbeddedFiles.h"
 
 #include <cstring>
+#include <utility>
 #include <zlib.h>
 
 namespace kiln {
@@ -14,6 +15,9 @@ namespace {
 
 /// Below this, a file costs less to keep than to expand.
 constexpr size_t kMinCompressedSize = 4096;
+
+/// A module's source is read only for stack traces and `toString`, so a large one is compressed.
+constexpr size_t kMinDetachedSourceSize = 1 << 20;
 
 /// Empty unless it saves a fifth.
 std::string compressedForm(std::string_view contents) {
@@ -58,10 +62,12 @@ ImageArray<char> Archive::append(std::string_view text) {
   return {static_cast<uint32_t>(data.size() - text.size()), static_cast<uint32_t>(text.size())};
 }
 
-uint32_t Archive::appendImage(Image image, std::string_view name) {
-  data.resize((data.size() + 7) / 8 * 8);
-  uint32_t start = append(bytesOf(image.bytes())).offset;
+uint32_t Archive::appendImage(Image image, std::string_view name, bool withSource) {
   ImageHeader header = image.header();
+  if (!withSource)
+    header.byteSize = std::exchange(header.source, {}).offset;
+  data.resize((data.size() + 7) / 8 * 8);
+  uint32_t start = append(bytesOf(image.bytes().first(header.byteSize))).offset;
   header.fileName = {header.byteSize, append(name).count};
   header.byteSize += name.size();
   std::memcpy(&data[start], &header, sizeof header);
@@ -84,12 +90,14 @@ Archive::Archive(const ModuleGraph &graph, std::string_view localeData)
     // What a package only might load stays text, which is far smaller.
     if (file.isAnalysed() || (file.bytecode && packageFolderOf(path).empty())) {
       Image image = file.bytecode->image();
-      record.imageOffset = appendImage(image, name);
-      record.stored =
-          image.source() == file.contents
-              ? ImageArray<char>{record.imageOffset + image.header().source.offset, record.size}
-              : append(file.contents);
-    } else {
+      // Erasing types makes the two differ.
+      bool isSource = image.source() == file.contents;
+      bool isDetached = isSource && record.size >= kMinDetachedSourceSize;
+      record.imageOffset = appendImage(image, name, !isDetached);
+      if (isSource && !isDetached)
+        record.stored = {record.imageOffset + image.header().source.offset, record.size};
+    }
+    if (record.stored.offset == 0) {
       std::string packed = compressedForm(file.contents);
       record.stored = append(packed.empty() ? file.contents : packed);
     }

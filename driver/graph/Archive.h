@@ -20,7 +20,7 @@ public:
 
 private:
   ImageArray<char> append(std::string_view text);
-  uint32_t appendImage(Image image, std::string_view name);
+  uint32_t appendImage(Image image, std::string_view name, bool withSource);
 
   std::vector<uint8_t> data;
 };

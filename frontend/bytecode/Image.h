@@ -155,6 +155,7 @@ struct ImportRecord {
   /// kNone for the namespace object.
   uint32_t importName;
   uint32_t slot;
+  /// kNone for the import behind `namespace.name`, which is undefined if there is no such export.
   uint32_t sourceOffset;
 };
 
@@ -184,6 +185,7 @@ struct ImageHeader {
   std::array<uint8_t, 3> padding{};
   /// UTF-8.
   ImageArray<char> fileName;
+  /// The last bytes of a new image. An offset of 0 means that Image::readDetachedSource has it.
   ImageArray<char> source;
   /// Function 0 is the top level.
   ImageArray<FunctionRecord> functions;
@@ -193,7 +195,7 @@ struct ImageHeader {
   ImageArray<ImageArray<uint32_t>> lists;
   /// The variables of GetUnitVar and SetUnitVar.
   ScopeRecord unitScope;
-  /// Only for SourceKind::Module.
+  /// For a CommonJS file, only the names that it seems to export and the files that it passes on.
   ModuleRecord module;
 };
 
@@ -222,7 +224,11 @@ public:
   }
 
   std::string_view fileName() const { return text(header().fileName); }
-  std::string_view source() const { return text(header().source); }
+  std::string_view source() const {
+    return header().source.offset != 0 ? text(header().source) : readDetachedSource(*this);
+  }
+  /// Set by an executable, which keeps the sources of its largest modules compressed.
+  static inline std::string_view (*readDetachedSource)(Image) = nullptr;
   std::span<const FunctionRecord> functions() const { return view(header().functions); }
   const FunctionRecord &function(uint32_t index) const { return functions()[index]; }
   const StringRecord &string(uint32_t index) const { return view(header().strings)[index]; }

@@ -74,7 +74,12 @@ Image EmbeddedFile::image() const {
   return Image(reinterpret_cast<const uint8_t *>(mountedArchive) + imageOffset);
 }
 
-void mountEmbeddedFiles(const EmbeddedArchive &archive) { mountedArchive = &archive; }
+void mountEmbeddedFiles(const EmbeddedArchive &archive) {
+  mountedArchive = &archive;
+  Image::readDetachedSource = [](Image image) {
+    return findEmbedded(image.fileName())->contents();
+  };
+}
 
 const EmbeddedFile *embeddedEntryFile() {
   return mountedArchive ? &inArchive(mountedArchive->files)[mountedArchive->entry] : nullptr;

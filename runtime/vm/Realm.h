@@ -94,9 +94,6 @@ void populateIntrinsic(Runtime &rt, IntrinsicId id, Object *object);
 Result<Value> stepMapIterator(Runtime &rt, Value receiver);
 Result<Value> stepSetIterator(Runtime &rt, Value receiver);
 
-/// Fills in the exports, require, module, __filename and __dirname of a CommonJS file.
-Result<void> createModuleArguments(Runtime &rt, std::string_view fileName,
-                                   std::span<Value, 5> arguments);
 /// Runs what is left to do after the main file, and gives the exit code.
 Result<int> finishProgram(Runtime &rt);
 /// Writes out what the program has printed. Called before any message and before exit.

@@ -53,6 +53,11 @@ expect 0 'tool from disk, with tool true' ./program "$PWD/settings.js"
 expect 0 'tool from disk, with tool true' ./program ./settings
 expect 1 "*/src/main.js:5*Tried $PWD/absent.json*Cannot find module './absent'*" ./program ./absent
 
+put large/main.js "/* $(seq 300000) */" 'function fail() { null.x; }' 'console.log(`${fail}`);' 'fail();'
+expect 0 '*' "$kiln" build large/main.js -o small
+expect 1 '' grep -aF 'function fail' small
+expect 1 'function fail() { null.x; }*at fail (*/main.js:300001:24)*' ./small
+
 put writer/main.js 'const fs = require("fs");' 'const log = `${__dirname}/log.txt`;' \
   'fs.appendFileSync(log, "new");' 'console.log(fs.readFileSync(log, "utf8"));'
 put writer/log.txt old
