@@ -13,8 +13,9 @@ namespace kiln {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kMissingGlobals[] = {"fetch",          "WebSocket",        "WebAssembly",
-                                                "MessageChannel", "BroadcastChannel", "Temporal"};
+constexpr std::string_view kMissingGlobals[] = {
+    "fetch",    "WebSocket",      "WebAssembly",       "MessageChannel",     "BroadcastChannel",
+    "Temporal", "ReadableStream", "CompressionStream", "DecompressionStream"};
 
 ModuleGraph::ModuleGraph(Runtime &rt, const Input &input, const Config &config)
     : rt(rt), input(input) {
