@@ -57,8 +57,13 @@ Node *GraphBuilder::getLength(Node *object, TypeSet predicted) {
 
 void GraphBuilder::guardUsualTypedArray(Node *array, TypeSet type) {
   CellKind kind = kindOfType(type);
-  Node *shape = graph.floating(Op::StaticHeader, Rep::Int, tables.typedArrayHeaderCell(kind));
-  guard(equal(shapeOfHeader(*this, loadHeader(*this, array)), shapeOfHeader(*this, shape)),
+  Node *shape = shapeOfHeader(*this, loadHeader(*this, array));
+  auto isUsual = [&](bool isBuffer) {
+    uint32_t cell = tables.typedArrayHeaderCell(kind, isBuffer);
+    return equal(shape, shapeOfHeader(*this, graph.floating(Op::StaticHeader, Rep::Int, cell)));
+  };
+  Node *isPlain = isUsual(false);
+  guard(kind == CellKind::Uint8Array ? either(isPlain, isUsual(true)) : isPlain,
         ExitReason::WrongShape);
 }
 

@@ -155,8 +155,9 @@ uint32_t ProgramTables::literalHeaderCell(uint32_t layout) {
   return slotFor({NeedRecord::Kind::LiteralHeader, layout}, cellsUsed);
 }
 
-uint32_t ProgramTables::typedArrayHeaderCell(CellKind kind) {
-  return slotFor({NeedRecord::Kind::TypedArrayHeader, static_cast<uint32_t>(kind)}, cellsUsed);
+uint32_t ProgramTables::typedArrayHeaderCell(CellKind kind, bool isBuffer) {
+  return slotFor({NeedRecord::Kind::TypedArrayHeader, static_cast<uint32_t>(kind), isBuffer},
+                 cellsUsed);
 }
 
 void ProgramTables::needCode(FunctionRef function) {

@@ -90,7 +90,7 @@ public:
   uint32_t liveValue(uint64_t bits);
 
   uint32_t literalHeaderCell(uint32_t layout);
-  uint32_t typedArrayHeaderCell(CellKind kind);
+  uint32_t typedArrayHeaderCell(CellKind kind, bool isBuffer);
   /// A cell that starts as 0, for the code to count in.
   uint32_t counterCell() { return cellsUsed++; }
   uint32_t cacheOfSite(uint32_t site) { return caches.add(site); }

@@ -46,7 +46,8 @@ struct NeedRecord {
     Code,
     /// The cell `slot` is the header of object literals with the layout `a`.
     LiteralHeader,
-    /// The cell `slot` is the header of plain typed arrays of the CellKind `a`.
+    /// The cell `slot` is the header of plain typed arrays of the CellKind `a`, or of Buffers if
+    /// `b`.
     TypedArrayHeader,
     /// The cells of binding `a` match nothing.
     Binding,

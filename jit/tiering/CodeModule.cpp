@@ -47,8 +47,9 @@ void CodeModule::prepare(uint32_t id, std::vector<std::pair<Unit *, uint32_t>> &
       break;
     case NeedRecord::Kind::TypedArrayHeader: {
       auto kind = static_cast<CellKind>(need.a);
-      code.cells[need.slot] =
-          pinnedHeader(rt, kind, emptyLayoutOf(kind), intrinsic(typedArrayPrototypeOf(kind)));
+      Object *prototype =
+          intrinsic(need.b != 0 ? IntrinsicId::BufferPrototype : typedArrayPrototypeOf(kind));
+      code.cells[need.slot] = pinnedHeader(rt, kind, emptyLayoutOf(kind), prototype);
       break;
     }
     case NeedRecord::Kind::Binding:

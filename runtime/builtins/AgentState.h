@@ -33,7 +33,6 @@ struct AgentState {
     Object *libraryModules;
     /// From numbers to the values that requests and handles of the event loop hold on to.
     Object *retained;
-    Object *bufferPrototype;
     /// See AsyncContext.h.
     Object *asyncContext;
     /// util.inspect, whose defaultOptions the console follows.

@@ -12,25 +12,22 @@ namespace {
 struct LazyProperty : Record {
   Object *holder;
   String *name;
-  const LazyProperties *group;
+  String *script;
+  Value attributes;
 };
-
-Attributes attributesOf(const LazyProperties &group) {
-  return group.isEnumerable ? attribute::kPlain : attribute::kHidden;
-}
 
 /// Reads it if there is no argument, and else writes it.
 Result<Value> accessLazyProperty(Runtime &rt, Function *callee, Value receiver, const Value *args,
                                  uint32_t count, Value) {
   auto *property = static_cast<LazyProperty *>(callee->captures()[0].asCell());
   PropertyKey key = PropertyKey::fromName(property->name);
-  Attributes attributes = attributesOf(*property->group);
+  auto attributes = static_cast<Attributes>(property->attributes.asInt32());
   if (count != 0) {
     Object *target = TRY(toObject(rt, receiver));
     TRY(target->defineOrThrow(rt, key, PropertyDescriptor::data(args[0], attributes)));
     return Value::undefined();
   }
-  Value value = TRY(getProperty(rt, TRY(requireLibrary(rt, property->group->script)), key));
+  Value value = TRY(getProperty(rt, TRY(requireLibrary(rt, property->script->latin1())), key));
   // The program may have copied the accessor, and put something else in its place.
   PropertyDescriptor current;
   if (property->holder->ordinaryGetOwnProperty(rt, key, current) && current.getter == callee)
@@ -45,12 +42,15 @@ void defineLazyProperties(Runtime &rt, Object *holder, std::span<const LazyPrope
   Code &code = sharedNativeCode(rt, slot, {.entry = accessLazyProperty, .captureCount = 1});
   holder->convertToDictionary(rt);
   for (const LazyProperties &group : groups) {
+    String *script = atomizeStatic(rt, group.script);
+    Attributes attributes = group.isEnumerable ? attribute::kPlain : attribute::kHidden;
     for (auto word : std::views::split(group.names, ' ')) {
       String *name = atomizeStatic(rt, std::string_view(word.begin(), word.end()));
-      Value property = createRecord<LazyProperty>(rt, holder, name, &group);
+      Value property =
+          createRecord<LazyProperty>(rt, holder, name, script, Value::int32(attributes));
       Function *accessor = Function::create(rt, code, &property);
       holder->defineAccessorDirect(rt, PropertyKey::fromName(name), accessor, accessor,
-                                   attributesOf(group) & ~attribute::kWritable);
+                                   attributes & ~attribute::kWritable);
     }
   }
 }

@@ -128,6 +128,11 @@ struct TypedArray : Object {
   /// Also true when the buffer is detached.
   bool isOutOfBounds() const;
   ArrayBuffer *ensureBuffer(Runtime &rt);
+  /// Whether its prototype is one that the protectors watch: that of its kind, or of Buffer.
+  bool hasUsualPrototype(const Runtime &rt, const Realm &realm) const {
+    return realm.isIntrinsic(prototype(rt), typedArrayPrototypeOf(kind())) ||
+           realm.isIntrinsic(prototype(rt), IntrinsicId::BufferPrototype);
+  }
 
   /// Undefined if `index` is out of range.
   Result<Value> getElement(Runtime &rt, uint64_t index);

@@ -142,7 +142,7 @@ void armProtectors(Runtime &rt, IntrinsicId id, Object *object) {
   case IntrinsicId::SetIteratorPrototype:
     return watch({names::next, names::return_}, {&P::setIteration});
   default:
-    if (id == IntrinsicId::TypedArrayPrototype ||
+    if (id == IntrinsicId::TypedArrayPrototype || id == IntrinsicId::BufferPrototype ||
         (id >= IntrinsicId::Int8ArrayPrototype && id <= IntrinsicId::BigUint64ArrayPrototype)) {
       watch({symbols::iterator}, {&P::typedArrayIteration});
       watch({names::length}, {&P::typedArrayLength});

@@ -93,9 +93,8 @@ bool hasPristineIteration(Runtime &rt, Value value) {
                   : rt.protectors.typedArrayIteration &&
                         object->as<TypedArray>()->length < kIterationDone &&
                         !object->as<TypedArray>()->isOutOfBounds()) &&
-         rt.realm->isIntrinsic(object->prototype(rt),
-                               isArray ? IntrinsicId::ArrayPrototype
-                                       : typedArrayPrototypeOf(object->kind())) &&
+         (isArray ? rt.realm->isIntrinsic(object->prototype(rt), IntrinsicId::ArrayPrototype)
+                  : object->as<TypedArray>()->hasUsualPrototype(rt, *rt.realm)) &&
          !object->findSlot(rt, symbols::iterator);
 }
 

@@ -61,7 +61,7 @@ bool findInherited(Runtime &rt, Object *prototype, PropertyKey key, PropertySlot
 
 bool hasIntrinsicLength(Runtime &rt, Object *object) {
   return object->is<TypedArray>() && rt.protectors.typedArrayLength &&
-         rt.mainRealm.isIntrinsic(object->prototype(rt), typedArrayPrototypeOf(object->kind()));
+         object->as<TypedArray>()->hasUsualPrototype(rt, rt.mainRealm);
 }
 
 /// Its action is None if the access cannot be cached. A dictionary is known not to have `key`.

@@ -1,6 +1,5 @@
 //===- Buffer.cpp - Making Buffers, and turning bytes into text and back --===//
 
-#include "runtime/builtins/AgentState.h"
 #include "runtime/builtins/binary/Binary.h"
 #include "runtime/builtins/text/Text.h"
 #include "runtime/node/bindings/Binding.h"
@@ -13,10 +12,17 @@ namespace {
 /// As lib/internal/encodings.js numbers them.
 enum class Encoding : int32_t { Utf8, Utf16, Latin1, Ascii, Base64, Base64Url, Hex };
 
+/// Whether lib/buffer.js has taken the prototype, to fill it.
+bool hasBufferMembers;
+
+Object *bufferPrototype(Runtime &rt) {
+  return rt.mainRealm.intrinsic(IntrinsicId::BufferPrototype);
+}
+
 Result<TypedArray *> allocateBuffer(Runtime &rt, size_t length) {
-  if (!agentOf(rt).roots.bufferPrototype)
+  if (!hasBufferMembers)
     TRY(requireLibrary(rt, "buffer"));
-  return TypedArray::create(rt, CellKind::Uint8Array, length, rt.agent->roots.bufferPrototype);
+  return TypedArray::create(rt, CellKind::Uint8Array, length, bufferPrototype(rt));
 }
 
 Bytes rangeOf(Bytes bytes, size_t start, size_t end) {
@@ -108,7 +114,7 @@ double writeText(Runtime &rt, Bytes target, String *text, Encoding encoding, siz
     count &= ~size_t{1};
   while (encoding == Encoding::Utf8 && count < bytes.size() && U8_IS_TRAIL(bytes[count]))
     --count;
-  std::copy_n(bytes.data(), count, target.data());
+  bytes.copy(reinterpret_cast<char *>(target.data()), count);
   return count;
 }
 
@@ -142,9 +148,9 @@ Value viewOfBuffer(Runtime &rt, Value source, size_t start, size_t end) {
     return Value::undefined();
   ArrayBuffer *buffer = array->ensureBuffer(rt);
   start = std::min(start, array->byteLength());
-  return TypedArray::createView(
-      rt, CellKind::Uint8Array, buffer, array->isOutOfBounds() ? 0 : array->byteOffset + start,
-      rangeOf(bytesOf(source), start, end).size(), agentOf(rt).roots.bufferPrototype);
+  return TypedArray::createView(rt, CellKind::Uint8Array, buffer,
+                                array->isOutOfBounds() ? 0 : array->byteOffset + start,
+                                rangeOf(bytesOf(source), start, end).size(), bufferPrototype(rt));
 }
 
 double copyBytes(Runtime &, Bytes source, Bytes target, size_t targetStart, size_t start,
@@ -174,7 +180,7 @@ double findBytes(Runtime &, Bytes all, Bytes wanted, size_t from, bool isForward
 bool isWellFormedUtf8(Runtime &, Bytes bytes) {
   UChar32 c = 0;
   for (size_t offset = 0; offset < bytes.size() && c >= 0;)
-    U8_NEXT(bytes.data(), offset, bytes.size(), c);
+    U8_NEXT(bytes.data(), offset, bytes.size(), c); // NOLINT(bugprone-inc-dec-in-conditions)
   return c >= 0;
 }
 
@@ -196,9 +202,10 @@ Result<String *> decodeUtf8Bytes(Runtime &rt, std::string_view bytes) {
 
 void defineBufferBinding(Runtime &rt, Object *object) {
   Exports exports{rt, object};
-  exports.function<[](Runtime &rt, Value prototype) {
-    agentOf(rt).roots.bufferPrototype = prototype.asObject();
-  }>("setPrototype");
+  exports.function<[](Runtime &rt) {
+    hasBufferMembers = true;
+    return bufferPrototype(rt);
+  }>("takePrototype");
   exports.function<allocateBuffer>("allocate");
   exports.function<bufferFromText>("encode");
   exports.function<encodedLength>("encodedLength");

@@ -156,9 +156,11 @@ Result<String *> formatList(Runtime &rt, size_t format, Value list) {
   RootedVector<Value> values(rt);
   TRY(createListFromArrayLike(rt, list, values));
   std::vector<std::u16string> items(values.size());
-  std::vector<const char16_t *> starts;
-  for (std::u16string &item : items)
-    starts.push_back((item = toUtf16(argumentAs<String *>(rt, values[starts.size()]))).c_str());
+  std::vector<const char16_t *> starts(values.size());
+  for (size_t i = 0; i < values.size(); ++i) {
+    items[i] = toUtf16(argumentAs<String *>(rt, values[i]));
+    starts[i] = items[i].c_str();
+  }
   return textFromIcu(rt, [&](char16_t *out, int32_t room, UErrorCode *status) {
     return ulistfmt_format(serviceAt<UListFormatter>(format), starts.data(), nullptr, starts.size(),
                            out, room, status);

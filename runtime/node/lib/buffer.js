@@ -30,6 +30,9 @@ function Buffer(value, encodingOrOffset, length) {
   return typeof value === "number" ? allocate(value) : from(value, encodingOrOffset, length);
 }
 
+// The runtime knows this prototype, so that compiled code treats a Buffer as any Uint8Array.
+Buffer.prototype = defineHidden(binding.takePrototype(), "constructor", Buffer);
+
 function allocate(size) {
   if (!(errors.checkNumber(size, "size") >= 0 && size <= MAX_LENGTH)) {
     throw outOfRange("size", `>= 0 && <= ${MAX_LENGTH}`, size);
@@ -272,7 +275,6 @@ NAMES.forEach((name, number) => {
   };
 });
 require("internal/buffer_numbers").addNumberMethods(Buffer.prototype, outOfBounds);
-binding.setPrototype(Buffer.prototype);
 
 const invalidCharacter = (message = "Invalid character") =>
   new DOMException(message, "InvalidCharacterError");
