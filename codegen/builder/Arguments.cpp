@@ -42,7 +42,7 @@ bool GraphBuilder::onlyReadsArguments() const {
   std::vector<Reg> homes{current().as<insn::NewArguments>().dst};
   auto isHome = [&](Reg index) { return std::ranges::count(homes, index) != 0; };
   bool isSafe = frame->flow->blockAt(frame->offset) == 0 && frame->liveFrame == nullptr &&
- !frame->image.instruction(record, 0).is<insn::LoopHeader>();
+                !frame->image.instruction(record, 0).is<insn::LoopHeader>();
   // A copy that the next instruction passes to `apply`.
   std::optional<Reg> copy;
   forEachInstruction(frame->image, record, [&](uint32_t offset, Instruction instruction) {

@@ -64,7 +64,7 @@ void TemplateEmitter::run() {
 void TemplateEmitter::saveRegisters() {
   code.push(x86::rbp);
   code.mov(x86::rbp, x86::rsp);
-  for (x86::Gp reg : kSavedRegisters)
+  for (const x86::Gp &reg : kSavedRegisters)
     code.push(reg);
   code.mov(kCaches, asmjit::imm(function.caches));
   code.mov(kProfile, asmjit::imm(result.profile.words.data()));
@@ -133,7 +133,7 @@ void TemplateEmitter::emitExits() {
   code.mov(x86::rcx, frameField(offsetof(Frame, parent)));
   code.mov(global(&kilnRuntime.topFrame), x86::rcx);
   int32_t position = 0;
-  for (x86::Gp reg : kSavedRegisters)
+  for (const x86::Gp &reg : kSavedRegisters)
     code.mov(reg, x86::ptr(x86::rbp, position -= 8));
   code.leave();
   code.ret();

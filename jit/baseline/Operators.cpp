@@ -106,7 +106,7 @@ void TemplateEmitter::emitEquality(Opcode opcode, const insn::Add &operands,
       code.ja(byBits);
       code.bind(notObjects);
       constexpr auto kAtom = static_cast<uint32_t>(String::headerWith(String::kAtom));
-      for (x86::Gp string : {x86::rax, x86::rcx}) {
+      for (const x86::Gp &string : {x86::rax, x86::rcx}) {
         code.mov(x86::edx, x86::dword_ptr(string));
         code.and_(x86::edx, kAtom | UINT8_MAX);
         code.cmp(x86::edx, kAtom);

@@ -53,7 +53,7 @@ private:
   void storeConstant(Reg reg, Value value);
   /// Empty unless the instruction before has loaded one into the register.
   Value constantIn(Reg reg) const { return reg == constantRegister ? constant : Value::empty(); }
-  void jumpIfNotCell(x86::Gp value, const Label &target);
+  void jumpIfNotCell(const x86::Gp &value, const Label &target);
   /// Emits through `build` out of line, and gives the label of that. It ends by going to `done`.
   template <typename Build> Label outOfLine(const Label &done, Build &&build) {
     Label start = code.newLabel();

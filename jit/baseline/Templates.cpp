@@ -32,7 +32,7 @@ void TemplateEmitter::storeConstant(Reg reg, Value value) {
 }
 
 /// The value is not Empty.
-void TemplateEmitter::jumpIfNotCell(x86::Gp value, const Label &target) {
+void TemplateEmitter::jumpIfNotCell(const x86::Gp &value, const Label &target) {
   code.test(global(&kNotCellMask), value);
   code.jnz(target);
 }

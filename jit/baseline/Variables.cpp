@@ -14,7 +14,7 @@ bool TemplateEmitter::emitVariableAccess(Instruction instruction) {
     code.mov(x86::rax, asmjit::imm(address));
     code.mov(x86::rax, x86::ptr(x86::rax));
   };
-  auto scopeSlot = [](x86::Gp scope, uint32_t index) {
+  auto scopeSlot = [](const x86::Gp &scope, uint32_t index) {
     return x86::qword_ptr(scope, static_cast<int32_t>(Scope::kSlotsOffset + 8 * index));
   };
   Label done;

@@ -55,11 +55,11 @@ public:
     size_t size = entry.mapped();
     if (auto after = freeByAddress.find(part + size); after != freeByAddress.end())
       size += removeFree(after);
-    if (auto before = freeByAddress.lower_bound(part);
-        before != freeByAddress.begin() && (--before)->first + before->second == part) {
-      part = before->first;
-      size += removeFree(before);
-    }
+    if (auto next = freeByAddress.lower_bound(part); next != freeByAddress.begin())
+      if (auto before = std::prev(next); before->first + before->second == part) {
+        part = before->first;
+        size += removeFree(before);
+      }
     addFree(part, size);
   }
 

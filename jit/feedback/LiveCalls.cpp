@@ -75,9 +75,8 @@ FactsCollector::Context FactsCollector::constructionOf(const SiteFeedback &feedb
 void FactsCollector::describeConstruction(Walk &walk, Instruction instruction,
                                           const SiteFeedback &feedback, SiteFacts &site) {
   bool isSuperCall = walk.notes[instruction.as<insn::Construct>().newTarget].isNewTarget;
-  Context context = isSuperCall && walk.context.newTarget != nullptr
-                        ? walk.context
-                        : constructionOf(feedback);
+  Context context =
+      isSuperCall && walk.context.newTarget != nullptr ? walk.context : constructionOf(feedback);
   if (context.header != 0)
     site.allocations.push_back(
         {functionOf(*context.newTarget), classOf(context.header),
@@ -86,7 +85,8 @@ void FactsCollector::describeConstruction(Walk &walk, Instruction instruction,
   if (feedback.isOverflowed(Kind::Callee))
     return;
   for (uint64_t code : feedback.observed(Kind::Callee)) {
-    std::optional<CallTarget> target = targetOf(*reinterpret_cast<Code *>(code), trustsContext(feedback) ? context : Context{});
+    std::optional<CallTarget> target =
+        targetOf(*reinterpret_cast<Code *>(code), trustsContext(feedback) ? context : Context{});
     site.hasOtherTargets |= !target;
     if (!target)
       continue;

@@ -30,7 +30,8 @@ void blameSites(const CodeModule &module, ExitCause cause) {
   constexpr int kMaxCount = 15;
   if (cause.reason == Unreached)
     return;
-  bool blamesCallers = cause.reason == WrongShape || cause.reason == WrongLayout || cause.reason == WrongCallee;
+  bool blamesCallers =
+      cause.reason == WrongShape || cause.reason == WrongLayout || cause.reason == WrongCallee;
   bool isPersistent = false;
   for (uint32_t index = cause.site; index != kNone;
        index = module.tables().view(module.tables().sites)[index].caller) {

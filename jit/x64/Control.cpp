@@ -247,7 +247,10 @@ void FunctionEmitter::emitControl(const Node *node) {
     emitMove({kResult}, placeOf(node->inputs[0]));
     return emitEpilogue();
   case Op::Jump:
-    if (!enterFrom(node->block, targets[0]) && std::ranges::all_of(node->block->nodes, [&](const Node *other) { return other == node || liveness.isFused(other); }) &&
+    if (!enterFrom(node->block, targets[0]) &&
+        std::ranges::all_of(
+            node->block->nodes,
+            [&](const Node *other) { return other == node || liveness.isFused(other); }) &&
         node->block->predecessors.size() == 1 && node->block->phis.empty())
       frame.forwards[node->block->id] = targets[0];
     return jumpTo(targets[0]);

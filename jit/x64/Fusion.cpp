@@ -48,8 +48,9 @@ void Liveness::findFusedNodes() {
     facts[node->id].position = ++position;
     // Comparing again costs no more than testing an outcome that was kept.
     bool isCheap = isComparison(node) || (node->is(Op::Not) && isComparison(node->inputs[0]));
-    facts[node->id].isFused = node->is(Op::ToWord32) || (isCondition && !needsValue[node->id] &&
-                                                         (facts[node->id].useCount == 1 || isCheap));
+    facts[node->id].isFused =
+        node->is(Op::ToWord32) ||
+        (isCondition && !needsValue[node->id] && (facts[node->id].useCount == 1 || isCheap));
   });
   for (const Block *block : graph.blocks) {
     uint32_t lastWrite = facts[block->nodes.front()->id].position - 1;

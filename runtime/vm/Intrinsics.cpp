@@ -1,8 +1,8 @@
 //===- Intrinsics.cpp - The CallIntrinsic instruction ---------------------===//
 
 #include "runtime/builtins/ScriptSupport.h"
-#include "runtime/vm/Iteration.h"
 #include "runtime/modules/Modules.h"
+#include "runtime/vm/Iteration.h"
 #include "runtime/vm/Operations.h"
 #include "runtime/vm/StackTrace.h"
 

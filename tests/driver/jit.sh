@@ -6,7 +6,7 @@ here=$(dirname "$(realpath "$0")")
 source "$here/expect.sh"
 
 expect 0 'done' env KILN_OPTIONS=--test-intrinsics "$kiln" run "$here/tiers.js"
-echo 'console.log(typeof $kiln);' >hidden.js
+echo "console.log(typeof \$kiln);" >hidden.js
 expect 0 'undefined' "$kiln" run hidden.js
 
 echo 'const read = (o) => o.x; for (const key of "abcde") read({ [key]: 0, x: 1 });' >caches.js

@@ -1,4 +1,5 @@
 // Asserts that optimizations happen. It needs --test-intrinsics, and prints what fails.
+/* global $kiln, setTimeout */
 function check(what, actual, expected) {
   if (actual !== expected) console.log(`${what}: ${actual}, not ${expected}`);
 }

@@ -1,4 +1,5 @@
 // What every generated program starts with: the state that it works on, and its output.
+/* eslint no-unused-vars: off -- the generated part uses them */
 let hash = 0;
 function mixIn(text) {
   for (let i = 0; i < text.length; i++) hash = (hash * 31 + text["charCodeAt"](i)) % 1000000007;

@@ -110,6 +110,7 @@ struct WatchTest : RuntimeTest, Tiering {
 
   void assumptionsBroken() override { hasFired = true; }
   void codeCreated(Code &) override {}
+  regexp::MatcherSource &matchers() override { std::abort(); }
   std::optional<Result<Value>> enterLoop(Frame &, uint32_t) override { return {}; }
   bool describeFrame(const void *, const void *, std::vector<CodePosition> &) override {
     return false;
