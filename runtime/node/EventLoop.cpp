@@ -17,6 +17,8 @@
 namespace kiln {
 namespace {
 
+int failureExitCode = 1;
+
 bool hasItems(const Array *queue) { return queue && queue->length != 0; }
 
 Value takeFirst(Array *queue) {
@@ -121,14 +123,18 @@ Result<void> runTask(Runtime &rt, Value callback, Value receiver, std::span<cons
   return finishTask(rt);
 }
 
+int exitCodeOfFailure() { return failureExitCode; }
+
 Result<int> finishProgram(Runtime &rt) {
   if (!rt.agent)
     return rt.pendingException.isEmpty() ? currentExitCode(rt) : Thrown{};
   if (!runUntilIdle(rt).isException())
     return announceExit(rt);
   Value exception = rt.takeException();
-  rt.agent->isExiting = true;
-  TRY(emitProcessEvent(rt, "exit", {Value::int32(1)}));
+  if (Object *process = rt.mainRealm.intrinsics[static_cast<size_t>(IntrinsicId::Process)]) {
+    TRY(process->set(rt, names::exitCode, Value::int32(1), process));
+    failureExitCode = TRY(announceExit(rt));
+  }
   return rt.throwValue(exception);
 }
 

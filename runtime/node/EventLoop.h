@@ -13,6 +13,9 @@ struct Poller {
   Result<void> (*poll)(Runtime &rt, double deadline);
 };
 
+/// After an uncaught exception: 1, unless a listener of 'exit' has chosen another.
+int exitCodeOfFailure();
+
 /// process.nextTick
 void enqueueTick(Runtime &rt, Value callback, CallArgs args);
 

@@ -46,7 +46,8 @@ inline constexpr LazyProperties kLazyProcessMembers[] = {
      "getuid geteuid getgid getegid getgroups resourceUsage availableMemory constrainedMemory "
      "getBuiltinModule loadEnvFile binding dlopen sourceMapsEnabled setSourceMapsEnabled "
      "getActiveResourcesInfo setUncaughtExceptionCaptureCallback "
-     "hasUncaughtExceptionCaptureCallback"},
+     "hasUncaughtExceptionCaptureCallback setuid seteuid setgid setegid setgroups initgroups "
+     "execve"},
 };
 
 /// Of `process`, if it was forked.

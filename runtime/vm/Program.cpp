@@ -4,6 +4,7 @@
 
 #include "runtime/modules/CommonJs.h"
 #include "runtime/modules/Modules.h"
+#include "runtime/node/EventLoop.h"
 #include "runtime/node/Inspect.h"
 #include "runtime/node/Output.h"
 #include "runtime/vm/Operations.h"
@@ -83,7 +84,7 @@ int runProgram(Runtime &rt, Unit &unit) {
   if (exitCode.isException())
     reportUncaught(rt);
   prepareToExit(rt);
-  return exitCode.isException() ? 1 : exitCode.value();
+  return exitCode.isException() ? exitCodeOfFailure() : exitCode.value();
 }
 
 void prepareToExit(Runtime &rt) {

@@ -32,6 +32,10 @@ echo 'process.exitCode = 4; process.on("exit", (code) => { process.exitCode = co
 expect 5 '' "$kiln" run code.js
 echo 'process.on("exit", console.log); require("fs").stat(".", () => { throw new Error("late"); });' >late.js
 expect 1 '1*Error: late*' "$kiln" run late.js
+echo 'process.on("exit", () => { process.exitCode += 8; }); throw new Error("early");' >early.js
+expect 9 '*Error: early*' "$kiln" run early.js
+echo 'process.stdout.cork(); process.stdout.write("a"); console.log("b");' >corked.js
+expect 0 'ab' "$kiln" run corked.js
 echo 'console.log("up"); process.kill(process.pid); setTimeout(() => {}, 9000);' >killed.js
 expect 0 'up*143' sh -c "'$kiln' run killed.js; echo \$?"
 

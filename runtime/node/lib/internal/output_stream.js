@@ -14,8 +14,7 @@ inherit(OutputStream, Writable, {
   write(chunk, encoding, callback) {
     const isPlain = typeof chunk === "string" && encoding === undefined && callback === undefined;
     const state = this._writableState;
-    if (isPlain && isStandard(this.fd) && !state.ending && !state.corked)
-      terminal.write(this.fd, chunk);
+    if (isPlain && isStandard(this.fd) && !state.ending) terminal.write(this.fd, chunk);
     else return Writable.prototype.write.call(this, chunk, encoding, callback);
     return true;
   },
@@ -31,6 +30,8 @@ inherit(OutputStream, Writable, {
     callback(error);
     if (this._isStdio) this._undestroy();
   },
+  // Holding writes back would let the console, which writes directly, overtake them.
+  cork() {},
   destroySoon() {
     this.destroy();
   },

@@ -92,4 +92,8 @@ module.exports = {
   setUncaughtExceptionCaptureCallback,
   hasUncaughtExceptionCaptureCallback: () => captureCallback !== null,
 };
-require("internal/unsupported").addPlaceholders(module.exports, "process", "dlopen");
+require("internal/unsupported").addPlaceholders(
+  module.exports,
+  "process",
+  "dlopen execve initgroups setegid seteuid setgid setgroups setuid",
+);
