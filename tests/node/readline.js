@@ -25,7 +25,16 @@ async function keysOf(text) {
 }
 
 showAsync(
-  () => session({}, null, "a\nb\r", "\nc\r\n\n", Buffer.of(0xc3), Buffer.of(0xa9), null),
+  () =>
+    session(
+      { crlfDelay: Infinity },
+      null,
+      "a\nb\r",
+      "\nc\r\n\n",
+      Buffer.of(0xc3),
+      Buffer.of(0xa9),
+      null,
+    ),
   () => Array.fromAsync(readline.createInterface({ input: Readable.from(["one\ntw", "o\n"]) })),
   () =>
     session(

@@ -9,7 +9,7 @@ expect=(../expect-output "$name.out")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export TZ=UTC
-unset FORCE_COLOR
+unset FORCE_COLOR LANG LC_ALL LC_MESSAGES
 
 "${expect[@]}" "$kiln" run "$name.js"
 KILN_OPTIONS='--stress-gc --stress-jit' "${expect[@]}" "$kiln" run "$name.js"
