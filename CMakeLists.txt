@@ -34,6 +34,18 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 enable_testing()
 
+# ccache does not notice a change in what `#embed` reads, so its hash goes on the command line.
+function(depend_on_embedded source)
+  set(hash "")
+  foreach(embedded ${ARGN})
+    file(MD5 ${embedded} part)
+    string(MD5 hash "${hash}${part}")
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  set_source_files_properties(${source} PROPERTIES COMPILE_DEFINITIONS KILN_EMBEDDED=0x${hash}
+                                                   SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
 foreach(folder frontend runtime analysis codegen jit driver tests)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
@@ -45,7 +57,7 @@ endforeach()
 option(KILN_UNITY "Compile each folder as one unit" OFF)
 if(KILN_UNITY)
   foreach(target kiln_frontend kiln_runtime kiln_analysis kiln_codegen kiln_llvm kiln_jit kiln_graph
-                 kiln-build frontend_tests runtime_tests analysis_tests)
+                 kiln_lint kiln-build frontend_tests runtime_tests analysis_tests)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
     get_target_property(sources ${target} SOURCES)
     list(FILTER sources INCLUDE REGEX "\\.cpp$")

@@ -1,10 +1,11 @@
 //===- KilnMain.cpp - The `kiln` command ----------------------------------===//
 //
-// It runs programs itself, and hands builds to another executable, so that it never
+// It runs and checks programs, and hands builds to another executable, so that it never
 // loads LLVM.
 //
 //===----------------------------------------------------------------------===//
 
+#include "driver/check/Check.h"
 #include "driver/cli/CommandLine.h"
 #include "driver/cli/Config.h"
 #include "driver/cli/Files.h"
@@ -71,6 +72,10 @@ int main(int argc, char **argv) {
   return kiln::runCommandLine(argc, argv, [&](const kiln::Command &command) -> int {
     if (const auto *run = std::get_if<kiln::RunCommand>(&command))
       kiln::run(*run);
+    if (const auto *check = std::get_if<kiln::CheckCommand>(&command)) {
+      kiln::kilnRuntime.initialize({});
+      return kiln::runCheck(kiln::kilnRuntime, *check);
+    }
     std::filesystem::path builder = kiln::supportDirectory() / "kiln-build";
     execv(builder.c_str(), argv);
     throw kiln::fileError("run", builder);

@@ -2,6 +2,7 @@
 
 #include "frontend/Compile.h"
 
+#include "frontend/SyntaxTree.h"
 #include "frontend/bytecode/Verifier.h"
 #include "frontend/generator/EvalEnvironment.h"
 #include "frontend/generator/Generator.h"
@@ -87,6 +88,16 @@ CompileResult compile(std::string_view source, std::string_view fileName, Source
   return run(source, fileName, kind, options, [&](Compilation &compilation, Program &program) {
     Parser(compilation, program).parseProgram(permissionsOf(kind));
   });
+}
+
+SyntaxTree::SyntaxTree(Image image)
+    : compilation(image.source(), image.header().sourceKind, stackLimitOf({})) {
+  compilation.results = &results;
+  Parser(compilation, program).parseProgram(permissionsOf(compilation.kind));
+  if (!compilation.failure)
+    Resolver(compilation, program).resolveProgram();
+  if (!compilation.failure)
+    generateImage(compilation, program, "");
 }
 
 CompileResult compileDirectEval(std::string_view source, std::string_view fileName, Image caller,

@@ -82,3 +82,9 @@ foreach(output ${outputs})
   add_test(NAME node/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/node/run.sh $<TARGET_FILE:kiln> ${name})
 endforeach()
 add_test(NAME node/life COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/node/life.sh $<TARGET_FILE:kiln>)
+
+# ./dev fetches the schema.
+foreach(part Rules Command Profiles Sarif Page)
+  add_test(NAME check/${part} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check/check.py $<TARGET_FILE:kiln>
+                                      ${PROJECT_BINARY_DIR}/sarif-schema.json ${part})
+endforeach()

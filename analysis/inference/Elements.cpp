@@ -61,6 +61,7 @@ Value Evaluator::elementsOf(const Value &value) {
 }
 
 void Evaluator::storeElement(Object &object, uint32_t index, const Value &value) {
+  heap.logStore(object, kNone, value);
   // The slots of a tuple differ on purpose.
   if (index < object.slots.size()) {
     Value stored = value;

@@ -107,6 +107,12 @@ void Evaluator::beginStep() {
   TypeSet *inputs = &variant.observed[step().firstType + 1];
   size_t count = 0;
   instruction.forEachUse([&](Reg reg) { inputs[count++] = solver.predict(registers[reg]); });
+  if (!variant.values.empty()) {
+    Value *kept = &variant.values[step().firstType];
+    instruction.forEachUse([&](Reg reg) { *++kept = registers[reg]; });
+    if (variant.firstMet[stepIndex] == 0)
+      variant.firstMet[stepIndex] = ++heap.clock;
+  }
   bool joinsText = instruction.is<insn::Add>() && (inputs[0] | inputs[1]).maybe(types::String);
   for (size_t i = 0; i < count && !joinsText; ++i)
     if ((inputs[i] - types::Nullish).is(types::Number))
@@ -138,6 +144,8 @@ void Evaluator::runBlock(uint32_t index) {
     Value result = evaluate(instruction);
     if (const OperandInfo &first = instruction.info().operands[0]; first.kind == OperandKind::Def) {
       variant.observed[step().firstType] = solver.predict(result);
+      if (!variant.values.empty())
+        variant.values[step().firstType] = result;
       // The rest waits until the instruction is seen to complete.
       if (result.isBottom())
         return;

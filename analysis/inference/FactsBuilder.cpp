@@ -45,6 +45,7 @@ public:
       facts.variants.push_back(std::move(variant));
     }
     mergeEqualVariants(facts);
+    facts.constantVariables = solver.constantVariables();
     return std::move(facts);
   }
 

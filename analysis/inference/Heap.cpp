@@ -67,6 +67,16 @@ void Heap::storeProperty(Object &object, Key key, const Value &value) {
   if (std::exchange(target.isPristine, false))
     wake(target.cell);
   write(target.cell, value, Subject::Field, keys.text(key));
+  logStore(object, key, value);
+}
+
+void Heap::logStore(const Object &object, Key key, const Value &value) {
+  if (!options.keepsValues || cursor.function.unit == kNone)
+    return;
+  TypeSet types = value.definiteTypes() - types::Nullish - types::Empty;
+  uint64_t site = mixHash(pairKey(cursor.reader.variant, cursor.offset), types.bits());
+  if (!value.types.empty() && loggedStores.insert(mixHash(site, pairKey(object.id, key))).second)
+    stores.push_back({object.id, key, types, cursor});
 }
 
 void Heap::storeAccessor(Object &object, Key key, const Value &getter, const Value &setter) {
@@ -138,6 +148,7 @@ bool Heap::join(Value &into, const Value &other) {
   result.types |= other.types;
   result.range = into.range | other.range;
   result.isUnknown |= other.isUnknown;
+  result.isVague |= other.isVague;
   result.mayBeNaN |= other.mayBeNaN;
   result.isInBounds &= other.isInBounds;
   if (into.literal != other.literal || into.range != other.range)

@@ -13,6 +13,8 @@
 #include "analysis/inference/Inference.h"
 #include "analysis/inference/Value.h"
 
+#include <unordered_set>
+
 namespace kiln::inference {
 
 struct FunctionPlan;
@@ -147,6 +149,7 @@ public:
   void storeProperty(Object &object, Key key, const Value &value);
   void storeAccessor(Object &object, Key key, const Value &getter, const Value &setter);
   void storeComputed(Object &object, const Value &value);
+  void logStore(const Object &object, Key key, const Value &value);
   void makeIrregular(Object &object);
   void setPrototype(Object &object, const Value &prototype);
 
@@ -213,6 +216,18 @@ public:
     uint32_t offset = 0;
   } cursor;
 
+  /// To a property, or to an element if the key is kNone. It has only the definite types.
+  struct Store {
+    ObjectId object;
+    Key key;
+    TypeSet types;
+    Cursor cursor;
+  };
+  /// With InferenceOptions::keepsValues, in the order in which they were first met.
+  std::vector<Store> stores;
+  /// Counts the instructions that have been met.
+  uint32_t clock = 0;
+
   // For the solver to collect.
   std::vector<Reader> woken;
   std::vector<ObjectId> escapedFunctions;
@@ -235,6 +250,7 @@ private:
   std::deque<Cell> cells;
   std::unordered_map<uint64_t, Property> properties;
   std::map<Key, UnknownAccess> unknownAccesses;
+  std::unordered_set<uint64_t> loggedStores;
   bool isAnyKeyRead = false;
   std::vector<ObjectId> escaping;
   bool isEscaping = false;

@@ -17,11 +17,7 @@ constexpr int kMaxLayoutRounds = 4;
 
 } // namespace
 
-InferenceResult infer(const ProgramImages &images, const InferenceOptions &options,
-                      const ModuleLinks &links) {
-  inference::Solver solver(images, options, links);
-  solver.start();
-  std::optional<inference::Layouts> layouts;
+inference::Layouts inference::solveWithLayouts(Solver &solver) {
   for (int round = 1;; ++round) {
     solver.solve();
     // Types that were noted before an array was frozen do not show it.
@@ -29,13 +25,19 @@ InferenceResult infer(const ProgramImages &images, const InferenceOptions &optio
       solver.revisitAll();
       solver.solve();
     }
-    layouts.emplace(solver);
-    if (solver.distrustsLayouts || !layouts->reportAbsentKeys())
-      break;
+    Layouts layouts(solver);
+    if (solver.distrustsLayouts || !layouts.reportAbsentKeys())
+      return layouts;
     solver.distrustsLayouts = round == kMaxLayoutRounds || solver.heap.isOverBudget();
   }
-  Facts facts = inference::buildFacts(solver, *layouts);
-  facts.constantVariables = solver.constantVariables();
+}
+
+InferenceResult infer(const ProgramImages &images, const InferenceOptions &options,
+                      const ModuleLinks &links) {
+  inference::Solver solver(images, options, links);
+  solver.start();
+  inference::Layouts layouts = solveWithLayouts(solver);
+  Facts facts = inference::buildFacts(solver, layouts);
   return {std::move(facts), solver.heap.takeInstabilities(), solver.heap.work};
 }
 

@@ -11,6 +11,10 @@ struct InferenceOptions {
   uint64_t workBudget = 5'000'000;
   /// How often one closure is cloned for distinct arguments before its calls share variants.
   uint32_t maxVariantsPerFunction = 8;
+  /// For the linter: keeps whole values and a log of stores. The facts stay the same.
+  bool keepsValues = false;
+  /// For the linter: follows `module.exports` even in a program of one file.
+  bool isLibrary = false;
 };
 
 /// A loss of precision, at the instruction that introduces it.

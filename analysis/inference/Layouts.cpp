@@ -398,6 +398,12 @@ Layouts::Layouts(Solver &solver)
     : solver(solver), heap(solver.heap), variants(solver.liveVariants()),
       histories(heap.objectCount()) {
   for (const Variant *variant : variants) {
+    // The caller of a library builds it.
+    if (Object *instance = variant->origin ? nullptr : variant->instance) {
+      State built = Walk(*this, *instance, *variant, nullptr).throughFunction({{0}});
+      constructed[instance->id] = {built.lists, built.isLoose};
+      merge(histories[instance->id].settled, built.lists, histories[instance->id]);
+    }
     variant->forEachSite([&](const Site &site) {
       if (site.step.instruction.is<insn::NewObject>())
         followFrom(site, *site.products.front().second);
@@ -543,6 +549,16 @@ std::optional<KeyLists> Layouts::at(const Site &site, const Object &object) cons
   if (object.isIrregular || (!isEarly && (object.hasEscaped || object.isPrototype)))
     return std::nullopt;
   return possibleAt(site, object);
+}
+
+const KeyLists *Layouts::constructedOf(const Object &object) const {
+  auto found = constructed.find(object.id);
+  return found == constructed.end() || histories[object.id].isLost ? nullptr : &found->second.first;
+}
+
+bool Layouts::isBuilding(const Site &site, const Object &object) const {
+  auto found = sightings.find({&site, object.id});
+  return found != sightings.end() && (found->second.isReceiver || !found->second.isPublic);
 }
 
 uint32_t Layouts::sizeOf(const Object &object) const {

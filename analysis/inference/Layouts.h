@@ -32,6 +32,15 @@ public:
   /// How many inline slots it needs.
   uint32_t sizeOf(const Object &object) const;
 
+  /// The same as `at`, but a best guess where that is unsure.
+  KeyLists possibleAt(const Site &site, const Object &object) const;
+  /// What any holder of the object may see.
+  const KeyLists &settledOf(const Object &object) const { return histories[object.id].settled; }
+  /// What its constructor leaves it with. Null unless it is an instance that could be followed.
+  const KeyLists *constructedOf(const Object &object) const;
+  /// Whether the site meets the object while it is being built, before other code has seen it.
+  bool isBuilding(const Site &site, const Object &object) const;
+
   KeyList ofLiteral(const FunctionPlan &plan, const insn::NewObject &literal);
   bool contains(KeyList list, Key key) const;
   KeyList extended(KeyList list, Key key);
@@ -73,7 +82,6 @@ private:
   void findSharedVariants();
   void applyLateStores();
   void applyLateStore(const Site &site, const Object &object, bool &changed);
-  KeyLists possibleAt(const Site &site, const Object &object) const;
   bool isSeenOnlyInWalk(const Site &site, const Object &object) const;
   bool isSetter(const Site &site, const Object &object) const;
   /// Past kMaxLayouts, keeps only the keys that all have, and gives up on the object.
@@ -96,5 +104,8 @@ private:
   /// Variants that are also called in ways that no walk followed.
   std::set<const Variant *> shared;
 };
+
+/// Runs the solver until types and layouts agree.
+Layouts solveWithLayouts(Solver &solver);
 
 } // namespace kiln::inference

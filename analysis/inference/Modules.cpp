@@ -24,7 +24,8 @@ void Solver::enterUnit(uint32_t unit) {
     for (uint32_t request = 0; request < header.module.requests.count; ++request)
       if (uint32_t source = requestedUnit(images, links, unit, request); source != kNone)
         enterUnit(source);
-  } else if (header.sourceKind == SourceKind::CommonJs && images.size() > kEntryUnit + 1) {
+  } else if (header.sourceKind == SourceKind::CommonJs &&
+             (images.size() > kEntryUnit + 1 || heap.options.isLibrary)) {
     Object &exports = heap.create(ObjectKind::Plain, types::Object);
     Object &module = heap.create(ObjectKind::Other, types::Object);
     for (Object *object : {&exports, &module})

@@ -72,7 +72,11 @@ Value Evaluator::binaryOperator(Instruction instruction) {
       number.predictedTypes().maybe(types::Double))
     heap.note(Instability::Kind::IntegerOverflow, Subject::Operator, instruction.info().name,
               types::Integer, types::Number);
-  return heap.joined(result, number);
+  heap.join(result, number);
+  for (Reg reg : {operands.lhs, operands.rhs})
+    result.isVague |= mixesFamilies(result.types) &&
+                      (registers[reg].isVague || registers[reg].maybe(types::AnyObject));
+  return result;
 }
 
 Value Evaluator::unaryOperator(Opcode opcode, const Value &operand) {

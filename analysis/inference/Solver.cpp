@@ -52,6 +52,10 @@ Cell &Solver::unitVariable(uint32_t unit, uint32_t slot) {
 Variant &Solver::createVariant(Object &closure, const Site *origin) {
   Variant &variant = variants.emplace_back(variants.size(), closure);
   variant.origin = origin;
+  if (heap.options.keepsValues && !variant.plan.isBuiltin()) {
+    variant.values.resize(variant.plan.typeCount);
+    variant.firstMet.resize(variant.plan.steps.size());
+  }
   ++closure.variantCount;
   ++variant.plan.variantCount;
   return variant;

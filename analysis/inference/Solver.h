@@ -34,6 +34,10 @@ public:
   /// See Facts::constantVariables.
   std::map<std::pair<uint32_t, uint32_t>, int32_t> constantVariables();
 
+  /// Calls what the entry file exports. See Library.cpp.
+  void enterExports();
+  const Variant &variant(uint32_t id) const { return variants[id]; }
+
   /// The variant of `closure` that serves this call. See Cloning.cpp.
   Variant &variantFor(Site &site, Object &closure, const Call &call);
   /// Passes the call's values to the variant, and runs it if it is new.
@@ -95,6 +99,9 @@ private:
   Variant &sharedVariant(Site &site, Object &closure, const Call &call, uint64_t roughSignature);
   bool mayClone(const Object &closure, uint32_t limit) const;
   void enterRoot(Object &closure, const Call &call);
+  bool looksLikeClass(Object &closure);
+  void enterExport(Object &closure, const Value &receiver, bool isExported);
+  void findExports(uint32_t unit, std::set<uint32_t> &seen, std::vector<Value> &values);
   void schedule(Reader reader);
   void collectWoken();
   void run(Variant &variant);
@@ -106,6 +113,7 @@ private:
   std::unordered_map<uint64_t, Cell> unitVariables;
   std::deque<Variant> variants;
   std::vector<Variant *> roots;
+  std::map<ObjectId, Variant *> exportVariants;
   std::unordered_map<uint64_t, Variant *> bySignature;
   std::deque<Variant *> queue;
   /// Indexed by the members of Value::missingAt.

@@ -26,7 +26,7 @@ Value Value::of(TypeSet types) {
 
 Value Value::unknown() {
   Value value = of(types::Any);
-  value.isUnknown = true;
+  value.isUnknown = value.isVague = true;
   return value;
 }
 
@@ -57,7 +57,7 @@ uint32_t Value::singleIndex() const {
 }
 
 Value Value::primitives(TypeSet mask) const {
-  Value part{.types = types & mask};
+  Value part{.types = types & mask, .isVague = isVague};
   if (part.maybe(types::Number)) {
     part.range = range;
     part.mayBeNaN = mayBeNaN;
@@ -68,6 +68,11 @@ Value Value::primitives(TypeSet mask) const {
   if (part.types == types)
     part.literal = literal;
   return part;
+}
+
+TypeSet Value::definiteTypes() const {
+  bool isGuess = isUnknown || isVague || maybe(types::Symbol | types::BigInt);
+  return isGuess && mixesFamilies(types) ? types::None : types;
 }
 
 TypeSet Value::predictedTypes() const {

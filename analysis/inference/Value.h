@@ -63,6 +63,8 @@ struct Value {
   bool mayBeNaN : 1 = false;
   /// A number that was just compared with a limit, so that it makes a safe index.
   bool isInBounds : 1 = false;
+  /// If it has unrelated types, that may be only because an unknown value went into it.
+  bool isVague : 1 = false;
   Literal literal = Literal::None;
   /// How often `range` has grown, where values accumulate.
   uint8_t growth = 0;
@@ -95,6 +97,8 @@ struct Value {
   /// The part that has these primitive types.
   Value primitives(TypeSet mask = types::Primitive) const;
 
+  /// Its types, or none if inference cannot tell which family it is of.
+  TypeSet definiteTypes() const;
   /// In the terms of Facts.
   TypeSet predictedTypes() const;
 };

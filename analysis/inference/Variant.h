@@ -161,6 +161,10 @@ struct Variant {
   std::vector<std::unique_ptr<Site>> sites;
   /// See Step::firstType.
   std::vector<TypeSet> observed;
+  /// With InferenceOptions::keepsValues: the same as whole values, and the Heap::clock at which
+  /// each step was first met, or 0.
+  std::vector<Value> values;
+  std::vector<uint32_t> firstMet;
 
   bool isQueued = false;
   bool isRunning = false;

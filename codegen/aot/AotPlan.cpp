@@ -205,6 +205,31 @@ uint64_t AotPlan::regExpBudget() const {
                                 : std::min(budget / kShare, budget - std::min(spentNodes, budget));
 }
 
+std::map<FunctionRef, AotPlan::Outcome> AotPlan::outcomes() const {
+  constexpr const char *kUnpredicted = "too many of its types are unknown, so the JIT takes it";
+  std::map<FunctionRef, Outcome> result;
+  for (uint32_t id = 0; id < tables.functionCount(); ++id) {
+    const CompiledFunctionRecord &entry = tables.function(id);
+    Outcome &outcome =
+        result.try_emplace({entry.unit, entry.function}, Outcome{false, kUnpredicted})
+            .first->second;
+    if (entry.isFallback == 0 && !outcome.isCompiled)
+      outcome = {true, entry.kind == EntryKind::Loop ? "its loops" : ""};
+  }
+  for (const SiteRecord &site : tables.allSites())
+    result.try_emplace({site.unit, site.function}, Outcome{true, "inlined into its callers"});
+  for (auto [function, variant] : facts.generalVariants) {
+    bool isWanted = genericEntries.contains(function) || record(function).loopCount != 0;
+    const char *reason = isPoorlyKnown(variant) ? kUnpredicted
+                         : !isWanted            ? "no loop or recursion in compiled code reaches it"
+                         : record(function).code.count > kMaxCompiledSize ? "it is too large"
+                         : spentNodes >= aotOptions.nodeBudget ? "build.aot-budget is spent"
+                                                               : "no compiled code calls it";
+    result.try_emplace(function, Outcome{false, reason});
+  }
+  return result;
+}
+
 uint32_t AotPlan::compiledFunctionCount() const {
   std::set<FunctionRef> functions;
   for (const SiteRecord &site : tables.allSites())

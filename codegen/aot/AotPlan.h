@@ -30,6 +30,12 @@ public:
   std::vector<std::unique_ptr<ir::Graph>> optimizeAll();
   /// The program's functions that some graph holds, whole or inlined.
   uint32_t compiledFunctionCount() const;
+  struct Outcome {
+    bool isCompiled;
+    const char *reason;
+  };
+  /// After optimizeAll: what became of each function that inference reached, and why.
+  std::map<FunctionRef, Outcome> outcomes() const;
   /// What the regular expressions may take of the budget, after the functions.
   uint64_t regExpBudget() const;
 

@@ -9,6 +9,7 @@
 #include "driver/build/Linker.h"
 #include "driver/build/OutputFile.h"
 #include "driver/build/Progress.h"
+#include "driver/check/Check.h"
 #include "driver/cli/CommandLine.h"
 #include "driver/cli/Config.h"
 #include "driver/cli/Files.h"
@@ -46,6 +47,8 @@ public:
   }
 
   void run() {
+    if (!command.report.empty())
+      writeBuildReport(graph, config, command.report);
     bool isText = command.stage != BuildStage::Executable && command.stage != BuildStage::Object;
     if (isText && command.output.empty()) {
       std::string text = produce();

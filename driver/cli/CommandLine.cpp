@@ -21,12 +21,16 @@ void addChoice(CLI::App &command, const std::string &name, T &target,
       ->check(CLI::IsMember(choices));
 }
 
-void addInput(CLI::App &command, Input &input) {
-  addChoice<std::optional<SourceKind>>(command, "--input-type", input.kind,
+void addInputType(CLI::App &command, std::optional<SourceKind> &kind) {
+  addChoice<std::optional<SourceKind>>(command, "--input-type", kind,
                                        {{"commonjs", SourceKind::CommonJs},
                                         {"module", SourceKind::Module},
                                         {"script", SourceKind::Script}},
                                        "How to read FILE (default: as Node does)");
+}
+
+void addInput(CLI::App &command, Input &input) {
+  addInputType(command, input.kind);
   command.add_option("FILE", input.file, "The program's entry file")->required();
 }
 
@@ -55,6 +59,8 @@ CLI::App *addBuild(CLI::App &app, BuildCommand &build) {
       "The processor to compile for, or 'native'");
   command->add_flag("-v,--verbose", build.isVerbose,
                     "List the embedded files, and why each is there");
+  command->add_option("--report", build.report,
+                      "Also write the report of `kiln check`, as .html, .json, .sarif or text");
   const std::string testing = "For testing kiln";
   command->add_flag("--compile-all", build.compilesAll, "Compile every function, hot or not")
       ->group(testing);
@@ -66,6 +72,32 @@ CLI::App *addBuild(CLI::App &app, BuildCommand &build) {
   return command;
 }
 
+CLI::App *addCheck(CLI::App &app, CheckCommand &check) {
+  CLI::App *command =
+      app.add_subcommand("check", "Find code whose types or shapes are unstable, before it runs");
+  command->add_option("PATHS", check.paths, "Files and folders")->allow_extra_args();
+  addInputType(*command, check.kind);
+  using enum CheckCommand::Format;
+  addChoice<std::optional<CheckCommand::Format>>(
+      *command, "--format", check.format,
+      {{"text", Text}, {"json", Json}, {"sarif", Sarif}, {"html", Html}},
+      "The report's format (default: by the output's extension, or else text)");
+  command->add_option("-o,--output", check.output, "The file to write (default: standard output)");
+  command->add_flag("--types", check.showsTypes,
+                    "In text, also list each function's types and each object's layout");
+  command->add_flag("--node-modules", check.checksPackages, "Also report on installed packages");
+  command->add_option("--profile", check.profile,
+                      "Rank and confirm by a run that KILN_OPTIONS=--profile-out=FILE saved");
+  command->add_option("--max-warnings", check.maxWarnings, "Exit with 1 if there are more")
+      ->check(CLI::Range(0, INT32_MAX));
+  std::map<std::string, std::optional<lint::Rule>> rules;
+  for (const lint::RuleInfo &rule : lint::kRules)
+    rules.emplace(rule.name, lint::ruleNamed(rule.name));
+  addChoice(*command, "--explain", check.explainedRule, rules, "Describe a rule");
+  command->footer("Example: kiln check src -o report.html");
+  return command;
+}
+
 } // namespace
 
 int runCommandLine(int argc, char **argv, const std::function<int(const Command &)> &execute) {
@@ -74,6 +106,8 @@ int runCommandLine(int argc, char **argv, const std::function<int(const Command 
   app.require_subcommand(1);
   BuildCommand build;
   CLI::App *buildCommand = addBuild(app, build);
+  CheckCommand check;
+  CLI::App *checkCommand = addCheck(app, check);
   RunCommand run;
   CLI::App *runCommand = app.add_subcommand("run", "Run a program at once, with no build step");
   addInput(*runCommand, run.input);
@@ -91,6 +125,8 @@ int runCommandLine(int argc, char **argv, const std::function<int(const Command 
     // CLI11 gives meaning to some words, such as `--` and `[a,b]`; the program gets them as typed.
     if (runCommand->parsed())
       run.arguments.assign(std::find(argv + 2, argv + argc, run.input.file) + 1, argv + argc);
+    if (checkCommand->parsed())
+      return execute(check);
     return execute(buildCommand->parsed() ? Command(build) : Command(run));
   } catch (const CommandError &error) {
     std::fputs(error.message.c_str(), stderr);

@@ -1,6 +1,7 @@
 //===- CommandLine.h - What the user asked kiln to do ---------------------===//
 #pragma once
 
+#include "analysis/lint/report/Rules.h"
 #include "frontend/bytecode/Image.h"
 
 #include <functional>
@@ -27,6 +28,8 @@ struct BuildCommand {
   Input input;
   /// Empty for the default.
   std::string output;
+  /// Where to write what `kiln check` would. Empty for nowhere.
+  std::string report;
   BuildStage stage = BuildStage::Executable;
   std::optional<int64_t> optimizationLevel;
   std::optional<std::string> cpu;
@@ -36,7 +39,23 @@ struct BuildCommand {
   std::string skippedPass;
 };
 
-using Command = std::variant<RunCommand, BuildCommand>;
+struct CheckCommand {
+  enum class Format : uint8_t { Text, Json, Sarif, Html };
+
+  std::vector<std::string> paths;
+  std::optional<SourceKind> kind;
+  /// By default, the output's name decides.
+  std::optional<Format> format;
+  std::string output;
+  std::string profile;
+  std::optional<lint::Rule> explainedRule;
+  /// Negative for no limit.
+  int64_t maxWarnings = -1;
+  bool showsTypes = false;
+  bool checksPackages = false;
+};
+
+using Command = std::variant<RunCommand, BuildCommand, CheckCommand>;
 
 /// Parses the arguments and calls `execute`. Prints help and errors, and gives the exit code.
 int runCommandLine(int argc, char **argv, const std::function<int(const Command &)> &execute);

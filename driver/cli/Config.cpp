@@ -39,6 +39,7 @@ constexpr Setting kSettings[] = {
     {.table = "intl", .key = "languages", .text = &Config::languages},
     {"inference", "budget", &Config::inferenceBudget, 0, INT32_MAX},
     {"inference", "max-variants", &Config::maxVariants, 1, 1000},
+    {.table = "check", .key = "ignore", .assets = &Config::ignoredPaths},
     {"jit", "baseline-threshold", &Config::baselineThreshold, 1, 1 << 20},
     {"jit", "threshold", &Config::jitThreshold, 1, 1 << 20},
     {"heap", "max-size", &Config::maxHeap, 1, kMaxMegabytes},
@@ -67,8 +68,26 @@ std::vector<Config::Asset> readAssets(const toml::node &value, const std::string
   return assets;
 }
 
+void applySeverities(Config &config, const toml::node &value) {
+  if (!value.is_table())
+    throw errorAt(value.source(), "'check.rules' must be a table");
+  for (const auto &[key, setting] : *value.as_table()) {
+    std::optional<lint::Rule> rule = lint::ruleNamed(key.str());
+    if (!rule)
+      throw errorAt(key.source(), "unknown rule '" + std::string(key.str()) + "'");
+    std::string_view word = setting.value_or(std::string_view());
+    const auto *name = std::ranges::find(lint::kSeverityNames, word == "warn" ? "warning" : word);
+    if (name == lint::kSeverityNames.end())
+      throw errorAt(setting.source(), R"(a severity must be "off", "note", "warning" or "error")");
+    config.severities[static_cast<size_t>(*rule)] =
+        static_cast<lint::Severity>(name - lint::kSeverityNames.begin());
+  }
+}
+
 void applySetting(Config &config, std::string_view table, const toml::key &key,
                   const toml::node &value) {
+  if (table == "check" && key == "rules")
+    return applySeverities(config, value);
   std::string name = "'" + std::string(table) + "." + std::string(key.str()) + "'";
   const auto *setting = std::ranges::find_if(kSettings, [&](const Setting &known) {
     return known.table == table && known.key == key.str();

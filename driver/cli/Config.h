@@ -1,6 +1,8 @@
 //===- Config.h - The settings of toolchain.toml --------------------------===//
 #pragma once
 
+#include "analysis/lint/report/Rules.h"
+
 #include <cstdint>
 #include <filesystem>
 #include <string>
@@ -26,6 +28,8 @@ struct Config {
   std::vector<Asset> assets;
   int64_t inferenceBudget = 0;
   int64_t maxVariants = 0;
+  std::vector<Asset> ignoredPaths;
+  lint::Severities severities{};
   int64_t baselineThreshold = 0;
   int64_t jitThreshold = 0;
   int64_t maxHeap = 0;

@@ -34,7 +34,14 @@ template <typename T> std::string_view bytesOf(std::span<const T> items) {
   return {reinterpret_cast<const char *>(items.data()), items.size_bytes()};
 }
 
-/// The copy of a constant is one too, which the optimizer need read only once.
+std::string listingLine(size_t size, const char *form, const ProgramFile &file) {
+  std::array<char, 32> columns{};
+  std::snprintf(columns.data(), columns.size(), "%9zu  %-10s  ", size, form);
+  return columns.data() + ModuleGraph::displayPathOf(file.path) + ": " + file.reason + "\n";
+}
+
+} // namespace
+
 void markConstantImports(const ProgramImages &images, const ModuleLinks &links) {
   for (const auto &[import, source] : traceImports(images, links)) {
     if (source.kind != ImportSource::Kind::Namespace &&
@@ -46,14 +53,6 @@ void markConstantImports(const ProgramImages &images, const ModuleLinks &links) 
     copy.isStoredElsewhere = false;
   }
 }
-
-std::string listingLine(size_t size, const char *form, const ProgramFile &file) {
-  std::array<char, 32> columns{};
-  std::snprintf(columns.data(), columns.size(), "%9zu  %-10s  ", size, form);
-  return columns.data() + ModuleGraph::displayPathOf(file.path) + ": " + file.reason + "\n";
-}
-
-} // namespace
 
 ImageArray<char> Archive::append(std::string_view text) {
   if (data.size() + text.size() > INT32_MAX)

@@ -25,4 +25,7 @@ private:
   std::vector<uint8_t> data;
 };
 
+/// The copy of a constant is one too, which the optimizer need read only once.
+void markConstantImports(const ProgramImages &images, const ModuleLinks &links);
+
 } // namespace kiln

@@ -17,8 +17,9 @@ constexpr std::string_view kMissingGlobals[] = {
     "fetch",    "WebSocket",      "WebAssembly",       "MessageChannel",     "BroadcastChannel",
     "Temporal", "ReadableStream", "CompressionStream", "DecompressionStream"};
 
-ModuleGraph::ModuleGraph(Runtime &rt, const Input &input, const Config &config)
-    : rt(rt), input(input) {
+ModuleGraph::ModuleGraph(Runtime &rt, const Input &input, const Config &config,
+                         std::vector<Diagnostic> *errors)
+    : rt(rt), input(input), errors(errors) {
   std::string contents = readFile(input.file);
   std::string path = canonicalPath(absolutePathOf(input.file));
   root = folderOf(path);
@@ -28,7 +29,8 @@ ModuleGraph::ModuleGraph(Runtime &rt, const Input &input, const Config &config)
             .reason = "the entry file",
             .contents = std::move(contents)};
   pending[0].push_back(entry);
-  addAssets(config);
+  if (!errors)
+    addAssets(config);
   visitPending();
   // Packages look for each other in the node_modules above them.
   if (size_t modules = (root + "/").find("/node_modules/"); modules != std::string::npos)
@@ -100,7 +102,7 @@ void ModuleGraph::visitPending() {
       return;
     ProgramFile &file = *queue->front();
     queue->pop_front();
-    if (!std::exchange(file.isVisited, true))
+    if (!std::exchange(file.isVisited, true) && (!errors || file.need < Need::Possible))
       visit(file);
   }
 }
@@ -135,8 +137,15 @@ bool ModuleGraph::compile(ProgramFile &file, References &references) {
     return true;
   }
   if (file.need == Need::Certain ||
-      (file.need == Need::Named && (!result.error || packageFolderOf(file.path).empty())))
-    throw CommandError{problem};
+      (file.need == Need::Named && (!result.error || packageFolderOf(file.path).empty()))) {
+    if (!errors)
+      throw CommandError{problem};
+    errors->push_back(result.error.value_or(Diagnostic{Diagnostic::Kind::Syntax,
+                                                       problem.substr(0, problem.size() - 1),
+                                                       displayPathOf(file.path),
+                                                       {0, 0},
+                                                       ""}));
+  }
   if (file.need < Need::Possible)
     warnings.push_back("warning: " + problem);
   return false;
@@ -199,8 +208,14 @@ void ModuleGraph::reportUnresolved(const ProgramFile &file, const Reference &ref
       message += "\n  " + displayPathOf(path);
   }
   if ((reference.kind == Reference::Kind::Import && file.need == Need::Certain) ||
-      (isBadManifest && file.need != Need::Optional))
-    throw CommandError{placeOf(file, reference.position) + ": " + message + "\n"};
+      (isBadManifest && file.need != Need::Optional)) {
+    if (!errors)
+      throw CommandError{placeOf(file, reference.position) + ": " + message + "\n"};
+    Image image = file.bytecode->image();
+    errors->push_back({Diagnostic::Kind::Syntax, message.substr(0, message.find("; tried:")),
+                       displayPathOf(file.path), image.lineColumn(reference.position),
+                       sourceExcerpt(image.source(), reference.position)});
+  }
   if (file.need != Need::Optional)
     warn(file, reference.position, message);
 }

@@ -43,8 +43,10 @@ struct ProgramFile {
 
 class ModuleGraph {
 public:
-  /// Throws a CommandError for a program that cannot start.
-  ModuleGraph(Runtime &rt, const Input &input, const Config &config);
+  /// Throws a CommandError for a program that cannot start, unless there is a list for `errors`.
+  /// With one, the graph is only for analysis, and has no assets.
+  ModuleGraph(Runtime &rt, const Input &input, const Config &config,
+              std::vector<Diagnostic> *errors = nullptr);
 
   /// The analysed modules in the order of their units. The entry file is first.
   std::vector<const ProgramFile *> analysedModules() const;
@@ -92,6 +94,7 @@ private:
 
   Runtime &rt;
   const Input &input;
+  std::vector<Diagnostic> *errors;
   ProgramFile *entry = nullptr;
   /// The folder that kEmbeddedRoot stands for.
   std::string root;

@@ -19,7 +19,7 @@ std::string Image::utf8(uint32_t stringIndex) const {
 }
 
 uint32_t Image::sourceOffset(const FunctionRecord &function, uint32_t offset) const {
-  return lookUpPosition(view(function.positions), function.sourceStart, offset);
+  return PositionReader(view(function.positions), function.sourceStart).advanceTo(offset);
 }
 
 LineColumn Image::lineColumn(uint32_t sourceOffset) const {

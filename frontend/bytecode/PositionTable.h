@@ -40,10 +40,25 @@ private:
   uint32_t source;
 };
 
-inline uint32_t lookUpPosition(std::span<const uint8_t> table, uint32_t functionStart,
-                               uint32_t codeOffset) {
-  size_t next = 0;
-  auto read = [&] {
+class PositionReader {
+public:
+  PositionReader(std::span<const uint8_t> table, uint32_t functionStart)
+      : table(table), source(functionStart) {
+    readCode();
+  }
+
+  /// The source offset of an instruction, which is not before the last one asked for.
+  uint32_t advanceTo(uint32_t codeOffset) {
+    for (; code <= codeOffset; readCode()) {
+      uint32_t step = read();
+      source += step >> 1 ^ (0 - (step & 1));
+    }
+    return source;
+  }
+
+private:
+  void readCode() { code = next < table.size() ? code + read() : UINT64_MAX; }
+  uint32_t read() {
     uint32_t number = 0;
     for (uint32_t shift = 0;; shift += 7) {
       uint32_t byte = table[next++];
@@ -51,17 +66,13 @@ inline uint32_t lookUpPosition(std::span<const uint8_t> table, uint32_t function
       if (byte < 0x80)
         return number;
     }
-  };
-  uint32_t code = 0;
-  uint32_t source = functionStart;
-  while (next < table.size()) {
-    code += read();
-    if (code > codeOffset)
-      break;
-    uint32_t step = read();
-    source += step >> 1 ^ (0 - (step & 1));
   }
-  return source;
-}
+
+  std::span<const uint8_t> table;
+  size_t next = 0;
+  /// Where the next entry starts to hold.
+  uint64_t code = 0;
+  uint32_t source;
+};
 
 } // namespace kiln

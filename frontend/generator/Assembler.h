@@ -23,6 +23,7 @@ public:
       : image(image), positions(sourceStart), position(sourceStart) {}
 
   bool isReachable() const { return reachable; }
+  uint32_t size() const { return code.size(); }
   /// Sets the source position of the instructions that follow.
   Assembler &at(uint32_t sourceOffset) {
     position = sourceOffset;

@@ -75,6 +75,12 @@ std::optional<TypeTest> asTypeTest(Binary *node) {
 } // namespace
 
 void Generator::emitInto(Node *node, Reg dst) {
+  uint32_t start = code.size();
+  emitByKind(node, dst);
+  noteResult(node, start, dst);
+}
+
+void Generator::emitByKind(Node *node, Reg dst) {
   if (!compilation.hasStackRoom(node->position))
     return;
   Temporaries temporaries(*this);
@@ -167,8 +173,10 @@ Reg Generator::emitValue(Node *node, uint16_t assignedLater, Reg spare) {
     if (value != kNoReg)
       emitEffect(node);
   }
-  if (value != kNoReg)
+  if (value != kNoReg) {
+    noteResult(node, code.size(), value);
     return (registers[value] & assignedLater) != 0 ? copyOf(value) : value;
+  }
   value = spare != kNoReg ? scratch(spare) : newTemporary();
   emitInto(node, value);
   return value;
@@ -387,7 +395,9 @@ void Generator::emitChain(Node *node, Reg dst) {
     Node *link = links.back();
     links.pop_back();
     Reg result = links.size() == base ? dst : partial;
+    uint32_t start = code.size();
     emitLink(link, value, result);
+    noteResult(link, start, result);
     value = result;
   }
 }
@@ -405,7 +415,9 @@ void Generator::emitLink(Node *link, Reg operand, Reg dst) {
   if (!call->callee->is<Member>())
     return emitCall(call, operand, kNoReg, dst);
   Reg method = newTemporary();
+  uint32_t start = code.size();
   emitLink(call->callee, operand, method);
+  noteResult(call->callee, start, method);
   emitCall(call, method, operand, dst);
 }
 

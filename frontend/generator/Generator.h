@@ -169,6 +169,11 @@ private:
 
   // Expressions.cpp
   void emitInto(Node *node, Reg dst);
+  void emitByKind(Node *node, Reg dst);
+  void noteResult(const Node *node, uint32_t start, Reg reg) {
+    if (compilation.results && code.isReachable())
+      compilation.results->push_back({node, start, code.size(), reg});
+  }
   Reg emitValue(Node *node, uint16_t assignedLater = 0, Reg spare = kNoReg);
   void emitEffect(Node *node);
   void emitBranch(Node *node, bool when, Label target);

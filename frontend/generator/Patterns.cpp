@@ -17,9 +17,11 @@ void Generator::assignTo(Node *element, Store mode, const std::function<void(Reg
   if (value == kNoReg ||
       (withDefault && (mode == Store::Assign || target->as<Identifier>()->variable->isUsedEarly)))
     value = newTemporary();
+  uint32_t start = code.size();
   emitValue(value);
   if (withDefault)
     emitDefault(withDefault, value);
+  noteResult(target, withDefault ? code.size() : start, value);
   code.at(target->position);
   if (isReference)
     store(reference, value);

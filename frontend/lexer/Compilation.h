@@ -11,6 +11,16 @@
 
 namespace kiln::syntax {
 
+struct Node;
+
+/// The code in [start, end) leaves the value of an expression or of a bound name in `reg`.
+struct NodeResult {
+  const Node *node;
+  uint32_t start;
+  uint32_t end;
+  Reg reg;
+};
+
 class Compilation {
 public:
   struct Failure {
@@ -48,6 +58,8 @@ public:
   Arena arena;
   NameTable names{arena};
   std::optional<Failure> failure;
+  /// If set, the generator fills it.
+  std::vector<NodeResult> *results = nullptr;
 };
 
 } // namespace kiln::syntax

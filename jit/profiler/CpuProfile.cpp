@@ -4,6 +4,7 @@
 
 #include "analysis/facts/FactsDump.h"
 #include "jit/profiler/CallTree.h"
+#include "jit/profiler/JsonText.h"
 #include "runtime/modules/Paths.h"
 #include "runtime/vm/Code.h"
 
@@ -23,16 +24,7 @@ namespace {
 int profileFolder = -1;
 char profileName[64];
 
-void writeQuoted(FILE *out, std::string_view text) {
-  std::fputc('"', out);
-  for (unsigned char c : text) {
-    if (c < ' ' || c == '"' || c == '\\')
-      std::fprintf(out, "\\u%04x", c);
-    else
-      std::fputc(c, out);
-  }
-  std::fputc('"', out);
-}
+void writeQuoted(FILE *out, std::string_view text) { std::fputs(jsonQuoted(text).c_str(), out); }
 
 template <typename Numbers> void writeList(FILE *out, const char *key, Numbers &&numbers) {
   std::fprintf(out, ",\"%s\":[", key);

@@ -1,6 +1,7 @@
 //===- Compiling.cpp - Starts, installs and retires the JIT's code --------===//
 
 #include "jit/feedback/LiveFacts.h"
+#include "jit/profiler/ProfileWriter.h"
 #include "jit/tiering/Tiers.h"
 
 namespace kiln {
@@ -136,6 +137,7 @@ void Tiers::noteDeopt(CompiledFunction function, ExitCause cause, const void *re
   FunctionCounters &counters = function.counters();
   CodePosition position = function.module->positionOf(cause.site);
   ++counters.deopts;
+  noteDeoptInProfile(position, cause.reason);
   if (rt.options.traceDeopt)
     trace("deopt", position, describe(cause.reason));
   if (rt.options.noJit || rt.options.stressDeopt)

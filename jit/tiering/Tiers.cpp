@@ -3,6 +3,7 @@
 #include "jit/tiering/Tiers.h"
 
 #include "jit/profiler/CpuProfile.h"
+#include "jit/profiler/ProfileWriter.h"
 
 #include <utility>
 
@@ -18,10 +19,15 @@ Tiers &Tiers::install(Runtime &rt) {
   kilnEntryLimit = rt.options.stats || rt.options.stressDeopt ? UINTPTR_MAX : rt.stackLimit;
   if (rt.options.cpuProfile)
     startCpuProfile(rt);
+  if (!rt.options.profileOut.empty())
+    startSavedProfile(rt);
   return of(rt);
 }
 
-void Tiers::finish() { finishCpuProfile(rt); }
+void Tiers::finish() {
+  finishCpuProfile(rt);
+  finishSavedProfile(rt);
+}
 
 FunctionState &Tiers::stateOf(Code &code) {
   if (code.tierData == nullptr)
@@ -46,7 +52,8 @@ void Tiers::codeCreated(Code &code) {
     code.entry = enterCounting;
     code.hasLoopEntries = true;
   }
-  if (built != nullptr)
+  // Built code gathers no feedback.
+  if (built != nullptr && rt.options.profileOut.empty())
     attachBuiltCode(code);
 }
 

@@ -98,7 +98,8 @@ public:
   RegExpJit regExpJit;
 
 private:
-  explicit Tiers(Runtime &rt) : compileThread(rt.options.stressJit), rt(rt) {}
+  explicit Tiers(Runtime &rt)
+      : compileThread(rt.options.stressJit || !rt.options.profileOut.empty()), rt(rt) {}
 
   // BuiltCode.cpp
   void attachBuiltCode(Code &code);

@@ -7,7 +7,7 @@ const intrinsics = fs.readFileSync(`${__dirname}/../../frontend/bytecode/Intrins
 const spellings = [...intrinsics.matchAll(/^KILN_INTRINSIC\(\w+,\s*"(\w+)"/gm)];
 
 module.exports = [
-  { ignores: ["build/", "tests/js/", "tests/node/", "tests/modules/", "**/golden/"] },
+  { ignores: ["build/", "tests/check/cases/", "tests/js/", "tests/node/", "tests/modules/", "**/golden/"] },
   configs.recommended,
   {
     files: ["**/*.js", "**/*.cjs"],

@@ -1,0 +1,52 @@
+//===- ProfileFormat.h - What a saved profile's writer and readers share --===//
+//
+// docs/profiles.md describes the file. Members may be added without a new version, and
+// every version that was released must stay readable.
+//
+//===----------------------------------------------------------------------===//
+#pragma once
+
+#include "analysis/facts/TypeSet.h"
+#include "frontend/bytecode/Image.h"
+
+#include <map>
+#include <vector>
+
+namespace kiln::profile_format {
+
+inline constexpr std::string_view kName = "kiln-profile";
+inline constexpr int kVersion = 1;
+/// Starts the last member, whose value is the hash of all that comes before this text.
+inline constexpr std::string_view kChecksumPrefix = "\"checksum\":\"";
+
+/// By ValueType.
+inline constexpr std::string_view kTypeNames[] = {
+#define KILN_TYPE(Name) #Name,
+    KILN_VALUE_TYPES(KILN_TYPE)
+#undef KILN_TYPE
+};
+
+/// 64-bit FNV-1a, in hexadecimal.
+inline std::string hashOf(std::string_view text) {
+  uint64_t hash = 0xCBF29CE484222325;
+  for (uint8_t byte : text)
+    hash = (hash ^ byte) * 0x100000001B3;
+  std::string digits(16, '0');
+  for (size_t i = digits.size(); i-- > 0; hash >>= 4)
+    digits[i] = "0123456789abcdef"[hash & 15];
+  return digits;
+}
+
+/// By function: the hash of its source, and how many earlier functions of the file have that hash.
+inline std::vector<std::pair<std::string, uint32_t>> identitiesOf(Image image) {
+  std::vector<std::pair<std::string, uint32_t>> identities;
+  std::map<std::string, uint32_t> counts;
+  for (const FunctionRecord &record : image.functions()) {
+    std::string hash = hashOf(image.source().substr(
+        record.sourceStart, std::max(record.sourceStart, record.sourceEnd) - record.sourceStart));
+    identities.emplace_back(hash, counts[hash]++);
+  }
+  return identities;
+}
+
+} // namespace kiln::profile_format

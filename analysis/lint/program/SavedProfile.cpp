@@ -1,0 +1,121 @@
+//===- SavedProfile.cpp - A run's feedback, read from a file --------------===//
+
+#include "analysis/lint/program/SavedProfile.h"
+
+#include "analysis/facts/ProfileFormat.h"
+#include "runtime/node/EmbeddedFiles.h"
+
+#include <nlohmann/json.hpp>
+
+namespace kiln::lint {
+namespace {
+
+using nlohmann::json;
+
+TypeSet parseTypes(const json &value) {
+  std::string text = "|" + value.get<std::string>() + "|";
+  TypeSet types;
+  for (size_t i = 0; i < std::size(profile_format::kTypeNames); ++i)
+    for (size_t at = 0; (at = text.find(profile_format::kTypeNames[i], at + 1)) != SIZE_MAX;)
+      if (text[at - 1] == '|' && text[at + profile_format::kTypeNames[i].size()] == '|')
+        types |= TypeSet(static_cast<ValueType>(i));
+  return types;
+}
+
+/// A part that is absent is empty.
+const json &partOf(const json &owner, const char *name) {
+  static const json kNothing = json::array();
+  return owner.contains(name) ? owner[name] : kNothing;
+}
+
+FunctionProfile parseFunction(const json &entry, size_t layoutCount) {
+  FunctionProfile function{
+      .name = entry.at("name"),
+      .identity = {entry.at("hash").get<std::string>(), entry.value("twin", 0U)},
+      .microseconds = entry.value("microseconds", uint64_t{0})};
+  for (const json &item : partOf(entry, "sites")) {
+    SiteProfile site{.at = item.at("at"), .opcode = item.at("op"), .count = item.at("count")};
+    for (const json &input : partOf(item, "inputs"))
+      site.inputs.push_back(parseTypes(input));
+    if (item.contains("result"))
+      site.result = parseTypes(item["result"]);
+    for (size_t layout : partOf(item, "shapes"))
+      if (layout < layoutCount)
+        site.shapes.push_back(layout);
+    site.hasOtherShapes = item.value("otherShapes", false);
+    function.sites.push_back(std::move(site));
+  }
+  std::ranges::stable_sort(function.sites, {}, &SiteProfile::at);
+  for (const json &item : partOf(entry, "deopts"))
+    function.deopts.push_back({item.at("at"), item.at("reason"), item.at("count")});
+  return function;
+}
+
+/// How many of their last components two paths share.
+size_t sharedTail(std::string_view a, std::string_view b) {
+  auto difference = std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first;
+  return std::count(a.rbegin(), difference, '/');
+}
+
+} // namespace
+
+std::optional<std::string> SavedProfile::parse(std::string_view text) {
+  try {
+    json root = json::parse(text);
+    if (!root.is_object() || root.value("format", "") != profile_format::kName)
+      return "it is not a kiln profile";
+    if (int version = root.at("version"); version < 1 || version > profile_format::kVersion)
+      return "it has version " + std::to_string(version) + ", and this kiln reads up to version " +
+             std::to_string(profile_format::kVersion);
+    if (root.at("checksum") !=
+        profile_format::hashOf(text.substr(0, text.rfind(profile_format::kChecksumPrefix))))
+      return "it is damaged: its checksum is wrong";
+    for (const json &layout : partOf(root, "layouts")) {
+      layouts.emplace_back();
+      for (const json &key : layout)
+        layouts.back().push_back(key.is_null() ? "" : key.get<std::string>());
+    }
+    for (const json &file : root.at("files")) {
+      std::vector<FunctionProfile> &functions = files[file.at("path").get<std::string>()];
+      for (const json &function : file.at("functions"))
+        functions.push_back(parseFunction(function, layouts.size()));
+    }
+  } catch (const json::exception &) {
+    return "it is damaged, or not a kiln profile";
+  }
+  return std::nullopt;
+}
+
+std::vector<const FunctionProfile *>
+SavedProfile::match(const std::string &path, Image image,
+                    std::vector<const FunctionProfile *> &stale) const {
+  std::map<std::pair<std::string, uint32_t>, uint32_t> indices;
+  for (auto &identity : profile_format::identitiesOf(image))
+    indices.emplace(std::move(identity), indices.size());
+  // The run may have been that of an executable, or of a copy in another folder.
+  const std::vector<FunctionProfile> *best = nullptr;
+  std::pair<size_t, size_t> bestScore;
+  for (const auto &[name, functions] : files) {
+    size_t tail = sharedTail(name, path);
+    bool isSame = name == path || (name.starts_with(kEmbeddedRoot) &&
+                                   path.ends_with(name.substr(kEmbeddedRoot.size())));
+    auto isFresh = [&](const FunctionProfile &each) { return indices.contains(each.identity); };
+    std::pair<size_t, size_t> score(tail == 0 ? 0 : std::ranges::count_if(functions, isFresh),
+                                    tail);
+    score.first += name == path ? indices.size() : 0;
+    if ((isSame || score.first != 0) && score > bestScore) {
+      best = &functions;
+      bestScore = score;
+    }
+  }
+  std::vector<const FunctionProfile *> matched(indices.size());
+  for (const FunctionProfile &function : best ? std::span(*best) : std::span<FunctionProfile>()) {
+    if (auto found = indices.find(function.identity); found != indices.end())
+      matched[found->second] = &function;
+    else
+      stale.push_back(&function);
+  }
+  return matched;
+}
+
+} // namespace kiln::lint

@@ -1,0 +1,201 @@
+//===- ProfileWriter.cpp - What --profile-out writes ----------------------===//
+//
+// Counts stop growing once a function is optimized, so its heat comes from sampling.
+// Types do not suffer: a new one makes optimized code return to baseline code.
+//
+//===----------------------------------------------------------------------===//
+
+#include "jit/profiler/ProfileWriter.h"
+
+#include "analysis/facts/ProfileFormat.h"
+#include "frontend/bytecode/PositionTable.h"
+#include "frontend/bytecode/Walk.h"
+#include "jit/profiler/CallTree.h"
+#include "jit/profiler/JsonText.h"
+#include "jit/tiering/Tiers.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <unistd.h>
+
+namespace kiln {
+namespace {
+
+struct SavedRun {
+  FILE *file;
+  std::string path;
+  bool isSampling = false;
+  std::map<const Code *, std::map<std::pair<uint32_t, ExitReason>, uint64_t>> deopts;
+  std::map<const Code *, uint64_t> microseconds;
+};
+SavedRun *savedRun = nullptr;
+
+void appendItem(std::string &list, const std::string &item) {
+  list.append(list.empty() ? "" : ",").append(item);
+}
+
+std::string typesText(TypeSet types) {
+  std::string text;
+  for (; !types.empty(); types = types - TypeSet(types.first()))
+    text.append(text.empty() ? "" : "|")
+        .append(profile_format::kTypeNames[static_cast<size_t>(types.first())]);
+  return '"' + text + '"';
+}
+
+/// The time of builtins and of the runtime counts for the function that called them.
+void addTime(const CallTree &tree, const Recording &recording) {
+  std::vector<const Code *> owners(tree.calls.size());
+  for (size_t i = 0; i < tree.calls.size(); ++i) {
+    if (const Code *code = tree.calls[i].callee.code; code != nullptr && !code->unit->isBuiltins())
+      owners[i] = code;
+    for (const auto &[callee, child] : tree.calls[i].children)
+      owners[child] = owners[i];
+  }
+  for (size_t i = 0; i < tree.samples.size(); ++i)
+    savedRun->microseconds[owners[tree.samples[i]]] += recording.samples[i].microseconds;
+}
+
+class ProfileText {
+public:
+  explicit ProfileText(Runtime &rt) : rt(rt) {}
+
+  std::string write() {
+    std::string files;
+    for (Unit *unit = rt.units; unit != nullptr; unit = unit->next)
+      if (!unit->isBuiltins() && unit->image.header().sourceKind != SourceKind::Eval)
+        appendItem(files, fileText(*unit));
+    std::string text = "{\"format\":" + jsonQuoted(profile_format::kName) +
+                       ",\"version\":" + std::to_string(profile_format::kVersion) +
+                       ",\n\"files\":[" + files + "],\n\"layouts\":[" + layouts + "],\n";
+    std::string checksum = profile_format::hashOf(text);
+    return text.append(profile_format::kChecksumPrefix).append(checksum).append("\"}\n");
+  }
+
+private:
+  std::string fileText(Unit &unit) {
+    std::string functions;
+    for (uint32_t index = 0; const auto &[hash, twin] : profile_format::identitiesOf(unit.image)) {
+      Code &code = unit.codes[index++];
+      if (code.tierData == nullptr || Tiers::stateOf(code).baseline == nullptr)
+        continue;
+      Profile &profile = Tiers::stateOf(code).baseline->profile;
+      appendItem(functions,
+                 "\n{\"name\":" + jsonQuoted(unit.image.utf8(code.record->displayName)) +
+                     ",\"hash\":\"" + hash + "\",\"twin\":" + std::to_string(twin) +
+                     ",\"calls\":" + std::to_string(profile.count(0)) + ",\"microseconds\":" +
+                     std::to_string(savedRun->microseconds[&code]) + ",\"sites\":[" +
+                     sitesText(code, profile) + "],\"deopts\":[" + deoptsText(code) + "]}");
+    }
+    return "\n{\"path\":" + jsonQuoted(unit.image.fileName()) + ",\"functions\":[" + functions +
+           "]}";
+  }
+
+  static std::string placeText(const Code &code, uint32_t position) {
+    return "{\"at\":" + std::to_string(int64_t{position} - code.record->sourceStart);
+  }
+
+  static std::string deoptsText(const Code &code) {
+    std::string list;
+    for (const auto &[place, count] : savedRun->deopts[&code])
+      appendItem(list, placeText(code, code.unit->image.sourceOffset(*code.record, place.first)) +
+                           ",\"reason\":" + jsonQuoted(describe(place.second)) +
+                           ",\"count\":" + std::to_string(count) + "}");
+    return list;
+  }
+
+  std::string sitesText(const Code &code, Profile &profile) {
+    Image image = code.unit->image;
+    PositionReader positions(image.view(code.record->positions), code.record->sourceStart);
+    std::string list;
+    uint32_t cursor = profile.blocks[0].firstSite;
+    std::pair<uint32_t, uint32_t> last(kNone, kNone);
+    forEachInstruction(image, *code.record, [&](uint32_t offset, Instruction instruction) {
+      uint32_t block = profile.blockAt(offset);
+      if (offset >= profile.blocks[block].reached)
+        return;
+      uint32_t position = positions.advanceTo(offset);
+      const SiteFeedback *site = profile.nextSite(cursor, offset);
+      if (std::exchange(last, {block, position}) == std::pair(block, position) && site == nullptr)
+        return;
+      appendItem(list,
+                 placeText(code, position) + ",\"op\":\"" + instruction.info().name +
+                     "\",\"count\":" + std::to_string(std::max<uint64_t>(profile.count(block), 1)) +
+                     (site != nullptr ? feedbackText(instruction, *site) : "") + "}");
+    });
+    return list;
+  }
+
+  std::string feedbackText(Instruction instruction, const SiteFeedback &site) {
+    std::string inputs;
+    const TypeSet *input = site.inputs();
+    instruction.forEachUse([&](Reg) { appendItem(inputs, typesText(*input++)); });
+    std::string shapes;
+    for (uint64_t header : site.observed(Observation::Kind::Header))
+      appendItem(shapes, std::to_string(indexOfLayout(Cell{header}.layoutIndex())));
+    return (inputs.empty() ? "" : ",\"inputs\":[" + inputs + "]") +
+           (site.result.empty() ? "" : ",\"result\":" + typesText(site.result)) +
+           (shapes.empty() ? "" : ",\"shapes\":[" + shapes + "]") +
+           (site.isOverflowed(Observation::Kind::Header) ? ",\"otherShapes\":true" : "");
+  }
+
+  size_t indexOfLayout(LayoutIndex index) {
+    auto [entry, isNew] = layoutIndices.try_emplace(index, layoutIndices.size());
+    if (isNew) {
+      std::string keys;
+      for (const LayoutProperty &property : rt.shapes.ensureLayout(index).properties())
+        appendItem(keys, property.key.isString() ? jsonQuoted(property.key.asString()->toUtf8(rt))
+                                                 : "null");
+      appendItem(layouts, "\n[" + keys + "]");
+    }
+    return entry->second;
+  }
+
+  Runtime &rt;
+  std::map<LayoutIndex, size_t> layoutIndices;
+  std::string layouts;
+};
+
+void reportUnwritable(const std::string &path) {
+  std::fprintf(stderr, "kiln: cannot write the profile '%s': %s\n", path.c_str(),
+               std::strerror(errno));
+}
+
+} // namespace
+
+void startSavedProfile(Runtime &rt) {
+  std::string path(rt.options.profileOut);
+  // Opened now, since the program may change its folder, and a long run should not be lost.
+  FILE *file = std::fopen(path.c_str(), "we");
+  if (file == nullptr) {
+    reportUnwritable(path);
+    std::exit(2);
+  }
+  savedRun = new SavedRun{.file = file, .path = path};
+  savedRun->isSampling = !rt.options.cpuProfile && startSampling(rt);
+  rt.options.baselineThreshold = 1;
+  rt.options.noJit = false;
+}
+
+void noteDeoptInProfile(CodePosition position, ExitReason reason) {
+  if (savedRun != nullptr)
+    ++savedRun->deopts[position.code][{position.offset, reason}];
+}
+
+void finishSavedProfile(Runtime &rt) {
+  if (savedRun == nullptr)
+    return;
+  if (savedRun->isSampling) {
+    Recording recording = stopSampling();
+    addTime(CallTree(rt, recording), recording);
+  }
+  std::string text = ProfileText(rt).write();
+  // A child process with the same options may have written to the file meanwhile.
+  (void)ftruncate(fileno(savedRun->file), 0);
+  if (std::fwrite(text.data(), 1, text.size(), savedRun->file) != text.size() ||
+      std::fclose(savedRun->file) != 0)
+    reportUnwritable(savedRun->path);
+  delete std::exchange(savedRun, nullptr);
+}
+
+} // namespace kiln
