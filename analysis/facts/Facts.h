@@ -192,6 +192,9 @@ struct Facts {
   std::map<FunctionRef, VariantId> generalVariants;
   std::vector<PredictedLayout> layouts;
   std::vector<LiveValue> liveValues;
+  /// They come from a run. So a result's type tells even what inference cannot, such as whether a
+  /// load has missed.
+  bool areObserved = false;
   /// How many inline slots to give an object whose new.target is a closure of this function.
   std::map<FunctionRef, uint32_t> instanceCapacities;
   /// The same for the NewObject at an offset of a function.

@@ -80,9 +80,11 @@ Node *GraphBuilder::charCodeAt(Node *string, Node *index, bool mayMiss) {
 Node *GraphBuilder::getElement(Node *object, TypeSet type, Node *index) {
   if (type == types::String)
     return emit(Op::CharString, {charCodeAt(object, index, true)});
+  bool hasAlwaysHit = compilation.facts.areObserved && predictedResult().is(types::Number) &&
+                      !predictedResult().empty();
   Node *element =
-      make(Op::GetElement, {object, index, lengthOf(object, type), elementsOf(object, type)}, 0,
-           static_cast<uint32_t>(type.first()));
+      make(Op::GetElement, {object, index, lengthOf(object, type), elementsOf(object, type)},
+           hasAlwaysHit ? 1 : 0, static_cast<uint32_t>(type.first()));
   element->reason = ExitReason::RunsCode;
   if (type != types::Array)
     element->types = types::Number | types::Undefined;

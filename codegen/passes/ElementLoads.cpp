@@ -28,11 +28,14 @@ public:
       if (!node->is(Op::GetElement))
         return;
       Demand demand = demandOn(node);
-      if (demand.testsForUndefined)
+      bool isArray = node->aux == static_cast<uint32_t>(ValueType::Array);
+      if (isArray && node->imm != 0 && demand.truncates)
+        mustHit.insert(node);
+      else if (demand.testsForUndefined)
         node->predicted |= types::Undefined;
       else if (demand.rejectsUndefined)
         mustHit.insert(node);
-      if (demand.truncates && node->aux != static_cast<uint32_t>(ValueType::Array))
+      if (demand.truncates && !isArray)
         truncated.insert(node);
     });
     simplifyPhis(graph);

@@ -32,6 +32,7 @@ Facts collectFacts(Runtime &rt, const LiveProgram &program, Code &root, Caution 
 }
 
 Facts FactsCollector::run(Code &root) {
+  facts.areObserved = true;
   describe(variantOf(root, {}), *program.profileOf(root), 1, 0);
   return std::move(facts);
 }

@@ -7,15 +7,10 @@
 #include "codegen/ir/Graph.h"
 #include "jit/helpers/Conversions.h"
 #include "jit/tiering/Tiers.h"
+#include "runtime/object/Elements.h"
 #include "runtime/vm/Operations.h"
 
 namespace kiln::helpers {
-namespace {
-
-/// How far past its end a store may extend an array with holes.
-constexpr int64_t kMaxGap = 1024;
-
-} // namespace
 
 /// True to go on, false to deoptimize.
 KILN_COLD_HELPER uint64_t kilnHelperEnter(CodeModule *module, uint64_t function) {
@@ -111,8 +106,7 @@ KILN_COLD_HELPER uint64_t kilnHelperGetMissingElement(Value object, int64_t inde
 
 /// Fails if the array would not stay dense. No prototype is in the way.
 KILN_COLD_HELPER uint64_t kilnHelperSetElementSlow(Array *array, int64_t index, Value value) {
-  if (index < 0 || index >= Array::kMaxDenseLength ||
-      index > int64_t{array->capacity} * 2 + kMaxGap)
+  if (index < 0 || index >= Array::kMaxDenseLength || !staysDense(array, array, index))
     return 0;
   if (index > array->length)
     array->resize(rt, index);

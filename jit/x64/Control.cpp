@@ -209,6 +209,26 @@ void FunctionEmitter::jumpTo(const Block *target) {
     code.jmp(labels[target->id]);
 }
 
+bool FunctionEmitter::isLoopTest(const Block *block) const {
+  const Node *last = block->nodes.back();
+  return block->isLoopHeader() && last->is(Op::Branch) &&
+         block->loop->contains(block->successors[0]) !=
+             block->loop->contains(block->successors[1]) &&
+         std::ranges::all_of(block->nodes, [&](const Node *node) {
+           return node == last || liveness.isFused(node);
+         });
+}
+
+/// It saves each round a jump. The allocator starts from the header's own state, and so leaves the
+/// registers as the header did.
+void FunctionEmitter::repeatLoopTest(const Block *header) {
+  bool staysIfTrue = header->loop->contains(header->successors[0]);
+  beginBlock(header);
+  beginNode(header->nodes.back());
+  jumpIf(current->inputs[0], staysIfTrue, labels[header->successors[staysIfTrue ? 0 : 1]->id]);
+  jumpTo(header->successors[staysIfTrue ? 1 : 0]);
+}
+
 void FunctionEmitter::emitSwitch(const Node *node) {
   constexpr size_t kMaxCompared = 5;
   const std::vector<Block *> &targets = node->block->successors;
@@ -253,7 +273,9 @@ void FunctionEmitter::emitControl(const Node *node) {
             [&](const Node *other) { return other == node || liveness.isFused(other); }) &&
         node->block->predecessors.size() == 1 && node->block->phis.empty())
       frame.forwards[node->block->id] = targets[0];
-    return jumpTo(targets[0]);
+    return isLoopTest(targets[0]) && targets[0]->loop->contains(node->block)
+               ? repeatLoopTest(targets[0])
+               : jumpTo(targets[0]);
   case Op::Switch:
     emitSwitch(node);
     break;

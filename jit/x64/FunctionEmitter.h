@@ -46,6 +46,9 @@ private:
   /// Looks through the blocks that only jump on.
   const Block *destinationOf(const Block *block) const;
   void jumpTo(const Block *target);
+  /// A loop header that only decides whether to go on.
+  bool isLoopTest(const Block *block) const;
+  void repeatLoopTest(const Block *header);
   asmjit::Label exitLabel(const Node *node);
   OperandLocation locationOf(Place place);
   void emitCall(const Node *node);

@@ -7,6 +7,17 @@
 #include "jit/x64/FunctionEmitter.h"
 
 namespace kiln::x64 {
+namespace {
+
+/// Whether its instruction leaves bit 31 and all above it clear.
+bool isMasked(const Node *value) {
+  if (value->rep != Rep::Word32 || value->inputs.size() != 2 || !value->inputs[1]->isConstant())
+    return false;
+  auto operand = static_cast<int32_t>(value->inputs[1]->imm);
+  return value->is(Op::And) ? operand >= 0 : value->is(Op::Shr) && operand % 32 != 0;
+}
+
+} // namespace
 
 using ir::Width;
 using namespace x86::Inst;
@@ -307,15 +318,17 @@ void FunctionEmitter::emitNode(const Node *node) {
   case Op::FloatUnary:
     return emitFloatUnary(static_cast<ir::FloatOperation>(node->aux));
 
+  case Op::SignExtend:
+  case Op::ZeroExtend:
+    if (!isMasked(first))
+      return node->is(Op::SignExtend) ? emitUnary(kIdMovsxd, Rep::Int, Rep::Word32)
+                                      : emitUnary(kIdMov, Rep::Word32, Rep::Word32);
+    [[fallthrough]];
   case Op::FloatBits:
   case Op::FloatFromBits: {
     Place source = placeOf(first);
     return emitMove({define(source.reg)}, source);
   }
-  case Op::SignExtend:
-    return emitUnary(kIdMovsxd, Rep::Int, Rep::Word32);
-  case Op::ZeroExtend:
-    return emitUnary(kIdMov, Rep::Word32, Rep::Word32);
   case Op::IntToFloat:
     return emitUnary(kIdCvtsi2sd, Rep::Float, Rep::Int);
   case Op::FloatToInt:

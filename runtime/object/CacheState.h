@@ -11,6 +11,7 @@ enum class Access : uint8_t { Get, Set, Define };
 /// Valid when zeroed.
 struct CacheState {
   static constexpr size_t kGlobalEntryCount = 2048;
+  static constexpr size_t kAncestorEntryCount = 2048;
   /// Dependence on prototypes is tracked by a hash of the key.
   static constexpr size_t kKeyGroupCount = 512;
   static size_t groupOf(PropertyKey key) { return key.hash() >> 16 & (kKeyGroupCount - 1); }
@@ -36,12 +37,28 @@ struct CacheState {
   /// Adds `entry` to the cache of one instruction, if that has room.
   void addToSite(PropertyCache &cache, PropertyKey key, const CacheEntry &entry);
 
+  /// Whether objects of `shape` inherit from `prototype`. One that reuses a dead prototype's
+  /// address is in no older chain, so its answer is no too.
+  struct AncestorEntry {
+    const Object *prototype;
+    uint64_t epoch;
+    ShapeIndex shape;
+    bool isAncestor;
+  };
+  AncestorEntry &ancestorEntry(ShapeIndex shape, const Object *prototype) {
+    return ancestors[(reinterpret_cast<uintptr_t>(prototype) / 16 + shape * 61) %
+                     kAncestorEntryCount];
+  }
+
   using CacheList = std::vector<PropertyCache *>;
   /// These two are null until needed.
   CacheList *filled;
   CacheList *dependents[kKeyGroupCount];
   uint32_t epochs[kKeyGroupCount];
+  /// Grows when a prototype's own prototype changes, and when shapes are freed.
+  uint64_t ancestorEpoch;
   GlobalEntry global[3][kGlobalEntryCount];
+  AncestorEntry ancestors[kAncestorEntryCount];
 };
 
 /// The entry of `cache` for `shape`, or null.

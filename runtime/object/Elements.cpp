@@ -13,20 +13,6 @@ constexpr uint32_t kMinCheckedLength = 1 << 14;
 constexpr uint64_t kSparseRatio = 16;
 constexpr uint64_t kDenseRatio = 8;
 
-bool staysDense(Object *object, Array *elements, uint32_t index) {
-  uint32_t length = elements ? elements->length : 0;
-  if (elements && index < elements->capacity)
-    return true;
-  uint32_t gap = index - length;
-  if (index >= Array::kMaxDenseLength || gap > (object->is<Array>() ? kMaxArrayGap : kMaxObjectGap))
-    return false;
-  // An object's elements may also have thinned out by deletion.
-  if ((object->is<Array>() && gap < kSparseRatio) || index < kMinCheckedLength)
-    return true;
-  // The elements are about to be copied anyway, which pays for counting them.
-  return (length - std::ranges::count(elements->values(), Value::empty())) * kSparseRatio >= index;
-}
-
 void addDenseElement(Runtime &rt, Object *object, uint32_t index, Value value) {
   Array *elements = denseElementsOf(object);
   if (!elements) {
@@ -87,6 +73,20 @@ bool tryConvertToDense(Runtime &rt, Object *object, uint32_t newIndex) {
 }
 
 } // namespace
+
+bool staysDense(Object *object, Array *elements, uint32_t index) {
+  uint32_t length = elements ? elements->length : 0;
+  if (elements && index < elements->capacity)
+    return true;
+  uint32_t gap = index - length;
+  if (index >= Array::kMaxDenseLength || gap > (object->is<Array>() ? kMaxArrayGap : kMaxObjectGap))
+    return false;
+  // An object's elements may also have thinned out by deletion.
+  if ((object->is<Array>() && gap < kSparseRatio) || index < kMinCheckedLength)
+    return true;
+  // The elements are about to be copied anyway, which pays for counting them.
+  return (length - std::ranges::count(elements->values(), Value::empty())) * kSparseRatio >= index;
+}
 
 void convertToSparse(Runtime &rt, Object *object) {
   object->convertToDictionary(rt);

@@ -22,6 +22,8 @@ template <typename Visit> void forEachStoredKey(Runtime &rt, Object *object, Vis
     visit(property.key, property.attributes);
 }
 
+/// Whether `elements`, the dense ones of `object` or null, may grow to hold `index`.
+bool staysDense(Object *object, Array *elements, uint32_t index);
 /// Moves the elements into the object's dictionary. A frozen array keeps them in place.
 void convertToSparse(Runtime &rt, Object *object);
 /// Adds an absent element to an extensible object, and extends an array's length to cover it.

@@ -3,6 +3,7 @@
 #include "frontend/bytecode/Walk.h"
 #include "runtime/gc/HeapArrays.h"
 #include "runtime/gc/Tracer.h"
+#include "runtime/object/CacheState.h"
 #include "runtime/vm/Operations.h"
 
 namespace kiln {
@@ -132,7 +133,9 @@ Function *Function::boundTarget() {
 }
 
 std::string_view Function::sourceText() const {
-  if (code->isNative() || code->unit->isBuiltins())
+  // The library of Node's API holds builtins of the language too, such as Intl.
+  if (code->isNative() || code->unit->isBuiltins() ||
+      code->unit->image.fileName().starts_with("node:"))
     return {};
   const FunctionRecord &record = *code->record;
   return code->unit->image.source().substr(record.sourceStart,
@@ -202,12 +205,19 @@ Object *findInstancePrototype(Runtime &rt, Function *constructor) {
 }
 
 std::optional<bool> inheritsFrom(Runtime &rt, Object *object, const Object *prototype) {
-  while (Object *parent = object->prototype(rt)) {
-    if (parent == prototype)
-      return true;
+  ShapeIndex shape = object->shapeIndex();
+  CacheState::AncestorEntry &entry = rt.caches->ancestorEntry(shape, prototype);
+  Object *parent = object->prototype(rt);
+  // A proxy has none, and may share its shape with an object that really has none.
+  if (parent != nullptr && entry.prototype == prototype && entry.shape == shape &&
+      entry.epoch == rt.caches->ancestorEpoch)
+    return entry.isAncestor;
+  for (; parent != nullptr && parent != prototype; parent = object->prototype(rt))
     object = parent;
-  }
-  return object->hooks().getPrototypeOf ? std::nullopt : std::optional(false);
+  if (parent == nullptr && object->hooks().getPrototypeOf)
+    return std::nullopt;
+  entry = {prototype, rt.caches->ancestorEpoch, shape, parent != nullptr};
+  return entry.isAncestor;
 }
 
 Result<Object *> allocateThisSlow(Runtime &rt, Function *newTarget) {

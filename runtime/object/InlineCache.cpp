@@ -136,6 +136,7 @@ void sweepCaches(Runtime &rt) {
   CacheState &state = *rt.caches;
   for (uint32_t &epoch : state.epochs)
     ++epoch;
+  ++state.ancestorEpoch;
   if (!state.filled)
     return;
   for (PropertyCache *cache : *state.filled) {

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/gc/Tracer.h"
+#include "runtime/object/CacheState.h"
 #include "runtime/object/Elements.h"
 #include "runtime/object/Function.h"
 #include "runtime/object/PrimitiveWrapper.h"
@@ -230,6 +231,8 @@ void Object::setPrototypeDirect(Runtime &rt, Object *newPrototype) {
     newPrototype->becomePrototype(rt);
   if (isPrototype() || is<Function>())
     ++rt.instanceOfEpoch;
+  if (isPrototype())
+    ++rt.caches->ancestorEpoch;
   if (hasFlag(Storage::kCachedThrough))
     invalidateDependentCaches(rt);
   if (hasFlag(Storage::kHasWatches))

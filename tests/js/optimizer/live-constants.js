@@ -66,3 +66,23 @@ const count = (i) => types.filter((type) => isInstance(new types[i % 3](), type)
 console.log(repeat(count));
 for (const type of types) Object.defineProperty(type, Symbol.hasInstance, { value: () => true });
 console.log(repeat(count), isInstance(dog, Dog.bind(null)));
+
+class Top {}
+class Middle extends Top {}
+class Bottom extends Middle {}
+const ancestry = () => [Top, Middle, Map].map((type) => isInstance(new Bottom(), type)).join();
+console.log(repeat(ancestry));
+Object.setPrototypeOf(Middle.prototype, Map.prototype);
+console.log(repeat(ancestry));
+console.log(isInstance(Object.create(null), Top), isInstance(new Proxy(new Top(), {}), Top));
+
+const masks = [1, 2, 4, 8];
+const combine = (i) => masks[i < 2995 ? i & 3 : i] | 16;
+console.log(repeat(combine));
+
+// Each store is within twice the capacity, which must not keep the array dense.
+const powers = [];
+const put = (list, index) => { list[index] = index; return list.length; };
+console.log(repeat((i) => put([], i % 3)));
+for (let index = 1; index < 2 ** 32; index *= 2) put(powers, index - 1);
+console.log(powers.length, Object.keys(powers).length);
