@@ -98,6 +98,7 @@ void Evaluator::search(Lookup &lookup, Object &holder, const Value &receiver, ui
   }
   if (!holder.computed.value.isBottom() && holder.kind != ObjectKind::Iterator) {
     heap.join(lookup.result, heap.read(holder.computed));
+    lookup.result.isVague = true;
     if (!property.exists())
       lookup.absence = Absence::Likely;
   }
@@ -337,6 +338,7 @@ Value Evaluator::getKeyed(const Value &receiver, const Value &key) {
       Value value = mayBeName ? getComputed(object, 0) : heap.read(object.computed);
       if (object.kind == ObjectKind::Other || (heap.read(object.revision), object.hasEscaped))
         value = Value::unknown();
+      value.isVague = true;
       // `Array.from({length})` reads elements that are not there.
       if (plan.isBuiltin() && value.isBottom())
         value = Value::undefined();

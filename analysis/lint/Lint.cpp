@@ -40,6 +40,7 @@ void checkNode(Checker &checker, const Tree &tree) {
   case With:
     return checkDynamicScope(checker, tree);
   case Member:
+    checkIndexedObject(checker, tree);
     return checkBounds(checker, tree);
   case Function:
     return tree.parent ? checkInstanceClosure(checker, tree) : void();

@@ -13,6 +13,7 @@ namespace {
 /// The intervals between a block's samples grow by this factor, up to the limit.
 constexpr uint64_t kSampleGrowth = 3;
 constexpr uint64_t kMaxSampleInterval = 1 << 16;
+constexpr uint64_t kDenseSamples = 2000;
 /// The longest countdown of an entry or a loop header, which wait for the compiling thread.
 constexpr uint64_t kMaxPollInterval = 100;
 /// A loop is hot after so many rounds for each call of the threshold.
@@ -61,6 +62,9 @@ const void *Tiers::visitBlock(Frame &frame, uint32_t index) {
   bool samples = count >= block.nextSample;
   if (samples)
     block.nextSample = count + std::min(1 + (count - 1) * (kSampleGrowth - 1), kMaxSampleInterval);
+  // A saved profile is also asked about rare types, which sparse samples would miss.
+  if (count < kDenseSamples && !rt.options.profileOut.empty())
+    block.nextSample = count + 1;
   uint64_t interval = block.nextSample - count;
   if (index == 0 || isLoop)
     interval = std::min({interval, kMaxPollInterval, uint64_t{rt.options.jitThreshold}});

@@ -220,6 +220,11 @@ void reportSpans(Program &program, uint32_t unit, FileReport &file) {
     Summary value = program.valueOf(node);
     if (node.isTarget() && node.variable())
       value = variableValue(program, *node.unit, node.variable());
+    if (node.isTarget() && node.is<syntax::Member>())
+      for (ObjectId id : program.valueOf((&node)[1]).objects)
+        if (const inference::Property *field =
+                program.heap.findProperty(program.heap[id], program.heap.keys.named(name)))
+          program.add(value, field->cell.value);
     if (value.types.empty() && node.parent->is<syntax::Assign>())
       value = program.valueOf(*node.parent->children().back());
     if (value.types.empty())

@@ -59,12 +59,20 @@ private:
           continue;
         auto [known, isNew] = names.try_emplace(id, object.function, 0);
         if (isNew && object.birth->step.instruction.is<insn::NewObject>())
-          known->second.second = program.layouts.ofLiteral(
-              object.birth->owner.plan, object.birth->step.instruction.as<insn::NewObject>());
+          known->second.second = keysOfLiteral(object);
         shapes.emplace(known->second, id);
       }
     }
     return shapes;
+  }
+
+  /// With those that it gets before other code sees it.
+  inference::KeyList keysOfLiteral(const AbstractObject &literal) {
+    const inference::KeyLists &settled = program.layouts.settledOf(literal);
+    return settled.size() == 1
+               ? settled[0]
+               : program.layouts.ofLiteral(literal.birth->owner.plan,
+                                           literal.birth->step.instruction.as<insn::NewObject>());
   }
 
   /// Whether the object or a prototype of it has the key.
@@ -90,28 +98,38 @@ private:
       return;
     const Tree &parent =
         tree->parent->is<syntax::OptionalChain>() ? *tree->parent->parent : *tree->parent;
-    if (const auto *choice = parent.as<syntax::Switch>())
-      tests[load.site()->key][plan.function] += choice->cases.size();
-    else if (parent.is<syntax::Binary>() &&
-             std::ranges::any_of(
-                 parent.children(),
-                 [](const Tree *side) { return syntax::stringValue(side->node) != nullptr; }) &&
-             parent.as<syntax::Binary>()->op != syntax::TokenKind::Plus) {
-      ++tests[load.site()->key][plan.function];
-      comparedLoads.emplace(plan.function, load.index);
-    }
+    auto compares = [](const Tree &user) {
+      const auto *test = user.as<syntax::Binary>();
+      return test && test->op != syntax::TokenKind::Plus &&
+             (syntax::stringValue(test->left) || syntax::stringValue(test->right));
+    };
+    size_t count = compares(parent) ? 1 : 0;
+    if (parent.is<syntax::Declarator>())
+      for (const Tree *use : parent.unit->mentionsOf((&parent)[1].variable()))
+        count += compares(*use->parent) ? 1 : 0;
+    if (count != 0 || parent.is<syntax::Switch>())
+      tags.insert(load.site()->key);
+    if (count != 0)
+      comparisons[{plan.function, load.index}] =
+          &(comparisonCounts[{plan.function, tree->spelling()}] += count);
   }
 
   bool holdsConstant(const AbstractObject &object, Key key) {
     const inference::Property *property = checker.heap.findProperty(object, key);
-    return property && property->cell.value.singleKey() != kNone;
+    std::span<const Store> stores = checker.storesOf(object.id, key);
+    if (stores.empty() || !stores[0].op.is<insn::NewObject>())
+      return property && property->cell.value.singleKey() != kNone;
+    Op literal = stores[0].op;
+    std::vector<Key> keys = program.layouts.keysOf(program.layouts.ofLiteral(
+        literal.variant->plan, literal.instruction().as<insn::NewObject>()));
+    return literal.input(std::ranges::find(keys, key) - keys.begin()).singleKey() != kNone;
   }
 
   /// Whether the program tells such objects apart by a string in another field.
   bool hasOtherTag(const AbstractObject &object, Key key) {
     return std::ranges::any_of(object.properties, [&](const inference::Property *property) {
-      return property->key != key && tests.contains(property->key) &&
-             property->cell.value.singleKey() != kNone;
+      return property->key != key && tags.contains(property->key) &&
+             holdsConstant(object, property->key);
     });
   }
 
@@ -120,8 +138,8 @@ private:
       return false;
     Key key = op.site()->key;
     // Code that looks for just a few cases of a union often gets just a few.
-    FunctionRef function = op.variant->plan.function;
-    if (comparedLoads.contains({function, op.index}) && tests[key][function] <= kMaxCachedShapes)
+    if (auto compared = comparisons.find({op.variant->plan.function, op.index});
+        compared != comparisons.end() && *compared->second <= kMaxCachedShapes)
       return false;
     size_t count = 0;
     size_t methods = 0;
@@ -133,7 +151,7 @@ private:
         continue;
       ++count;
       methods += checker.heap.findProperty(object, key) ? 0 : 1;
-      tagged += hasOtherTag(object, key) ? 1 : 0;
+      tagged += hasOtherTag(object, op.is<insn::GetNamed>() ? key : kNone) ? 1 : 0;
     }
     bool isExact = count == shapes.size() && !op.input(0).isUnknown && methods == 0;
     return tagged * 2 < count && count > (isExact ? kMaxCachedShapes : kMaxInlinedShapes);
@@ -223,11 +241,12 @@ private:
     if (!draft) {
       draft = &checker.report(
           Rule::ShapeDivergence, place,
-          program.nameOf(odd) + " is used together with " + program.nameOf(usual) +
+          program.nameOf(keysOfLiteral(odd)) + " is used together with " +
+              program.nameOf(keysOfLiteral(usual)) +
               (isReordered ? ", which has the same properties in another order"
                            : ", and one has properties that the other lacks"),
           isReordered
-              ? "write the properties in the order " + program.nameOf(usual)
+              ? "write the properties in the order " + program.nameOf(keysOfLiteral(usual))
               : "give both the same properties, with null or a default where one does not apply");
       draft->path.emplace_back(program.placeOf(usual), "the other is made here");
     }
@@ -239,9 +258,11 @@ private:
   Checker &checker;
   Program &program;
   std::unordered_map<ObjectId, ShapeName> names;
-  /// By key and function, the constants that it is compared with.
-  std::map<Key, std::map<FunctionRef, size_t>> tests;
-  std::set<std::pair<FunctionRef, uint32_t>> comparedLoads;
+  /// The keys that are compared with constant strings.
+  std::set<Key> tags;
+  /// How often a function compares such a member, by its spelling and by each of its loads.
+  std::map<std::pair<FunctionRef, std::string>, size_t> comparisonCounts;
+  std::map<std::pair<FunctionRef, uint32_t>, const size_t *> comparisons;
   std::map<Place, Draft *> literalDrafts;
 };
 

@@ -19,7 +19,9 @@ public:
 
   /// Gives whether it was reported.
   bool check(const Tree &tree) {
-    if (!isAllocation(tree) || tree.size < 2 || tree.isTarget() || isDestructured(tree))
+    bool isScratch = isScratchBuffer(tree);
+    if ((!isAllocation(tree) && !isScratch) || tree.size < 2 || tree.isTarget() ||
+        isDestructured(tree))
       return false;
     const Tree *loop = tree.loop();
     std::vector<Op> ops =
@@ -28,7 +30,7 @@ public:
     if (!hottest || program.depthOf(*hottest) == 0 ||
         (program.depthOf(*hottest) == 1 && isShort(loop)) ||
         tree.isConditionalIn(loop ? *loop : *tree.function) || isHandedOut(tree) ||
-        !isInvariant(tree, loop))
+        (!isScratch && !isInvariant(tree, loop)))
       return false;
     for (const Tree &part : tree.subtree())
       if (isAllocation(part))
@@ -38,11 +40,13 @@ public:
     std::string noun = tree.is<syntax::New>()            ? (&tree)[1].spelling()
                        : tree.is<syntax::ArrayLiteral>() ? "array"
                                                          : "object";
-    Draft &draft = checker.report(Rule::AllocationInLoop, *hottest,
-                                  "the same " + noun + " is made on every " +
-                                      (loop ? "pass of the loop" : "call, from a loop"),
-                                  loop ? "make it once, before the loop"
-                                       : "make it once, outside the function");
+    Draft &draft =
+        checker.report(Rule::AllocationInLoop, *hottest,
+                       "the same " + noun + " is made on every " +
+                           (loop ? "pass of the loop" : "call, from a loop"),
+                       isScratch ? "make it once, before the loop, and reset it with fill"
+                       : loop    ? "make it once, before the loop"
+                                 : "make it once, outside the function");
     if (loop)
       draft.path = {{program.placeOf(*loop), "the loop starts here"}};
     draft.isConfirmed = checker.runsOf(draft.place) > 1;
@@ -58,6 +62,24 @@ private:
     // A buffer that is made from a length is made to be written.
     return tree.size > 2 && (name == "Set" || name == "Map" || name == "RegExp" ||
                              (name.ends_with("Array") && (&tree)[2].is<syntax::ArrayLiteral>()));
+  }
+
+  /// A buffer of a fixed size that a loop's body only indexes.
+  static bool isScratchBuffer(const Tree &tree) {
+    if (!tree.is<syntax::New>() || tree.size != 3 || (&tree)[1].variable() ||
+        !(&tree)[1].spelling().ends_with("Array") || !constantOf((&tree)[2]) || !tree.loop())
+      return false;
+    const Tree *declarator =
+        tree.parent->memberName() == "fill" ? tree.parent->parent->parent : tree.parent;
+    const syntax::Variable *variable =
+        declarator->is<syntax::Declarator>() ? declarator[1].variable() : nullptr;
+    return variable && !variable->isCaptured &&
+           std::ranges::all_of(tree.unit->mentionsOf(variable), [&](const Tree *mention) {
+             const Tree &use = *mention->parent;
+             return &use == declarator ||
+                    (use.is<syntax::Member>() &&
+                     (use.memberName().empty() || use.memberName() == "length"));
+           });
   }
 
   static bool isDestructured(const Tree &tree) {

@@ -102,6 +102,7 @@ void checkAccessedShapes(Checker &checker);
 void checkDelete(Checker &checker, const Tree &tree);
 void checkInstanceClosure(Checker &checker, const Tree &tree);
 void checkArrayLike(Checker &checker, const Tree &tree);
+void checkIndexedObject(Checker &checker, const Tree &tree);
 void checkDynamicScope(Checker &checker, const Tree &tree);
 // Holes.cpp
 void checkHoles(Checker &checker, const Tree &tree);

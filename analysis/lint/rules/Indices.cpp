@@ -122,12 +122,17 @@ std::optional<double> initialLength(Checker &checker, const AbstractObject &arra
         literal ? literal->as<syntax::ArrayLiteral>()->elements : syntax::NodeList();
     if (literal && std::ranges::none_of(elements, &syntax::Node::is<syntax::Spread>))
       return elements.size();
-  } else if (birth.is<insn::Construct>()) {
-    uint16_t count = birth.instruction().as<insn::Construct>().arguments.count;
+  } else if (birth.is<insn::Construct>() || birth.is<insn::Call>()) {
+    bool isCall = birth.is<insn::Call>();
+    if (isCall && Program::builtinOf(birth) != "Array")
+      return std::nullopt;
+    uint16_t count = isCall ? birth.instruction().as<insn::Call>().arguments.count
+                            : birth.instruction().as<insn::Construct>().arguments.count;
     if (count == 0)
       return 0;
-    if (count == 1 && birth.input(2).is(types::Number) && birth.input(2).range.isSingle())
-      return birth.input(2).range.low;
+    const AbstractValue &size = birth.input(isCall ? 1 : 2);
+    if (count == 1 && size.is(types::Number) && size.range.isSingle())
+      return size.range.low;
   }
   return std::nullopt;
 }

@@ -152,6 +152,22 @@ void checkArrayLike(Checker &checker, const Tree &tree) {
   }
 }
 
+void checkIndexedObject(Checker &checker, const Tree &tree) {
+  for (Op op : checker.program.opsAt(tree, {Opcode::GetKeyed})) {
+    const AbstractObject *object = checker.heap.soleObject(op.input(0));
+    if (!object || !object->isBuiltInView || !isArrayLike(checker, *object) ||
+        !op.step().isInLoop || !op.input(1).is(types::Number) ||
+        !checker.isNew(Rule::ArrayLike, checker.program.placeOf(*object)))
+      continue;
+    Draft &draft =
+        checker.report(Rule::ArrayLike, op, "this loop indexes an object that is not an array",
+                       "keep the items in an array");
+    draft.path.emplace_back(checker.program.placeOf(*object), "the object is made here");
+    draft.isConfirmed = true;
+    return;
+  }
+}
+
 void checkDynamicScope(Checker &checker, const Tree &tree) {
   bool isWith = tree.is<syntax::With>();
   if (!isWith && (!tree.as<syntax::Call>()->isDirectEval || (&tree)[1].variable()))

@@ -13,6 +13,9 @@ namespace {
 using inference::KeyList;
 using inference::KeyLists;
 
+/// Each added key is weighed against at most this many loads, which keeps the time linear.
+constexpr size_t kMaxLoads = 1000;
+
 class OriginCheck {
 public:
   OriginCheck(Checker &checker, const std::vector<ObjectId> &objects)
@@ -30,8 +33,10 @@ public:
       if (const KeyLists *lists = layouts.constructedOf(object))
         built.insert(lists->begin(), lists->end());
       for (Op op : program.accessesOf(id))
-        if ((op.is<insn::SetNamed>() || op.is<insn::DefineNamed>()) && !op.site()->mayRunCode &&
-            mayLack(op, object, op.site()->key))
+        if (op.is<insn::GetNamed>() && loads.size() < kMaxLoads)
+          loads.emplace_back(op, id);
+        else if ((op.is<insn::SetNamed>() || op.is<insn::DefineNamed>()) &&
+                 !op.site()->mayRunCode && mayLack(op, object, op.site()->key))
           additions[op.site()->key].emplace_back(op, id);
     }
     if (isLiteral)
@@ -41,6 +46,9 @@ public:
     for (auto &[key, stores] : additions) {
       std::ranges::sort(stores, {}, [](const auto &store) { return store.first.order(); });
       auto has = [&](KeyList list) { return layouts.contains(list, key); };
+      // The rest of a long literal, or of one with accessors, is stored one key at a time.
+      if (isLiteral && stores[0].first.is<insn::DefineNamed>())
+        continue;
       if (built.empty())
         checkUnfollowed(stores[0].first, stores[0].second);
       else if (std::ranges::none_of(built, has))
@@ -105,10 +113,9 @@ private:
   /// The loads from finished objects; with a key, those that may find the object without it.
   std::vector<Op> uses(Key lacked = kNone) {
     std::vector<Op> found;
-    for (ObjectId id : objects)
-      for (Op op : program.accessesOf(id))
-        if (op.is<insn::GetNamed>() && (lacked == kNone || mayLack(op, checker.heap[id], lacked)))
-          found.push_back(op);
+    for (auto [op, id] : loads)
+      if (lacked == kNone || mayLack(op, checker.heap[id], lacked))
+        found.push_back(op);
     return found;
   }
 
@@ -129,7 +136,21 @@ private:
                         checker.runsOf(draft.place) < checker.runsOf(program.placeOf(first));
   }
 
+  /// A test of nothing but a closure's settings goes the same way for all that the closure makes.
+  bool dependsOnSettings(Op store) {
+    const Tree *test = guardOf(store);
+    return test && std::ranges::all_of(test->subtree(), [](const Tree &part) {
+             const syntax::Variable *variable = part.variable();
+             return part.is<syntax::Member>() || part.is<syntax::Literal>() ||
+                    (variable && !variable->isReassigned &&
+                     variable->kind == syntax::VariableKind::Parameter &&
+                     &ownerOf(part) != part.function);
+           });
+  }
+
   void reportConditional(Op store) {
+    if (dependsOnSettings(store))
+      return;
     std::string name = quotedOr(checker.heap.keys.text(store.site()->key));
     reportDivergence(store, "only some objects of " + program.nameOf(first) + " are given " + name,
                      "always set " + name + ", to null or a default where it does not apply");
@@ -230,6 +251,7 @@ private:
   bool isLiteral;
   /// What the constructor or the literal leaves. Empty if that is not known.
   std::set<KeyList> built;
+  std::vector<std::pair<Op, ObjectId>> loads;
 };
 
 } // namespace

@@ -58,3 +58,14 @@ function isVowel(letter) {
   return vowels.includes(letter);
 }
 console.log([..."some text"].filter(isVowel));
+
+const slots = Array(20); // expect: holey-array
+slots[3] = 1;
+
+const letters = { 0: "a", 1: "b", length: 2 };
+for (let i = 0; i < letters.length; i++) console.log(letters[i]); // expect: array-like
+
+for (let i = 0; i < 1000; i++) {
+  const counts = new Int32Array(16); // expect: allocation-in-loop
+  counts[i & 15]++;
+}

@@ -51,3 +51,21 @@ class Service {
   onStop = () => this;
 }
 console.log(boxes, show(1), show("one"), guess, smooth([1, 2, 3]), new Service().onStop());
+
+const sizes = [1, 2].map((side) => ({
+  side,
+  get area() {
+    return side * side;
+  },
+  label: "square",
+}));
+console.log(sizes[0].label);
+
+function recorder(settings) {
+  return (text) => {
+    const entry = { text };
+    if (settings.timed) entry.time = Date.now();
+    return entry;
+  };
+}
+console.log(["a", "b"].map(recorder({ timed: process.argv.length > 2 })).map((each) => each.text));

@@ -63,3 +63,17 @@ function gather() {
   return copy(arguments);
 }
 console.log(gather(1, 2));
+
+function upright(w, h) {
+  const size = {};
+  size.w = w;
+  size.h = h;
+  return size;
+}
+function sideways(w, h) {
+  const size = {}; // expect: shape-divergence
+  size.h = h;
+  size.w = w;
+  return size;
+}
+for (const size of [upright(1, 2), sideways(1, 2)]) console.log(size.w);
