@@ -112,7 +112,7 @@ Node *GraphBuilder::getArgument(const Node *arguments, Node *key) {
   if (arguments->inputs.size() > kMaxSelectedArguments + 1)
     return nullptr;
   guard(lessEqual(integer(0), index), ExitReason::OutOfBounds);
-  guardProtector(offsetof(Protectors, noIndexedPrototypes));
+  guardProtector(offsetof(Protectors, arraysInheritNoElements));
   if (isInMemory(arguments)) {
     Join argument(*this);
     argument.addIf(invert(isInside), undefined());

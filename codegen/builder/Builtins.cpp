@@ -100,7 +100,7 @@ Node *GraphBuilder::inlineMethod(const CallOperands &call, const BuiltinInfo &in
     if (!pushes && info.name != "pop")
       return nullptr;
     guardElements(self, types::Array);
-    guardProtector(offsetof(Protectors, noIndexedPrototypes));
+    guardProtector(offsetof(Protectors, arraysInheritNoElements));
     if (!pushes)
       return emit(Op::PopElement, {self});
     Node *length = loadLength(*this, self, types::Array);

@@ -152,7 +152,7 @@ void GraphBuilder::setKeyed(Node *object, Node *key, Node *value) {
   Node *index = toIndex(key, keyTypes);
   forEachElementType(object, receiver, [&](TypeSet type) {
     if (type == types::Array) {
-      guardProtector(offsetof(Protectors, noIndexedPrototypes));
+      guardProtector(offsetof(Protectors, arraysInheritNoElements));
       setElement(object, index, value, ElementPosition::Anywhere);
     } else {
       setTypedElement(object, type, index, value, valueTypes);
@@ -170,7 +170,7 @@ Node *GraphBuilder::hasProperty(Node *key, Node *object) {
   Node *index = toIndex(key, keyTypes);
   guardUsualArray(object);
   guardElements(object, types::Array);
-  guardProtector(offsetof(Protectors, noIndexedPrototypes));
+  guardProtector(offsetof(Protectors, arraysInheritNoElements));
   guard(lessEqual(integer(0), index), ExitReason::OutOfBounds);
   Join isPresent(*this);
   isPresent.addIf(invert(below(index, loadLength(*this, object, types::Array))), boolean(false),

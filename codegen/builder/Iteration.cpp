@@ -125,7 +125,7 @@ void GraphBuilder::takeFromIterator(const insn::IterTake &instruction) {
   Node *index = toInt(reg(instruction.next), types::Int32).value;
   guardElements(iterator, types::Array);
   // Then an index past the end reads as undefined, as the iterator's would.
-  guardProtector(offsetof(Protectors, noIndexedPrototypes));
+  guardProtector(offsetof(Protectors, arraysInheritNoElements));
   Node *value = getElement(iterator, types::Array, index);
   Node *isPresent = below(index, loadLength(*this, iterator, types::Array));
   frame->registers[instruction.next] =

@@ -72,7 +72,7 @@ Node *Lowering::lowerGetElement(const Node *node) {
   result.add(element);
   missing.finish();
   if (node->predicted.maybe(types::Undefined))
-    result.addIf(both(both(protectorHolds(*this, offsetof(Protectors, noIndexedPrototypes)),
+    result.addIf(both(both(protectorHolds(*this, offsetof(Protectors, arraysInheritNoElements)),
                            below(index, integer(INT32_MAX))),
                       equal(shapeOfHeader(*this, loadHeader(*this, array)), integer(kArrayShape))),
                  undefined(), BranchHint::Likely);

@@ -59,7 +59,7 @@ struct Array : Object {
   /// Whether it is dense, with the usual prototype and no named properties, and no prototype has
   /// elements. Then a hole reads as undefined, and can be written without a lookup.
   bool isPristine(const Runtime &rt) const {
-    return isDense() && shapeIndex() == kArrayShape && rt.protectors.noIndexedPrototypes;
+    return isDense() && shapeIndex() == kArrayShape && rt.protectors.arraysInheritNoElements;
   }
   /// The element, or Empty for a hole, an index out of range or a sparse array.
   Value elementOrEmpty(uint64_t index) const {

@@ -67,7 +67,7 @@ void addToDictionary(Runtime &rt, Object *object, PropertyKey key, Value value,
                      Attributes attributes) {
   announceChange(rt, object, key);
   if (key.isIndex() && object->isPrototype())
-    breakProtector(rt, &Protectors::noIndexedPrototypes);
+    noteIndexedPrototype(rt, object);
   if (object->storage->isFull())
     replaceDictionary(rt, object, object->storage->rehashed(rt));
   object->storage->append(rt, key, value, attributes);
@@ -216,7 +216,7 @@ void Object::convertToPrototype(Runtime &rt) {
       wrapper ? wrapper->primitive.isString() && wrapper->primitive.asString()->length != 0
               : hooks().intercepts != nullptr;
   if (hasIndices || (elements && elements->length != 0) || hasSparseElements(this))
-    breakProtector(rt, &Protectors::noIndexedPrototypes);
+    noteIndexedPrototype(rt, this);
   convertToSparse(rt, this);
   addGcState(gc_state::kIsPrototype);
 }
@@ -229,6 +229,8 @@ void Object::setPrototypeDirect(Runtime &rt, Object *newPrototype) {
     materialize(rt);
   if (newPrototype)
     newPrototype->becomePrototype(rt);
+  if (is<Array>())
+    noteUnusualArrays(rt);
   if (isPrototype() || is<Function>())
     ++rt.instanceOfEpoch;
   if (isPrototype())

@@ -100,6 +100,21 @@ void breakProtector(Runtime &rt, Protector protector) {
   }
 }
 
+void noteIndexedPrototype(Runtime &rt, const Object *prototype) {
+  breakProtector(rt, &Protectors::noIndexedPrototypes);
+  if (!rt.protectors.usualArrayPrototypes ||
+      rt.mainRealm.isIntrinsic(prototype, IntrinsicId::ArrayPrototype) ||
+      rt.mainRealm.isIntrinsic(prototype, IntrinsicId::ObjectPrototype))
+    breakProtector(rt, &Protectors::arraysInheritNoElements);
+}
+
+void noteUnusualArrays(Runtime &rt) {
+  // No compiled code relies on this one.
+  rt.protectors.usualArrayPrototypes = false;
+  if (!rt.protectors.noIndexedPrototypes)
+    breakProtector(rt, &Protectors::arraysInheritNoElements);
+}
+
 void armProtectors(Runtime &rt, IntrinsicId id, Object *object) {
   auto watch = [&](std::initializer_list<PropertyKey> keys,
                    std::initializer_list<Protector> protectors) {

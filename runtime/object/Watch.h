@@ -19,6 +19,11 @@ struct Protectors {
   bool setIteration;
   /// No object that is a prototype has, or intercepts, an indexed property.
   bool noIndexedPrototypes;
+  /// Every array has the usual prototype, and there is one realm.
+  bool usualArrayPrototypes;
+  /// The same as the first for the prototypes of arrays and of `arguments`. It follows from either
+  /// of the two above, unless Array.prototype or Object.prototype has the element.
+  bool arraysInheritNoElements;
   /// Array.prototype.constructor and Array[@@species] are the originals.
   bool arraySpecies;
   /// A typed array with its usual prototype inherits the original `length` getter.
@@ -42,6 +47,8 @@ uint32_t timesFired(Runtime &rt, Object *object, PropertyKey key);
 
 // For the object model.
 void breakProtector(Runtime &rt, bool Protectors::*protector);
+void noteIndexedPrototype(Runtime &rt, const Object *prototype);
+void noteUnusualArrays(Runtime &rt);
 /// Sets the watches of the protectors that depend on a newly populated intrinsic.
 void armProtectors(Runtime &rt, IntrinsicId id, Object *object);
 bool isWatched(Runtime &rt, Object *object, PropertyKey key);

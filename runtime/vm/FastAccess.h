@@ -44,7 +44,7 @@ namespace kiln {
   CellKind kind = receiver.asCell()->kind();
   if (isDenseArrayKind(kind)) [[likely]] {
     auto *array = receiver.as<Array>();
-    if (index >= array->length || (isHoleyKind(kind) && !rt.protectors.noIndexedPrototypes))
+    if (index >= array->length || (isHoleyKind(kind) && !rt.protectors.arraysInheritNoElements))
       return false;
     array->setElement(rt, index, value);
     return true;

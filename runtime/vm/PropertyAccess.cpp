@@ -432,7 +432,9 @@ bool tryStoreByIndex(Runtime &rt, Value receiver, uint32_t index, Value value) {
   Array *elements = denseElementsOf(object);
   if (!elements || !elements->isDense() || object->hooks().intercepts || index > elements->length ||
       index >= Array::kMaxDenseLength ||
-      (elements->elementOrEmpty(index).isEmpty() && !rt.protectors.noIndexedPrototypes))
+      (elements->elementOrEmpty(index).isEmpty() &&
+       !(object->is<Array>() ? rt.protectors.arraysInheritNoElements
+                             : rt.protectors.noIndexedPrototypes)))
     return false;
   if (index == elements->length)
     elements->push(rt, value);

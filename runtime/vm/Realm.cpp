@@ -106,6 +106,8 @@ void Realm::initialize(Runtime &rt) {
   if (this == &rt.mainRealm) {
     rt.shapes.defineFixedShape(kArrayShape, arrayLayout, arrayPrototype);
     rt.shapes.defineFixedShape(kClosureShape, kLazyFunctionLayout, functionPrototype);
+  } else {
+    noteUnusualArrays(rt);
   }
   arrayShape =
       pinnedHeader(rt, CellKind::ArrayInt32, arrayLayout, arrayPrototype) >> Cell::kShapeShift;
