@@ -4,6 +4,8 @@
 
 #include "frontend/bytecode/Walk.h"
 
+#include <utility>
+
 namespace kiln {
 namespace {
 
@@ -178,8 +180,14 @@ void AotPlan::drain() {
     if (job.kind != EntryKind::Typed && isPoorlyKnown(job.variant))
       tables.markFallback(job.id);
     std::unique_ptr<ir::Graph> graph = buildGraph(*this, job);
-    ir::optimize(*graph, aotOptions.pipeline);
-    spentNodes += graph->size();
+    unoptimized.push_back(graph.get());
+    builtNodes += graph->size();
+    if (!aotOptions.onlyPlans || builtNodes >= aotOptions.nodeBudget) {
+      for (ir::Graph *built : std::exchange(unoptimized, {})) {
+        ir::optimize(*built, aotOptions.pipeline);
+        spentNodes += built->size();
+      }
+    }
     graphs.resize(tables.functionCount());
     graphs[job.id] = std::move(graph);
   }

@@ -20,6 +20,8 @@ struct AotOptions {
   uint64_t nodeBudget = 0;
   /// Compiles every function, hot or not.
   bool compilesAll = false;
+  /// Only `outcomes` is wanted, so graphs are optimized only if the budget may come to matter.
+  bool onlyPlans = false;
 };
 
 class AotPlan : public Compilation {
@@ -63,6 +65,8 @@ private:
   std::deque<FunctionRef> wanted;
   std::set<VariantId> interpreted;
   uint64_t spentNodes = 0;
+  std::vector<ir::Graph *> unoptimized;
+  uint64_t builtNodes = 0;
 };
 
 } // namespace kiln

@@ -63,7 +63,8 @@ Format formatOfName(const std::string &path) {
 lint::TierOf planTiers(const ProgramImages &images, const Facts &facts, const Config &config) {
   AotPlan plan(images, facts,
                {.build = {.countsGenericPaths = true},
-                .nodeBudget = static_cast<uint64_t>(config.aotBudget)});
+                .nodeBudget = static_cast<uint64_t>(config.aotBudget),
+                .onlyPlans = true});
   plan.optimizeAll();
   return [outcomes = plan.outcomes()](FunctionRef function) -> lint::Tier {
     auto found = outcomes.find(function);

@@ -210,6 +210,7 @@ std::vector<FunctionRef> reportTypes(Program &program, uint32_t unit, FileReport
 }
 
 void reportSpans(Program &program, uint32_t unit, FileReport &file) {
+  std::unordered_map<const syntax::Variable *, Summary> variables;
   for (const Tree &node : program.treeOf(unit).nodes) {
     std::string_view name = node.is<syntax::Identifier>()
                                 ? node.as<syntax::Identifier>()->name->text
@@ -218,8 +219,12 @@ void reportSpans(Program &program, uint32_t unit, FileReport &file) {
     if (name.empty() || file.text->text.compare(position, name.size(), name) != 0)
       continue;
     Summary value = program.valueOf(node);
-    if (node.isTarget() && node.variable())
-      value = variableValue(program, *node.unit, node.variable());
+    if (node.isTarget() && node.variable()) {
+      auto [known, isNew] = variables.try_emplace(node.variable());
+      if (isNew)
+        known->second = variableValue(program, *node.unit, node.variable());
+      value = known->second;
+    }
     if (node.isTarget() && node.is<syntax::Member>())
       for (ObjectId id : program.valueOf((&node)[1]).objects)
         if (const inference::Property *field =

@@ -17,7 +17,7 @@ bool isGuarded(const Tree &use, const syntax::Variable *variable, const Tree &sc
   auto mentions = [&](const Tree &test) {
     return std::ranges::any_of(test.subtree(),
                                [&](const Tree &part) {
-                                 return part.variable() == variable &&
+                                 return variable && part.variable() == variable &&
                                         !part.parent->is<syntax::Member>();
                                }) ||
            std::ranges::any_of(test.subtree(),
@@ -64,7 +64,8 @@ public:
     Linear value = linearOf(index);
     offset += value.offset;
     if (!value.term)
-      return isBefore ? offset < 0 : offset >= length;
+      return (isBefore ? offset < 0 : offset >= length) &&
+             (steps != 0 || !isGuarded(index, nullptr, *index.function));
     if (value.scale != 1 || ++steps > kMaxBoundSteps)
       return false;
     const Tree &term = *value.term;

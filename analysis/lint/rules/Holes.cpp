@@ -77,6 +77,8 @@ private:
     if (!arrays.empty() && std::ranges::count_if(arrays, isFirst) == 0)
       return;
     Draft &draft = checker.report(rule, program.placeOf(tree), message, fix);
+    // A profile does not record holes, but these two are sure to make one.
+    draft.isConfirmed = tree.is<syntax::ArrayLiteral>() || tree.is<syntax::Unary>();
     if (Place birth = arrays.empty() ? draft.place : program.placeOf(checker.heap[arrays[0]]);
         birth.offset != draft.place.offset)
       draft.path.emplace_back(birth, "the array is made here");
@@ -139,8 +141,9 @@ private:
     // A table that is tested for missing entries is filled on demand.
     return isPartial(writers[0], length) ||
            (!writers[0].step().isInLoop &&
-            std::ranges::any_of(program.accessesOf(array.id), [](Op op) {
-              return op.is<insn::GetKeyed>() && op.site() && op.site()->yieldsUndefined;
+            std::ranges::any_of(program.accessesOf(array.id), [&](Op op) {
+              return op.is<insn::GetKeyed>() && op.variant == writers[0].variant && op.site() &&
+                     op.site()->yieldsUndefined;
             }));
   }
 

@@ -42,9 +42,15 @@ public:
     if (isLiteral)
       built = {layouts.ofLiteral(first.birth->owner.plan,
                                  first.birth->step.instruction.as<insn::NewObject>())};
-    std::vector<std::pair<Op, ObjectId>> inConstructor;
+    std::vector<Key> keys;
     for (auto &[key, stores] : additions) {
       std::ranges::sort(stores, {}, [](const auto &store) { return store.first.order(); });
+      keys.push_back(key);
+    }
+    std::ranges::sort(keys, {}, [&](Key key) { return additions[key][0].first.order(); });
+    std::vector<std::pair<Op, ObjectId>> inConstructor;
+    for (Key key : keys) {
+      const std::vector<std::pair<Op, ObjectId>> &stores = additions[key];
       auto has = [&](KeyList list) { return layouts.contains(list, key); };
       // The rest of a long literal, or of one with accessors, is stored one key at a time.
       if (isLiteral && stores[0].first.is<insn::DefineNamed>())
@@ -149,7 +155,9 @@ private:
   }
 
   void reportConditional(Op store) {
-    if (dependsOnSettings(store))
+    // The stores under one test have one cause.
+    if (const Tree *test = guardOf(store);
+        dependsOnSettings(store) || (test && !guards.insert(test).second))
       return;
     std::string name = quotedOr(checker.heap.keys.text(store.site()->key));
     reportDivergence(store, "only some objects of " + program.nameOf(first) + " are given " + name,
@@ -251,6 +259,7 @@ private:
   bool isLiteral;
   /// What the constructor or the literal leaves. Empty if that is not known.
   std::set<KeyList> built;
+  std::set<const Tree *> guards;
   std::vector<std::pair<Op, ObjectId>> loads;
 };
 

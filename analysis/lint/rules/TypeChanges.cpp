@@ -111,6 +111,30 @@ std::vector<VariableStore> storesToVariable(Program &program,
   return stores;
 }
 
+Draft &reportVariable(Checker &checker, const Tree &declaration, const VariableStore &initial,
+                      const VariableStore &store, uint32_t added) {
+  Program &program = checker.program;
+  std::string name = quotedOr(declaration.spelling());
+  std::string before = describeFamilies(initial.families);
+  Draft &draft = checker.report(Rule::TypeChange, program.placeOf(*store.tree),
+                                name + " changes from " + before + " to " + describeFamilies(added),
+                                "keep " + before + " in " + name +
+                                    ", and give the new value a variable of its own");
+  Place first = program.placeOf(*initial.tree);
+  draft.path.emplace_back(first, "it first holds " + before + " here");
+  draft.isConfirmed =
+      checker.runsOf(draft.place) != 0 && (initial.order == 0 || checker.runsOf(first) != 0);
+  std::vector<Op> uses;
+  for (const Tree *mention : declaration.unit->mentionsOf(declaration.variable()))
+    for (const Clone *variant : program.variantsAround(*mention))
+      if (std::optional<Op> op = program.opOf(*mention, *variant); op && !mention->isTarget())
+        uses.push_back(*op);
+  for (const Tree *loop = store.tree->loop(); loop; loop = loop->loop())
+    ++draft.depth;
+  checker.addSlowed(draft, uses, "this uses it");
+  return draft;
+}
+
 void checkVariable(Checker &checker, const Tree &declaration) {
   Program &program = checker.program;
   std::span<const Tree *const> mentions = declaration.unit->mentionsOf(declaration.variable());
@@ -127,24 +151,7 @@ void checkVariable(Checker &checker, const Tree &declaration) {
       checker.mixedVariables.emplace(declaration.variable(), cause);
       continue;
     }
-    std::string name = quotedOr(declaration.spelling());
-    std::string before = describeFamilies(stores[0].families);
-    Draft &draft = checker.report(
-        Rule::TypeChange, program.placeOf(*store.tree),
-        name + " changes from " + before + " to " + describeFamilies(added),
-        "keep " + before + " in " + name + ", and give the new value a variable of its own");
-    Place first = program.placeOf(*stores[0].tree);
-    draft.path.emplace_back(first, "it first holds " + before + " here");
-    draft.isConfirmed =
-        checker.runsOf(draft.place) != 0 && (stores[0].order == 0 || checker.runsOf(first) != 0);
-    std::vector<Op> uses;
-    for (const Tree *mention : mentions)
-      for (const Clone *variant : program.variantsAround(*mention))
-        if (std::optional<Op> op = program.opOf(*mention, *variant); op && !mention->isTarget())
-          uses.push_back(*op);
-    for (const Tree *loop = store.tree->loop(); loop; loop = loop->loop())
-      ++draft.depth;
-    checker.addSlowed(draft, uses, "this uses it");
+    Draft &draft = reportVariable(checker, declaration, stores[0], store, added);
     checker.mixedVariables.emplace(declaration.variable(), &draft);
   }
 }

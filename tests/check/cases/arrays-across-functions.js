@@ -69,3 +69,5 @@ for (let i = 0; i < 1000; i++) {
   const counts = new Int32Array(16); // expect: allocation-in-loop
   counts[i & 15]++;
 }
+
+for (let i = primes.length - 1; i >= 0; i--) console.log(primes[i - 1] * 2); // expect: out-of-bounds-read

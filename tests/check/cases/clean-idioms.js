@@ -69,3 +69,6 @@ function recorder(settings) {
   };
 }
 console.log(["a", "b"].map(recorder({ timed: process.argv.length > 2 })).map((each) => each.text));
+
+const second = (list) => (list.length > 1 ? list[1] : 0);
+console.log(second([5]));

@@ -77,3 +77,12 @@ function sideways(w, h) {
   return size;
 }
 for (const size of [upright(1, 2), sideways(1, 2)]) console.log(size.w);
+
+function Label(text, style) {
+  this.text = text;
+  if (style) {
+    this.weight = style.weight; // expect: shape-divergence
+    this.colour = style.colour;
+  }
+}
+for (const each of [new Label("a"), new Label("b", { colour: 1, weight: 2 })]) console.log(each.text);
