@@ -65,6 +65,10 @@ TargetModule::~TargetModule() = default;
 
 void TargetModule::optimize() {
   assert(!llvm::verifyModule(*ownModule, &llvm::errs()));
+  // A level such as x86-64-v2 is otherwise tuned for one Intel core, and rotates slowly on AMD's.
+  if (machine->getTargetCPU().starts_with("x86-64"))
+    for (llvm::Function &function : *ownModule)
+      function.addFnAttr("tune-cpu", "generic");
   if (level == 0)
     return;
   llvm::LoopAnalysisManager loops;
