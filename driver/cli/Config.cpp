@@ -42,7 +42,7 @@ constexpr Setting kSettings[] = {
     {.table = "check", .key = "ignore", .assets = &Config::ignoredPaths},
     {"jit", "baseline-threshold", &Config::baselineThreshold, 1, 1 << 20},
     {"jit", "threshold", &Config::jitThreshold, 1, 1 << 20},
-    {"heap", "max-size", &Config::maxHeap, 1, kMaxMegabytes},
+    {"heap", "max-size", &Config::maxHeap, 0, kMaxMegabytes},
     {"heap", "min-nursery", &Config::minNursery, 1, kMaxMegabytes},
     {"heap", "max-nursery", &Config::maxNursery, 1, kMaxMegabytes},
 };
@@ -150,7 +150,8 @@ Config Config::forEntry(const std::filesystem::path &entry) {
 std::string Config::runtimeOptions() const {
   return "--baseline-threshold=" + std::to_string(baselineThreshold) +
          " --jit-threshold=" + std::to_string(jitThreshold) +
-         " --max-heap=" + std::to_string(maxHeap) + " --min-nursery=" + std::to_string(minNursery) +
+         (maxHeap != 0 ? " --max-heap=" + std::to_string(maxHeap) : "") +
+         " --min-nursery=" + std::to_string(minNursery) +
          " --max-nursery=" + std::to_string(maxNursery);
 }
 

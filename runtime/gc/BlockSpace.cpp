@@ -3,6 +3,7 @@
 #include "runtime/gc/BlockSpace.h"
 
 #include "runtime/gc/Heap.h"
+#include "runtime/gc/HeapLimit.h"
 
 #include <algorithm>
 #include <bit>
@@ -26,7 +27,7 @@ void *reserve(size_t bytes) {
 
 BlockSpace::BlockSpace(size_t maxBytes) : maxUsedBlocks(maxBytes / kBlockSize) {
   // Twice the limit leaves room for holes between large cells. Under `ulimit -v`, take less.
-  for (reservedBytes = maxBytes * 2;; reservedBytes /= 2) {
+  for (reservedBytes = std::min(maxBytes * 2, heapAddressSpace());; reservedBytes /= 2) {
     reservedBytes = (reservedBytes + kHugePageSize - 1) & ~(kHugePageSize - 1);
     size_t bitBytes = reservedBytes / 64 + kBlockSize;
     size_t tableBytes = 2 * bitBytes + reservedBytes / kBlockSize * sizeof(Block);

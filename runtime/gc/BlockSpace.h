@@ -69,6 +69,7 @@ public:
   uint32_t countMarks(BlockIndex index) const;
   void clearMarks();
 
+  void setLimit(size_t maxBytes) { maxUsedBlocks = maxBytes / kBlockSize; }
   bool hasRoomFor(size_t bytes) const { return usedBlocks + bytes / kBlockSize <= maxUsedBlocks; }
   /// Takes the lowest `count` adjacent free blocks; kNoBlock if the heap may not grow so far.
   BlockIndex take(size_t count, bool zeroed);

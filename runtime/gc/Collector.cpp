@@ -2,9 +2,11 @@
 
 #include "runtime/gc/Collector.h"
 
+#include "runtime/gc/HeapLimit.h"
 #include "runtime/gc/RootedVector.h"
 
 #include <algorithm>
+#include <cstdio>
 #include <cstring>
 #include <ctime>
 #include <utility>
@@ -13,7 +15,8 @@ namespace kiln {
 namespace {
 
 constexpr size_t kMegabyte = 1 << 20;
-constexpr size_t kDefaultMaxHeap = 4096 * kMegabyte;
+/// A heap below this fits any container, so a short program never reads its limit.
+constexpr size_t kUncheckedHeapBytes = 16 * kMegabyte;
 constexpr size_t kDefaultMinNursery = 1 * kMegabyte;
 constexpr size_t kDefaultMaxNursery = 32 * kMegabyte;
 constexpr size_t kMinHeadroom = 12 * kMegabyte;
@@ -51,8 +54,8 @@ size_t usableBytes(size_t cellSize) { return kBlockSize / cellSize * cellSize; }
 } // namespace
 
 Collector::Collector(Runtime &rt, const RuntimeOptions &options)
-    : rt(rt), heap(rt.heap), space(megabytesOr(options.maxHeapMegabytes, kDefaultMaxHeap)),
-      tracer(rt, space), isStressed(options.stressGc),
+    : rt(rt), heap(rt.heap), space(initialHeapLimit(options)), tracer(rt, space),
+      isStressed(options.stressGc),
       minNurseryBytes(megabytesOr(options.minNurseryMegabytes, kDefaultMinNursery)),
       maxNurseryBytes(
           std::max(minNurseryBytes, megabytesOr(options.maxNurseryMegabytes, kDefaultMaxNursery))),
@@ -107,6 +110,10 @@ void Collector::openBlock(uint32_t sizeClass) {
 }
 
 BlockIndex Collector::takeBlocks(size_t count, bool zeroed) {
+  if (!knowsLimit && (space.frontier + count) * kBlockSize > kUncheckedHeapBytes) {
+    knowsLimit = true;
+    space.setLimit(heapLimit(rt.options));
+  }
   BlockIndex index = space.take(count, zeroed);
   if (index != kNoBlock)
     return index;
@@ -139,6 +146,7 @@ void *Collector::allocateLarge(size_t bytes, bool zeroed) {
 
 void Collector::noteExternalAllocation(size_t bytes) {
   youngBytes += bytes;
+  youngExternalBytes += bytes;
   externalBytes += bytes;
 }
 
@@ -190,6 +198,7 @@ void Collector::collect(CollectionKind kind) {
 
   size_t previousOldBytes = oldBytes;
   sweepBlocks();
+  size_t bytesBefore = previousOldBytes + youngBytes - youngExternalBytes;
   heap.stats.allocatedBytes += youngBytes;
   heap.stats.liveBytes = oldBytes;
   ++(tracer.isFull ? heap.stats.fullCollections : heap.stats.youngCollections);
@@ -198,6 +207,11 @@ void Collector::collect(CollectionKind kind) {
   uint64_t pause = nanosecondsNow() - startTime;
   heap.stats.totalPauseNanoseconds += pause;
   heap.stats.longestPauseNanoseconds = std::max(heap.stats.longestPauseNanoseconds, pause);
+  if (rt.options.traceGc) {
+    flushOutput();
+    std::fprintf(stderr, "[gc] %s: %.3f ms, %zu -> %zu bytes\n", tracer.isFull ? "full" : "young",
+                 static_cast<double>(pause) / 1e6, bytesBefore, oldBytes);
+  }
 }
 
 Cell *Collector::findCell(uintptr_t address) const {
@@ -353,7 +367,7 @@ void Collector::planNextCollection(size_t survivedBytes) {
     else if (work * 64 < youngBytes)
       wantedNurseryBytes = std::max(wantedNurseryBytes - wantedNurseryBytes / 8, minNurseryBytes);
   }
-  youngBytes = 0;
+  youngBytes = youngExternalBytes = 0;
   // Both generations share the headroom, so a large nursery does not raise the peak.
   nurseryBytes = std::max(std::min(wantedNurseryBytes, roomBytes()), minNurseryBytes);
   // Frequent at first, to catch short programs; then rare enough for long ones to finish.

@@ -70,12 +70,15 @@ private:
   std::vector<Cell *> stackCells;
 
   bool isStressed;
+  bool knowsLimit = false;
   size_t minNurseryBytes;
   size_t maxNurseryBytes;
   size_t wantedNurseryBytes;
   /// A collection is due when `youngBytes` reaches this.
   size_t nurseryBytes;
   size_t youngBytes = 0;
+  /// The part of `youngBytes` that lies outside the heap.
+  size_t youngExternalBytes = 0;
   /// It is a full one once the old generation has taken most of the headroom below the target.
   size_t headroomBytes;
   size_t heapTargetBytes;

@@ -7,11 +7,13 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
+#include <new>
 #include <unistd.h>
 
 namespace kiln {
 
 void Heap::initialize(Runtime &rt, const RuntimeOptions &options) {
+  std::set_new_handler(exitOutOfMemory);
   settledMask = gc_state::kOld;
   collector = new Collector(rt, options);
 }

@@ -22,6 +22,7 @@ constexpr Switch kSwitches[] = {
     {"--stress-deopt", &RuntimeOptions::stressDeopt},
     {"--stress-gc", &RuntimeOptions::stressGc},
     {"--stress-jit", &RuntimeOptions::stressJit},
+    {"--trace-gc", &RuntimeOptions::traceGc},
     {"--trace-opt", &RuntimeOptions::traceOpt},
     {"--trace-ic", &RuntimeOptions::traceCaches},
     {"--test-intrinsics", &RuntimeOptions::testIntrinsics},

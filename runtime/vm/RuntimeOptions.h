@@ -21,6 +21,7 @@ struct RuntimeOptions {
   bool stressGc = false;
   bool noJit = false;
   bool stressJit = false;
+  bool traceGc = false;
   bool traceOpt = false;
   bool traceCaches = false;
   bool perfMap = false;

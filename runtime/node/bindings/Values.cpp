@@ -1,6 +1,7 @@
 //===- Values.cpp - What scripts cannot learn about values by themselves --===//
 
 #include "runtime/builtins/AgentState.h"
+#include "runtime/gc/HeapLimit.h"
 #include "runtime/node/BuiltinModules.h"
 #include "runtime/node/CallSites.h"
 #include "runtime/node/Inspect.h"
@@ -80,7 +81,8 @@ void defineValuesBinding(Runtime &rt, Object *object) {
   exports.function<timerFunctions>("timerFunctions");
   exports.function<callsBelow>("callsBelow");
   exports.function<renderTable>("renderTable");
-  exports.function<[](Runtime &rt) { return rt.options.maxHeapMegabytes * 0x1p20; }>("heapLimit");
+  exports.function<[](Runtime &rt) { return static_cast<double>(heapLimit(rt.options)); }>(
+      "heapLimit");
   exports
       .function<[](Runtime &rt) { return Value::cellOrUndefined(agentOf(rt).roots.asyncContext); }>(
           "asyncContext");
