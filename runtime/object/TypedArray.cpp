@@ -7,6 +7,7 @@
 #include "runtime/value/BigInt.h"
 #include "runtime/vm/Operations.h"
 
+#include <cmath>
 #include <cstring>
 
 namespace kiln {
@@ -68,14 +69,21 @@ bool isNumericKey(Runtime &rt, Object *, PropertyKey key) {
 }
 
 /// The index that a numeric key stands for; past any length if it is not a valid one.
-uint64_t indexOf(PropertyKey key) { return key.isIndex() ? key.asIndex() : UINT64_MAX; }
+uint64_t indexOf(Runtime &rt, PropertyKey key) {
+  if (key.isIndex())
+    return key.asIndex();
+  double number = stringToNumber(rt, key.asString());
+  bool isLargeIndex =
+      number > PropertyKey::kMaxIndex && number <= kMaxSafeInteger && number == std::trunc(number);
+  return isLargeIndex ? static_cast<uint64_t>(number) : UINT64_MAX;
+}
 
-Result<bool> hasElement(Runtime &, Object *object, PropertyKey key) {
-  return indexOf(key) < object->as<TypedArray>()->length;
+Result<bool> hasElement(Runtime &rt, Object *object, PropertyKey key) {
+  return indexOf(rt, key) < object->as<TypedArray>()->length;
 }
 
 Result<Value> getElementHook(Runtime &rt, Object *object, PropertyKey key, Value) {
-  return object->as<TypedArray>()->getElement(rt, indexOf(key));
+  return object->as<TypedArray>()->getElement(rt, indexOf(rt, key));
 }
 
 Result<bool> getOwnElement(Runtime &rt, Object *object, PropertyKey key,
@@ -90,7 +98,7 @@ Result<bool> defineElement(Runtime &rt, Object *object, PropertyKey key,
       change.attributes != change.present)
     return false;
   if (!change.value.isEmpty())
-    TRY(object->as<TypedArray>()->setElement(rt, indexOf(key), change.value));
+    TRY(object->as<TypedArray>()->setElement(rt, indexOf(rt, key), change.value));
   return true;
 }
 
@@ -101,7 +109,7 @@ Result<bool> deleteElement(Runtime &rt, Object *object, PropertyKey key) {
 Result<bool> setElementHook(Runtime &rt, Object *object, PropertyKey key, Value value,
                             Value receiver) {
   if (receiver == object) {
-    TRY(object->as<TypedArray>()->setElement(rt, indexOf(key), value));
+    TRY(object->as<TypedArray>()->setElement(rt, indexOf(rt, key), value));
     return true;
   }
   return must(hasElement(rt, object, key)) ? setOnReceiver(rt, key, value, receiver) : true;

@@ -45,6 +45,11 @@ cat >main.js <<'JS'
 const tasks = {
   caught: () => require("./caught.js"),
   limit: () => console.log(require("v8").getHeapStatistics().heap_size_limit / 2 ** 20),
+  index() {
+    const bytes = new Uint8Array(2 ** 32 + 8);
+    bytes[2 ** 32 + 3] = 5;
+    console.log(bytes[3], bytes.at(-5), bytes["4294967299"], bytes[2 ** 32 + 3.5], 2 ** 32 + 8 in bytes);
+  },
   fill() { for (let list; ; ) list = [list, new Uint8Array(4000)]; },
 };
 tasks[process.argv[2]]();
@@ -54,6 +59,7 @@ check_program() {
   expect 0 7 "$@" caught
   expect 0 7 within -s 256 "$@" caught
   expect 0 7 within -v 409600 "$@" caught
+  expect 0 '0 5 5 undefined false' env KILN_OPTIONS=--max-heap=4200 "$@" index
   expect 0 200 within -v 409600 "$@" limit
   expect 0 20 env KILN_OPTIONS=--max-heap=20 "$@" limit
   expect 134 'kiln: out of memory: *' within -v 204800 "$@" fill
