@@ -19,6 +19,8 @@
 #include "runtime/node/Parts.h"
 #include "runtime/vm/Runtime.h"
 
+#include <exception>
+#include <llvm/Support/ErrorHandling.h>
 #include <thread>
 
 namespace kiln {
@@ -153,10 +155,28 @@ private:
   uint32_t nativeFunctions = 0;
 };
 
+/// Under a ulimit, starting a thread throws inside LLVM or LLD, where nothing can catch it.
+[[noreturn]] void exitIfSystemRefused() {
+  try {
+    if (std::exception_ptr thrown = std::current_exception())
+      std::rethrow_exception(thrown);
+  } catch (const std::system_error &error) {
+    std::fprintf(stderr, "kiln: the system refused the build memory or a thread: %s\n",
+                 error.what());
+    _exit(1);
+  } catch (const std::exception &error) {
+    std::fprintf(stderr, "kiln: internal error: %s\n", error.what());
+  }
+  std::abort();
+}
+
 } // namespace
 } // namespace kiln
 
 int main(int argc, char **argv) {
+  std::set_terminate(kiln::exitIfSystemRefused);
+  llvm::install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { kiln::exitOutOfMemory(); });
   return kiln::runCommandLine(argc, argv, [](const kiln::Command &command) {
     const auto *build = std::get_if<kiln::BuildCommand>(&command);
     if (build == nullptr)

@@ -62,8 +62,8 @@ void Heap::collect(CollectionKind kind) { collector->collect(kind); }
 
 void exitOutOfMemory() {
   flushOutput();
-  std::fputs("kiln: out of memory: the JavaScript heap is full "
-             "(KILN_OPTIONS=--max-heap=MEGABYTES sets its limit)\n",
+  std::fputs("kiln: out of memory: the JavaScript heap is full, or the system refused more "
+             "(KILN_OPTIONS=--max-heap=MEGABYTES sets the heap's limit)\n",
              stderr);
   // Node's status when it runs out of memory.
   _exit(134);

@@ -78,6 +78,11 @@ expect 1 '*nested.js:1:*RangeError*' within -s 256 "$kiln" build nested.js
 echo 'eval("[" + "[1],".repeat(5e6) + "]");' >large.js
 expect 134 'kiln: out of memory: *' within -v 204800 "$kiln" run large.js
 
+# No thread can start, since its stack would be larger than the address space.
+echo 'for (let i = 0; i < 9; i++) console.log(i);' >loop.js
+expect 1 'kiln: the system refused *' \
+  within -v 3000000 bash -c 'ulimit -s 4000000; exec "$@"' - "$kiln" build --compile-all loop.js
+
 mkdir 'réglages x'
 printf '\xef\xbb\xbf# é\r\n[heap]\r\nmax-size = 33\r\n' >'réglages x/toolchain.toml'
 cp main.js 'réglages x'
