@@ -28,7 +28,8 @@ endif()
 add_compile_options(
   -Wall -Wextra -Werror -Wno-unused-parameter -Wno-missing-designated-field-initializers
   -Wno-invalid-offsetof -fno-exceptions -fno-omit-frame-pointer -ffp-contract=off -fno-math-errno
-  -fno-strict-aliasing -fno-pie -march=x86-64-v2 -ffunction-sections -fdata-sections)
+  -fno-strict-aliasing -fno-pie -march=x86-64-v2 -mtune=generic
+  -ffunction-sections -fdata-sections)
 add_link_options(-fuse-ld=lld -no-pie -Wl,--gc-sections)
 include_directories(${PROJECT_SOURCE_DIR})
 
