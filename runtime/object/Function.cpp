@@ -5,6 +5,7 @@
 #include "runtime/gc/Tracer.h"
 #include "runtime/object/CacheState.h"
 #include "runtime/vm/Operations.h"
+#include "runtime/vm/Tiering.h"
 
 namespace kiln {
 namespace {
@@ -185,6 +186,8 @@ uint64_t ensureInstanceHeader(Runtime &rt, Function *newTarget) {
         capacity == 0 ? kDefaultInlineCapacity : std::min(capacity, kMaxInlineCapacity);
     rt.heap.store(newTarget, newTarget->rareData, rare);
   }
+  if (rt.tiering)
+    rt.tiering->capacityChosen(*newTarget->code, prototype, newTarget->rareData->instanceCapacity);
   LayoutIndex layout = emptyObjectLayout(newTarget->rareData->instanceCapacity);
   return newTarget->rareData->instanceHeader =
              Cell::makeHeader(CellKind::Object, layout, rt.shapes.shapeFor(rt, layout, prototype));
@@ -236,6 +239,8 @@ void growInstanceCapacity(Runtime &rt, Function *newTarget, Object *instance) {
   if (rare && wanted > rare->instanceCapacity) {
     rare->instanceCapacity = wanted;
     rare->instanceHeader = 0;
+    if (rt.tiering)
+      rt.tiering->capacityChosen(*newTarget->code, instance->prototype(rt), wanted);
   }
 }
 

@@ -139,11 +139,11 @@ Layout &ShapeTable::ensureLayout(LayoutIndex index) {
   return *layouts[index];
 }
 
-LayoutIndex ShapeTable::seedLayout(LayoutIndex parent, PropertyKey key) {
+LayoutIndex ShapeTable::seedLayout(LayoutIndex parent, PropertyKey key, Attributes attributes) {
   assert(state->layouts.size() == state->firstTransientLayout);
   ++state->firstTransientLayout;
   state->freeLayouts.clear();
-  return addChild(ensureLayout(parent), {key, attribute::kPlain}).index;
+  return addChild(ensureLayout(parent), {key, attributes}).index;
 }
 
 Layout &ShapeTable::addChild(Layout &parent, LayoutProperty property) {

@@ -110,9 +110,10 @@ public:
   Layout &ensureLayout(LayoutIndex index);
 
   /// Makes the next layout from kFirstSeededLayout on: `parent` (an emptyObjectLayout or an
-  /// earlier seed) plus a plain property. Seeds are distinct, never freed, and made right after
-  /// Runtime::initialize.
-  LayoutIndex seedLayout(LayoutIndex parent, PropertyKey key);
+  /// earlier seed) plus a property, or without extensions if the key is Empty. Seeds are distinct,
+  /// never freed, and made right after Runtime::initialize.
+  LayoutIndex seedLayout(LayoutIndex parent, PropertyKey key,
+                         Attributes attributes = attribute::kPlain);
 
   /// Null if the transition has not been made.
   Layout *findTransition(Layout &from, PropertyKey key, Attributes attributes);

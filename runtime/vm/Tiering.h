@@ -40,6 +40,8 @@ public:
   virtual bool describeFrame(const void *returnAddress, const void *framePointer,
                              std::vector<CodePosition> &positions) = 0;
   virtual regexp::MatcherSource &matchers() = 0;
+  /// From now on, a closure of `newTarget` gives objects with this prototype so many inline slots.
+  virtual void capacityChosen(const Code &newTarget, const Object *prototype, uint32_t capacity) {}
   /// For the collector, before and after it marks.
   virtual void traceRoots(Tracer &tracer) {}
   virtual void sweep(Tracer &tracer) {}
