@@ -25,8 +25,6 @@ struct StringRecord {
   /// Of the characters in the image: Latin-1, or UTF-16 if any needs it.
   uint32_t offset;
   uint32_t length;
-  /// hashString of the characters.
-  uint32_t hash;
   bool isTwoByte;
   /// A private name of a class that is evaluated at most once; the text is its description.
   bool isPrivateName;

@@ -2,7 +2,6 @@
 
 #include "frontend/generator/ImageBuilder.h"
 
-#include "frontend/bytecode/StringHash.h"
 #include "frontend/source/Unicode.h"
 
 namespace kiln::syntax {
@@ -27,8 +26,7 @@ uint32_t ImageBuilder::string(Name *name) {
 uint32_t ImageBuilder::addString(std::string_view text, bool isPrivateName) {
   auto add = [&]<typename Char>(std::basic_string_view<Char> units) {
     ImageArray<Char> array = append<Char>(units);
-    strings.push_back(
-        {array.offset, array.count, hashString(units), sizeof(Char) > 1, isPrivateName});
+    strings.push_back({array.offset, array.count, sizeof(Char) > 1, isPrivateName});
   };
   if (std::ranges::all_of(text, [](uint8_t byte) { return byte < 0x80; })) {
     add(text);

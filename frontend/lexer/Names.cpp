@@ -2,7 +2,6 @@
 
 #include "frontend/lexer/Names.h"
 
-#include "frontend/bytecode/StringHash.h"
 #include "frontend/source/Unicode.h"
 
 #include <charconv>

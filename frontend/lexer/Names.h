@@ -4,6 +4,7 @@
 #include "frontend/bytecode/Instruction.h"
 #include "frontend/lexer/Token.h"
 #include "frontend/source/Arena.h"
+#include "frontend/source/Hash.h"
 
 #include <optional>
 #include <unordered_map>
@@ -41,7 +42,7 @@ public:
 
 private:
   Arena &arena;
-  std::pmr::unordered_map<std::string_view, Name> table;
+  std::pmr::unordered_map<std::string_view, Name, SeededHash> table;
   /// Source repeats its names closely, and this finds them without the table's cache misses.
   std::array<Name *, 1024> recent{};
 

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "frontend/regexp/Pattern.h"
+#include "frontend/source/Hash.h"
 
 #include <unordered_set>
 
@@ -77,7 +78,7 @@ private:
   uint32_t totalGroupCount = 0;
   /// The named groups that could take part in a match together with what is being parsed.
   std::vector<uint32_t> visibleGroups;
-  std::unordered_set<std::u16string> visibleNames;
+  std::unordered_set<std::u16string, SeededHash> visibleNames;
 };
 
 } // namespace kiln::regexp

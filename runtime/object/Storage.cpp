@@ -42,7 +42,12 @@ Storage *Storage::createDictionary(Runtime &rt, uint32_t entryCount, const Stora
 void Storage::append(Runtime &rt, PropertyKey key, Value value, Attributes attributes) {
   Index &table = index();
   uint32_t i = key.hash();
-  while (table.buckets()[i & table.mask] != 0)
+  // Taking the bucket of a deleted entry keeps a key that comes and goes from lengthening its
+  // chain.
+  auto isTaken = [&](uint32_t position) {
+    return position != 0 && (table.live == table.used || !entries()[position - 1].isDeleted());
+  };
+  while (isTaken(table.buckets()[i & table.mask]))
     ++i;
   table.buckets()[i & table.mask] = ++table.used;
   ++table.live;

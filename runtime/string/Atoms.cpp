@@ -2,7 +2,7 @@
 
 #include "runtime/string/Atoms.h"
 
-#include "frontend/bytecode/StringHash.h"
+#include "frontend/source/Hash.h"
 #include "runtime/gc/Tracer.h"
 #include "runtime/string/AtomTable.h"
 #include "runtime/value/NumberConversion.h"
@@ -18,7 +18,7 @@ constexpr size_t kInitialSlots = 512;
 constexpr String staticString(std::string_view text, uint8_t flags) {
   return {{String::headerWith(flags) | Cell::kStatic},
           static_cast<uint32_t>(text.size()),
-          hashString(text),
+          0,
           text.data()};
 }
 
@@ -29,16 +29,16 @@ constexpr auto kLatin1Characters = [] {
   return characters;
 }();
 
-constexpr String kSymbolDescriptions[] = {
+constinit const String kSymbolDescriptions[] = {
 #define KILN_SYMBOL(identifier, description, flags) staticString(description, 0),
 #include "runtime/string/WellKnown.def"
 };
 
 /// A string on the stack, to look text up with.
-template <typename Char> String probeFor(std::basic_string_view<Char> text, uint32_t hash) {
+template <typename Char> String probeFor(std::basic_string_view<Char> text) {
   return {{String::headerWith(sizeof(Char) == 2 ? String::kTwoByte : 0)},
           static_cast<uint32_t>(text.size()),
-          hash != 0 ? hash : hashString(text),
+          hashString(text),
           text.data()};
 }
 
@@ -90,8 +90,10 @@ constinit const std::array<String, 256> kCharacterStrings = [] {
 }();
 
 AtomTable::AtomTable() : slots(kInitialSlots) {
-  for (const String &name : kWellKnownNames)
+  for (const String &name : kWellKnownNames) {
+    name.cachedHash = hashString(name.latin1());
     insert(Slot(&name));
+  }
 }
 
 String *AtomTable::find(Runtime &rt, String *probe) {
@@ -183,7 +185,7 @@ String *atomize(Runtime &rt, String *string) {
 }
 
 String *atomize(Runtime &rt, std::string_view latin1) {
-  String probe = probeFor(latin1, 0);
+  String probe = probeFor(latin1);
   if (String *atom = rt.atoms->find(rt, &probe))
     return atom;
   String *string = String::fromLatin1(rt, latin1);
@@ -192,12 +194,12 @@ String *atomize(Runtime &rt, std::string_view latin1) {
   return string;
 }
 
-String *atomizeStatic(Runtime &rt, std::string_view latin1, uint32_t hash) {
-  return atomizePermanently(rt, probeFor(latin1, hash));
+String *atomizeStatic(Runtime &rt, std::string_view latin1) {
+  return atomizePermanently(rt, probeFor(latin1));
 }
 
-String *atomizeStatic(Runtime &rt, std::u16string_view text, uint32_t hash) {
-  return atomizePermanently(rt, probeFor(text, hash));
+String *atomizeStatic(Runtime &rt, std::u16string_view text) {
+  return atomizePermanently(rt, probeFor(text));
 }
 
 std::optional<uint32_t> parseArrayIndex(const String *string) {

@@ -51,9 +51,9 @@ namespace symbols {
 
 String *atomize(Runtime &rt, String *string);
 String *atomize(Runtime &rt, std::string_view latin1);
-/// Does not copy the text, which must outlive the runtime. `hash` is its hashString, or 0.
-String *atomizeStatic(Runtime &rt, std::string_view latin1, uint32_t hash = 0);
-String *atomizeStatic(Runtime &rt, std::u16string_view text, uint32_t hash = 0);
+/// Does not copy the text, which must outlive the runtime.
+String *atomizeStatic(Runtime &rt, std::string_view latin1);
+String *atomizeStatic(Runtime &rt, std::u16string_view text);
 
 /// The array index that a flat string spells, if any.
 std::optional<uint32_t> parseArrayIndex(const String *string);

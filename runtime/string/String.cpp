@@ -1,6 +1,6 @@
 //===- String.cpp - Making, comparing and encoding flat strings -----------===//
 
-#include "frontend/bytecode/StringHash.h"
+#include "frontend/source/Hash.h"
 #include "frontend/source/Unicode.h"
 #include "runtime/gc/Tracer.h"
 #include "runtime/string/Atoms.h"
@@ -16,8 +16,7 @@
 namespace kiln {
 namespace {
 
-constexpr String kEmptyString{
-    {String::headerWith(String::kAtom) | Cell::kStatic}, 0, hashString(std::string_view()), ""};
+constinit const String kEmptyString{{String::headerWith(String::kAtom) | Cell::kStatic}, 0, 0, ""};
 
 template <typename Char> String *allocateFlat(Runtime &rt, uint32_t length, Char *&chars) {
   assert(length <= String::kMaxLength);

@@ -88,8 +88,8 @@ struct String : Cell {
   void appendUtf8To(Runtime &rt, std::string &out);
 
   uint32_t length;
-  /// hashString of the text, or 0.
-  uint32_t cachedHash;
+  /// hashString of the text, or 0. Even a constant string learns it only at run time.
+  mutable uint32_t cachedHash;
   const void *chars;
 };
 

@@ -213,10 +213,8 @@ double BigInt::toDouble() const {
 }
 
 uint32_t BigInt::hash() const {
-  uint64_t state = isNegative();
-  for (uint64_t digit : digits())
-    state = (std::rotl(state, 29) ^ digit) * 0x9E3779B97F4A7C15;
-  return state >> 32;
+  std::string_view bytes(reinterpret_cast<const char *>(digits().data()), digits().size_bytes());
+  return isNegative() ? ~hashString(bytes) : hashString(bytes);
 }
 
 std::strong_ordering compareBigInts(const BigInt *a, const BigInt *b) {

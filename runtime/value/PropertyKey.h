@@ -1,6 +1,7 @@
 //===- PropertyKey.h - An atom, a symbol or an array index ----------------===//
 #pragma once
 
+#include "frontend/source/Hash.h"
 #include "runtime/value/Symbol.h"
 
 namespace kiln {
@@ -31,7 +32,7 @@ public:
   /// For storage only; keyToValue gives what a program sees.
   constexpr Value encoded() const { return value; }
   /// Cells do not move, so the address serves.
-  uint32_t hash() const { return (value.bits() * 0x9E3779B97F4A7C15) >> 32; }
+  uint32_t hash() const { return hashLowWord(value.bits()); }
   friend bool operator==(PropertyKey a, PropertyKey b) { return a.value == b.value; }
 
 private:

@@ -133,8 +133,8 @@ Code &Unit::initializeCode(uint32_t index) {
 Value Unit::materializeString(uint32_t index) {
   Runtime &rt = *runtime;
   const StringRecord &record = image.string(index);
-  String *atom = record.isTwoByte ? atomizeStatic(rt, image.utf16(record), record.hash)
-                                  : atomizeStatic(rt, image.latin1(record), record.hash);
+  String *atom = record.isTwoByte ? atomizeStatic(rt, image.utf16(record))
+                                  : atomizeStatic(rt, image.latin1(record));
   if (!record.isPrivateName)
     return strings[index] = atom;
   Symbol *name = Symbol::create(rt, atom, Symbol::kPrivate);

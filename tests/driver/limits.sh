@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # Checks that past each limit comes an error or a message, never a signal: limits.sh KILN
 kiln=$1
+tests=$(dirname "$(realpath "$0")")
 # shellcheck source=tests/driver/expect.sh
-source "$(dirname "$(realpath "$0")")/expect.sh"
+source "$tests/expect.sh"
 
 # within FLAG KILOBYTES COMMAND...: runs the command under that ulimit.
 # shellcheck disable=SC2317
@@ -68,6 +69,8 @@ check_program() {
 }
 check_program "$kiln" run main.js
 check_program ./main
+
+expect 0 '32768 true' "$kiln" run "$tests/chosen-keys.js"
 
 head -c 1000000 /dev/zero | tr '\0' '[' >nested.js
 expect 1 '*nested.js:1:*RangeError*' "$kiln" run nested.js

@@ -18,8 +18,6 @@ namespace {
 
 constexpr uint32_t kMinCapacity = 8;
 
-uint32_t hashBits(uint64_t bits) { return ((bits ^ bits >> 32) * 0x9E3779B97F4A7C15) >> 32; }
-
 /// Keys are mostly short, and then two overlapping words are quicker than a call of memcmp.
 [[gnu::always_inline]] inline bool equalBytes(const uint8_t *a, const uint8_t *b, size_t length) {
   auto endsMatch = [&]<size_t Width>() {
@@ -35,7 +33,7 @@ uint32_t hashBits(uint64_t bits) { return ((bits ^ bits >> 32) * 0x9E3779B97F4A7
 
 // The three ways of comparing keys. Each has its own copy of the search loop.
 struct IdentityKey {
-  uint32_t hash(Runtime &) const { return hashBits(value.bits()); }
+  uint32_t hash(Runtime &) const { return hashWord(value.bits()); }
   bool matches(Runtime &, Value other) const { return other == value; }
   Value value;
 };
@@ -56,7 +54,7 @@ struct StringKey {
   Value value;
 };
 struct BigIntKey {
-  uint32_t hash(Runtime &rt) const { return hashBits(value.as<BigInt>()->hash()); }
+  uint32_t hash(Runtime &rt) const { return value.as<BigInt>()->hash(); }
   bool matches(Runtime &rt, Value other) const { return strictEquals(rt, value, other); }
   Value value;
 };

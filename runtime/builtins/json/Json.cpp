@@ -53,7 +53,7 @@ private:
   }
 
   Result<void> reviveMembers(Object *object, const JsonNode *node) {
-    std::unordered_map<uint64_t, const JsonNode *> children;
+    std::unordered_map<uint64_t, const JsonNode *, SeededHash> children;
     if (node)
       for (const JsonNode *child = node + 1; child != after(node); child = after(child))
         children[child->key.encoded().bits()] = child;
