@@ -305,6 +305,8 @@ public:
   /// False for a regular expression, which jumps into its loops and so has no dominators or
   /// `loops`. Each block of it but the entry comes after one of its predecessors.
   bool isReducible = true;
+  /// See passes/Beliefs.h.
+  bool checksBeliefs = false;
 
   Block *newBlock();
   /// The node is in no block yet.

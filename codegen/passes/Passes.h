@@ -34,6 +34,8 @@ struct PipelineOptions {
   std::string skippedPass;
   /// Verifies the graph after each pass, and aborts on a fault.
   bool verifies = false;
+  /// The code checks each type and range that the passes believe.
+  bool checksBeliefs = false;
 };
 
 void optimize(Graph &graph, const PipelineOptions &options);

@@ -1,6 +1,7 @@
 //===- Pipeline.cpp - The order of the passes -----------------------------===//
 
 #include "codegen/ir/Printer.h"
+#include "codegen/passes/Beliefs.h"
 #include "codegen/passes/Passes.h"
 
 #include <cstdio>
@@ -14,6 +15,7 @@ public:
   Pipeline(Graph &graph, const PipelineOptions &options) : graph(graph), options(options) {}
 
   void run() {
+    graph.checksBeliefs = options.checksBeliefs;
     analyzeControlFlow(graph);
     if (options.verifies)
       verifyAfter("building", graph, false);
@@ -54,6 +56,7 @@ public:
       simplify();
     if (runPass("narrow", narrowPhis))
       simplify();
+    runPass("beliefs", checkBeliefs);
   }
 
 private:

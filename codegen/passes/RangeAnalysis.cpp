@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "codegen/ir/Emitter.h"
+#include "codegen/passes/Beliefs.h"
 #include "codegen/passes/Conditions.h"
 #include "codegen/passes/Passes.h"
 
@@ -116,6 +117,8 @@ public:
                            ? boolean(true)
                            : improve(node, a, inputRanges[2 * node->id + 1]);
         changed |= result != nullptr;
+        for (size_t i = 0; result != nullptr && i < node->inputs.size(); ++i)
+          checkBelief(*this, node->inputs[i], inputRanges[2 * node->id + i], node->op);
         return result != nullptr ? result : Emitter::append(node);
       });
     return changed;

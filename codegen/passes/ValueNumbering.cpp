@@ -11,6 +11,7 @@
 #include "codegen/ir/Emitter.h"
 #include "codegen/ir/RuntimeAccess.h"
 #include "codegen/ir/Uses.h"
+#include "codegen/passes/Beliefs.h"
 #include "codegen/passes/Conditions.h"
 #include "codegen/passes/MemoryState.h"
 #include "codegen/passes/Passes.h"
@@ -112,9 +113,15 @@ private:
     }
     if ((node->is(Op::Branch) || node->is(Op::Switch)) && node->inputs[0]->isConstant())
       takeOnlyEdge(node);
-    if (node->is(Op::HasType) || node->is(Op::Truthy))
-      node->aux = knownTypes(node->inputs[0]).bits();
-    return emit(node);
+    if (!node->is(Op::HasType) && !node->is(Op::Truthy))
+      return emit(node);
+    Node *tested = node->inputs[0];
+    node->aux = knownTypes(tested).bits();
+    Node *result = emit(node);
+    // What a value says of itself is checked last, when that cannot make it escape.
+    if (result != node && knownTypes(tested) != tested->types)
+      checkBelief(*this, tested, knownTypes(tested), node->op);
+    return result;
   }
 
   void takeOnlyEdge(Node *node) {

@@ -1,6 +1,7 @@
 //===- BuildMain.cpp - `kiln build`, from source to executable ------------===//
 
 #include "analysis/facts/FactsDump.h"
+#include "analysis/facts/Scramble.h"
 #include "analysis/inference/Inference.h"
 #include "codegen/aot/AotPlan.h"
 #include "codegen/ir/Printer.h"
@@ -82,7 +83,9 @@ private:
                          inferred.work > static_cast<uint64_t>(config.inferenceBudget);
     return {.build = {.pollsEveryLoop = command.compilesAll,
                       .countsGenericPaths = !command.compilesAll},
-            .pipeline = {.skippedPass = command.skippedPass, .verifies = command.verifiesIr},
+            .pipeline = {.skippedPass = command.skippedPass,
+                         .verifies = command.verifiesIr,
+                         .checksBeliefs = command.verifiesTypes},
             .nodeBudget =
                 static_cast<uint64_t>(config.aotBudget) / (isOverwhelmed ? kOverwhelmedShare : 1),
             .compilesAll = command.compilesAll};
@@ -96,6 +99,8 @@ private:
               {.workBudget = static_cast<uint64_t>(config.inferenceBudget),
                .maxVariantsPerFunction = static_cast<uint32_t>(config.maxVariants)},
               graph.moduleLinks());
+    if (command.stressFactsSeed)
+      scrambleFacts(inferred.facts, *command.stressFactsSeed);
     const Facts &facts = inferred.facts;
     if (command.stage == BuildStage::Facts)
       return dumpFacts(images, facts);

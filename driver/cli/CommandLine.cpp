@@ -66,6 +66,13 @@ CLI::App *addBuild(CLI::App &app, BuildCommand &build) {
       ->group(testing);
   command->add_flag("--verify-ir", build.verifiesIr, "Check the IR after each pass")
       ->group(testing);
+  command
+      ->add_flag("--verify-types", build.verifiesTypes,
+                 "Check at run time each type and range that the optimizer believes")
+      ->group(testing);
+  command->add_option("--stress-facts", build.stressFactsSeed, "Scramble inference's predictions")
+      ->type_name("SEED")
+      ->group(testing);
   command->add_option("--skip-pass", build.skippedPass, "Leave out one pass of the optimizer")
       ->group(testing);
   command->footer("Example: kiln build main.js -o main");

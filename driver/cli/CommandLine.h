@@ -36,6 +36,9 @@ struct BuildCommand {
   bool isVerbose = false;
   bool compilesAll = false;
   bool verifiesIr = false;
+  bool verifiesTypes = false;
+  /// Scrambles the predictions of inference.
+  std::optional<uint64_t> stressFactsSeed;
   std::string skippedPass;
 };
 

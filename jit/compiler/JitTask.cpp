@@ -99,8 +99,11 @@ bool generate(JitTask &task) {
   while (graphs.size() < compilation.jobs.size()) {
     ir::Graph &graph =
         *graphs.emplace_back(buildGraph(compilation, compilation.jobs[graphs.size()]));
-    ir::optimize(graph, {});
+    const RuntimeOptions &options = kilnRuntime.options;
+    ir::optimize(graph, {.verifies = options.verifyIr, .checksBeliefs = options.verifyTypes});
     ir::lower(graph, tables);
+    if (options.verifyIr)
+      ir::verifyAfter("lowering", graph, /*isLowered=*/true);
   }
   auto *words = static_cast<uint64_t *>(
       allocateTables((tables.cellCount() + tables.valueCount()) * sizeof(Value) +

@@ -22,6 +22,8 @@ constexpr Switch kSwitches[] = {
     {"--stress-deopt", &RuntimeOptions::stressDeopt},
     {"--stress-gc", &RuntimeOptions::stressGc},
     {"--stress-jit", &RuntimeOptions::stressJit},
+    {"--verify-ir", &RuntimeOptions::verifyIr},
+    {"--verify-types", &RuntimeOptions::verifyTypes},
     {"--trace-gc", &RuntimeOptions::traceGc},
     {"--trace-opt", &RuntimeOptions::traceOpt},
     {"--trace-ic", &RuntimeOptions::traceCaches},

@@ -21,6 +21,9 @@ struct RuntimeOptions {
   bool stressGc = false;
   bool noJit = false;
   bool stressJit = false;
+  /// The JIT checks its IR after each pass, and its code checks what the optimizer believes.
+  bool verifyIr = false;
+  bool verifyTypes = false;
   bool traceGc = false;
   bool traceOpt = false;
   bool traceCaches = false;
