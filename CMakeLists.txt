@@ -33,6 +33,11 @@ add_compile_options(
 add_link_options(-fuse-ld=lld -no-pie -Wl,--gc-sections)
 include_directories(${PROJECT_SOURCE_DIR})
 
+set(KILN_SANITIZE "" CACHE STRING "address (with undefined behaviour) or thread")
+if(KILN_SANITIZE)
+  include(tests/sanitizers/Sanitizers.cmake)
+endif()
+
 enable_testing()
 
 # ccache does not notice a change in what `#embed` reads, so its hash goes on the command line.

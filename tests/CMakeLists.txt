@@ -65,7 +65,7 @@ target_link_libraries(codegen_tests PRIVATE kiln_analysis)
 add_test(NAME driver/commands COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/driver/commands.sh $<TARGET_FILE:kiln>)
 add_test(NAME driver/jit COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/driver/jit.sh $<TARGET_FILE:kiln>)
 add_test(NAME driver/limits COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/driver/limits.sh $<TARGET_FILE:kiln>)
-add_test(NAME fuzz/tiers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/tiers.py --kiln $<TARGET_FILE:kiln> --count 100 --jobs 1)
+add_subdirectory(fuzz)
 add_test(NAME driver/embedding COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/driver/embedding.sh $<TARGET_FILE:kiln>)
 
 file(GLOB outputs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} modules/*/expected.txt)

@@ -1,47 +1,50 @@
-// What every generated program starts with: the state that it works on, and its output.
-/* eslint no-unused-vars: off -- the generated part uses them */
-let hash = 0;
-function mixIn(text) {
-  for (let i = 0; i < text.length; i++) hash = (hash * 31 + text["charCodeAt"](i)) % 1000000007;
-}
-const nameOf = (value) =>
-  typeof value === "object" || typeof value === "function"
-    ? (value === null ? "null" : typeof value)
-    : typeof value + (value === 0 && 1 / value < 0 ? "-0" : String(value));
-const log = (value) => mixIn(nameOf(value));
-// Keeps strings from doubling without end.
-const cap = (value) => (typeof value === "string" && value.length > 24 ? "long" : value);
+// What generated programs work on. Each program gets the declarations that it names, and each
+// declaration starts in the first column.
+/* eslint no-unused-vars: off, no-sparse-arrays: off -- the generated part uses them */
+const trace = [];
+const log = trace.push.bind(trace);
+const nameOf = (v) =>
+  Object(v) === v ? typeof v : v === 0 ? 1 / v + "z" : typeof v === "string" ? "'" + v : String(v);
+const report = () => console.log(trace.map(nameOf).join(" "));
 
 class Base {
   constructor(x, y) { this.x = x; this.y = y; }
-  m(v) { return this.x + v; }
-  n() { return this.m(1); }
+  m(v) { return this.x - v; }
   get g() { return this.y; }
-  set g(v) { this.y = v; }
-}
+  set g(v) { this.y = v; } }
 class Derived extends Base {
   #secret = 1;
   constructor(x, y) { super(y, x); this.z = 0; }
-  m(v) { return super.m(v) - this.#secret++ % 3; }
-}
+  m(v) { return super.m(v) - this.#secret++ % 3; } }
 function Old(x) { this.y = x; }
-Old.prototype.m = function (v) { return this.y * v; };
-Old.prototype.x = 4;
-Old.limit = 3;
+  Old.prototype.m = function (v) { return this.y * v; };
+  Old.prototype.x = 4;
+  Old.limit = 3;
 function Older(x, y) { Old.call(this, x); this.z = y; }
-Older.prototype = Object.create(Old.prototype);
+  Older.prototype = Object.create(Old.prototype);
 
-const ints = [1, 2, 3, 4, 5, 6, 7, 8];
+const ints = [1, 2, 3, 4, 5, 2147483647];
 const floats = [0.5, 1.5, -2.25, 3];
-const holey = [1, , 3, , 5]; // eslint-disable-line no-sparse-arrays
-const buffer = new ArrayBuffer(64, { maxByteLength: 128 });
-const bytes = new Uint8Array(8);
+const holey = [1, , 3, , 5];
+const mixed = [1, "2", 0.5, null];
+const bytes = new Uint8Array([1, 2, 255, 4, 5]);
+const shorts = new Int16Array([-1, 2, 32767]);
+const unsigned = new Uint32Array([1, 4294967295, 2147483648]);
+const clamped = new Uint8ClampedArray(4);
+const singles = new Float32Array(3);
+const doubles = new Float64Array([0.5, -0, NaN, 4]);
+const buffer = new ArrayBuffer(24, { maxByteLength: 32 });
 const words = new Int32Array(buffer);
-const doubles = new Float64Array(4);
-const map = new Map();
+const view = new DataView(buffer);
+const map = new Map([[1, 2]]);
+const set = new Set([1]);
 const shared = new Base(1, 2);
 const plain = { x: 5, y: 6.5, m(v) { return v; } };
 const counter = ((count) => () => ++count & 1023)(0);
+const swap = (from, to) => { const x = from.x; from.x = to.y; to.y = x; return x; };
+const apply = (f, v) => f(v);
+const sum = function () { return arguments[0] - (arguments[arguments.length - 1] | 0); };
+let helper = (v) => v - 1;
 let state = 0;
-let helper = (v) => v + 1;
+let scale = 3;
 var late;

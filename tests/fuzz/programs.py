@@ -1,257 +1,179 @@
-"""Generates valid programs that run hot, and then change types, shapes and prototypes."""
+"""Generates valid programs that run hot, and then change types, shapes and prototypes.
+
+The text has marks around each part that the program can do without, for shrinking.
+"""
 
 import random
-from collections.abc import Callable
-from dataclasses import dataclass, field
+import re
+from functools import cache
 from pathlib import Path
 
-PRELUDE = (Path(__file__).parent / "prelude.js").read_text()
+from grammar import EXPRESSIONS, LEAVES, STATEMENTS, WORDS
 
-INTEGERS = ["0", "1", "2", "3", "7", "-1", "-5", "31", "255", "1000"]
-EDGES = ["2147483647", "-2147483648", "4294967295", "2 ** 53", "-0", "65536", "1e21"]
-FRACTIONS = ["0.5", "-1.25", "3.75", "NaN", "Infinity", "1e-7"]
-STRINGS = ['"a"', '"bc"', '""', '"12"', '"x"', '"é€"', '"0"']
-ODDITIES = ["undefined", "null", "true", "false", "{ valueOf: counter }", "[2]"]
-OBJECTS = [
-    "shared", "plain", "new Base(1, 2)", "new Derived(3, 0.5)", "new Old(2)", "new Older(1, 2)",
-    "{ x: 1, y: 2 }", "{ y: 3, x: 4 }", "Object.create(plain)", "Old",
-]
-LISTS = ["ints", "floats", "holey", "bytes", "words", "doubles"]
-CLASSES = ["Base", "Derived", "Old", "Older"]
-KEYS = ["x", "y", "z", "g"]
-ARITHMETIC = ["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", ">>>"]
-RELATIONS = ["<", "<=", ">", ">=", "==", "!=", "===", "!=="]
-FUNCTIONS = ["Math.floor", "Math.abs", "Math.round", "Math.sqrt", "Math.clz32", "Math.trunc",
-             "Math.fround", "Number.isInteger", "isNaN", "Number", "helper"]
-CHANGES = [
-    "Base.prototype.m = function (v) { return v * 2; }",
-    "Derived.prototype.n = function () { return this.z; }",
-    "Old.prototype.x = 'changed'",
-    "Old.limit = 4.5",
-    "Old.prototype = { m() { return 9; }, x: 0 }",
-    "delete Base.prototype.g",
-    "delete plain.x",
-    "delete shared.x",
-    "Object.defineProperty(Base.prototype, 'z', { get: counter, set(v) { state = v; } })",
-    "Object.defineProperty(Old.prototype, 'y', { value: 1, writable: false })",
-    "Object.defineProperty(plain, 'y', { get() { helper = (v) => v - 1; return 2; } })",
-    "Object.defineProperty(Base, Symbol.hasInstance, { value: (v) => v === plain })",
-    "Object.setPrototypeOf(Derived.prototype, Old.prototype)",
-    "Object.setPrototypeOf(shared, new Proxy(plain, {}))",
-    "Object.freeze(shared)",
-    "Object.freeze(ints)",
-    "Object.preventExtensions(plain)",
-    "Object.prototype.z = 11",
-    "Array.prototype[1] = 'inherited'",
-    "Array.prototype.push = function (v) { return this.length; }",
-    "ints[2] = 0.5",
-    "ints.length = 2",
-    "floats[1] = 'text'",
-    "buffer.resize(12)",
-    "buffer.transfer()",
-    "Math.floor = (v) => v",
-    "helper = (v) => [v]",
-    "late = 5",
-    "state = 'text'",
-]
+STATEMENT_MARKS = "⟦⟧"
+EXPRESSION_MARKS = "⟨⟩"
+MAX_LOOP_DEPTH = 2
+
+# By the name that each declares. One may use those before it.
+PRELUDE = {
+    match[1]: match[0]
+    for match in re.finditer(r"^(?:const|let|var|class|function) (\w+).*\n(?: .*\n)*",
+                             (Path(__file__).parent / "prelude.js").read_text(), re.MULTILINE)
+}
 
 
-@dataclass
-class Part:
-    """Some code. The program stays valid without any of its parts."""
+def source_of(marked: str) -> str:
+    """The program as it runs: without marks, and with what it needs of the prelude."""
+    text = re.sub(f"[{STATEMENT_MARKS}{EXPRESSION_MARKS}]", "", marked)
+    names = set(re.findall(r"\w+", text))
+    for name, declaration in reversed(PRELUDE.items()):
+        if name in names:
+            text = declaration + text
+            names.update(re.findall(r"\w+", declaration))
+    return text
 
-    opening: str
-    parts: list["Part"] = field(default_factory=list)
-    closing: str = ""
 
-    def text(self) -> str:
-        lines = [self.opening, *(part.text() for part in self.parts), self.closing]
-        return "\n".join(lines).strip()
+@cache
+def pieces_of(rule: str) -> list[str]:
+    """Text and names in turn."""
+    return re.split(r"\$([a-z]+)", rule)
 
 
 class Generator:
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
+        self.preferred: dict[int, list[str]] = {}
         self.callable_functions = 0
-        self.names = 0
+        self.loop_depth = 0
+        self.small_variables: list[str] = []
+        self.labels: list[str] = []
 
-    def pick(self, choices: list[str]) -> str:
-        return self.random.choice(choices)
+    def pick(self, rules: list[str]) -> str:
+        if id(rules) not in self.preferred:
+            count = self.random.randint(2, 2 + len(rules) // 2)
+            self.preferred[id(rules)] = self.random.choices(rules, k=count)
+        return self.random.choice(self.preferred[id(rules)])
 
-    def choose(self, *makers: Callable[[], str]) -> str:
-        return self.random.choice(makers)()
+    def fill(self, rule: str, depth: int = 0) -> str:
+        pieces = pieces_of(rule).copy()
+        for position in range(1, len(pieces), 2):
+            pieces[position] = self.expand(pieces[position], depth)
+        return "".join(pieces)
 
-    # The parameters a and b are mostly numbers, o an object and l a list.
+    def expand(self, name: str, depth: int) -> str:
+        if name in WORDS:
+            return self.fill(self.pick(WORDS[name]))
+        if name in EXPRESSIONS:
+            is_leaf = depth <= 0 or self.random.random() < 0.2
+            rules = (LEAVES if is_leaf else EXPRESSIONS)[name]
+            return f"⟨{self.fill(self.pick(rules), depth - 1)}⟩"
+        text: str = getattr(self, f"make_{name}")(depth)
+        return text
 
-    def variable(self) -> str:
-        return self.pick(["a", "b", "p", "q", "a", "b", "p", "q", "state"])
+    def make_simple(self, _: int) -> str:
+        return f"⟦{self.fill(self.pick(STATEMENTS['simple']), self.random.randint(1, 3))}⟧"
 
-    def receiver(self) -> str:
-        return self.pick(["o", "o", "o", "r", "r", "shared", "plain"])
-
-    def listed(self) -> str:
-        return self.pick(["l", "l", "l", *LISTS])
-
-    def leaf(self) -> str:
-        constants = self.random.choice([INTEGERS] * 6 + [EDGES, FRACTIONS, STRINGS])
-        return self.choose(
-            self.variable,
-            self.variable,
-            lambda: f"({self.pick(constants)})",
-            lambda: f"{self.receiver()}.{self.pick(KEYS)}",
-            lambda: self.pick(["l.length", "words.length", "Old.limit", "late", "counter()"]),
+    def make_block(self, depth: int, most: int = 3) -> str:
+        table = STATEMENTS if depth > 0 else LEAVES
+        return "".join(
+            f"⟦\n{self.fill(self.random.choice(table['statement']), depth - 1)}⟧"
+            for _ in range(self.random.randint(1, most))
         )
 
-    def value(self, depth: int = 3) -> str:
-        if depth == 0 or self.random.random() < 0.15:
-            return self.leaf()
+    def make_function(self, depth: int) -> str:
+        labels, self.labels = self.labels, []
+        block = self.make_block(depth)
+        self.labels = labels
+        return block
 
-        def inner() -> str:
-            return self.value(depth - 1)
+    def make_loop(self, depth: int) -> str:
+        if self.loop_depth == MAX_LOOP_DEPTH:
+            return self.make_simple(depth)
+        rule = self.pick(STATEMENTS["loop"])
+        # The label must be on the loop itself.
+        return self.fill(re.sub(r"\b(for|do) ", f"loop{self.loop_depth}: \\1 ", rule, 1), depth)
 
-        def arithmetic() -> str:
-            return f"({inner()} {self.pick(ARITHMETIC)} {inner()})"
+    def make_v(self, _: int) -> str:
+        return "ij"[self.loop_depth]
 
-        def call() -> str:
-            if self.callable_functions == 0:
-                return inner()
-            callee = self.random.randrange(self.callable_functions)
-            return f"f{callee}({inner()}, {inner()}, {self.receiver()}, {self.listed()})"
+    def make_round(self, depth: int) -> str:
+        self.labels.append(f"loop{self.loop_depth}")
+        self.loop_depth += 1
+        block = self.make_block(depth)
+        self.loop_depth -= 1
+        self.labels.pop()
+        return block
 
-        def rare() -> str:
-            return self.choose(
-                lambda: f"String({inner()}).charCodeAt({self.index()})",
-                lambda: f"`${{{inner()}}}`.length",
-                lambda: f"(map.get({inner()}) ?? 0)",
-                lambda: f"{self.receiver()}[{self.pick(STRINGS)}]",
-                lambda: f"((...rest) => rest[{self.index()}])({inner()}, {inner()})",
-                lambda: f"(function () {{ return arguments[a & 3]; }})({inner()}, {inner()})",
-                lambda: f"[{inner()}, {inner()}].map((v) => v {self.pick(ARITHMETIC)} p)[1]",
-                lambda: f"{self.receiver()}.m.call({self.receiver()}, {inner()})",
-                lambda: f"({self.variable()} = cap({inner()}))",
-            )
+    def make_body(self, depth: int) -> str:
+        self.small_variables.append(self.make_v(depth))
+        block = self.make_round(depth)
+        self.small_variables.pop()
+        return block
 
-        return self.choose(
-            arithmetic,
-            arithmetic,
-            arithmetic,
-            call,
-            rare,
-            lambda: f"({self.pick(['-', '~', '+'])}{inner()})",
-            lambda: f"({self.condition(depth - 1)} ? {inner()} : {inner()})",
-            lambda: f"({inner()} {self.pick(['&&', '||', '??'])} {inner()})",
-            lambda: f"{self.listed()}[{self.index()}]",
-            lambda: f"{self.pick(FUNCTIONS)}({inner()})",
-            lambda: f"Math.{self.pick(['min', 'max', 'imul'])}({inner()}, {inner()})",
-            lambda: f"{self.receiver()}.{self.pick(['m', 'm', 'n'])}?.({inner()})",
-            lambda: f"{self.new_object(depth - 1)}.{self.pick(KEYS)}",
-        )
+    def make_i(self, _: int) -> str:
+        return self.random.choice(self.small_variables or ["(x & 3)"])
 
-    def index(self) -> str:
-        return self.choose(self.variable, lambda: f"{self.variable()} & 3", lambda: "1")
+    def make_leave(self, depth: int) -> str:
+        if self.labels and self.random.random() < 0.8:
+            return f"{self.random.choice(['break', 'continue'])} {self.random.choice(self.labels)}"
+        return self.fill("return $any", depth)
 
-    def new_object(self, depth: int) -> str:
-        first, second = f"cap({self.value(depth)})", f"cap({self.value(depth)})"
-        return self.pick([f"({{ x: {first}, y: {second} }})"] + [
-            f"new {name}({first}, {second})" for name in CLASSES
-        ])
+    def make_call(self, depth: int) -> str:
+        if self.callable_functions == 0 or self.loop_depth == MAX_LOOP_DEPTH:
+            return self.fill("$any", depth)
+        callee = self.random.randrange(self.callable_functions)
+        return self.fill(f"f{callee}($any, $any, $object, $list, s)", depth)
 
-    def condition(self, depth: int) -> str:
-        def relation() -> str:
-            return f"({self.value(depth)} {self.pick(RELATIONS)} {self.value(depth)})"
-
-        return self.choose(
-            relation,
-            relation,
-            lambda: self.value(depth),
-            lambda: f"(!{self.value(depth)})",
-            lambda: f"({relation()} {self.pick(['&&', '||'])} {relation()})",
-            lambda: f"({self.receiver()} instanceof {self.pick(CLASSES)})",
-            lambda: f"(typeof {self.value(depth)} === '{self.pick(['number', 'string'])}')",
-            lambda: f"({self.value(depth)} == null)",
-        )
-
-    def simple_statement(self) -> str:
-        def assignment() -> str:
-            return f"{self.variable()} = cap({self.value()});"
-
-        return self.choose(
-            assignment,
-            assignment,
-            lambda: f"{self.variable()} {self.pick(ARITHMETIC[1:])}= {self.value(2)};",
-            lambda: f"{self.variable()}{self.pick(['++', '--'])};",
-            lambda: f"{self.receiver()}.{self.pick(KEYS)} = cap({self.value(2)});",
-            lambda: f"{self.listed()}[{self.variable()} & 7] = cap({self.value(2)}) + 1;",
-            lambda: f"r = {self.new_object(1)};",
-            lambda: f"log({self.value()});",
-            lambda: f"if ({self.condition(1)}) return cap({self.value(2)});",
-            lambda: self.choose(
-                lambda: f"if (ints.length < 12) ints.push({self.variable()} | 0); else ints.pop();",
-                lambda: f"[p, q] = {self.pick(['l', '[q, p]'])};",
-                lambda: f"({{ x: p, y: q = 1 }} = {self.receiver()});",
-                lambda: f"map.set({self.variable()} & 15, cap({self.value(1)}));",
-                lambda: f"if ({self.condition(1)}) throw {self.variable()};",
-                lambda: f"if (counter() === 700) try {{ {self.pick(CHANGES)} }} catch {{}}",
-            ),
-        )
-
-    def statements(self, depth: int) -> list[Part]:
-        return [self.statement(depth) for _ in range(self.random.randint(1, 2 + depth))]
-
-    def statement(self, depth: int) -> Part:
-        if depth == 0 or self.random.random() < 0.6:
-            return Part(self.simple_statement())
-        self.names += 1
-        name = f"v{self.names}"
-        other = self.simple_statement()
-        opening, closing = self.random.choice([
-            (f"if ({self.condition(2)}) {{", "}"),
-            (f"if ({self.condition(2)}) {{", f"}} else {{ {other} }}"),
-            (f"for (let {name} = 0; {name} < 3; {name}++) {{", f"p = cap(p + {name}); }}"),
-            (f"for (const {name} of {self.listed()}) {{", f"if (!(q = {name})) break; }}"),
-            (f"for (const {name} in {self.receiver()}) {{", f"log({name}); break; }}"),
-            ("try {", f"}} catch ({name}) {{ {other} }}"),
-            ("try {", "} finally { log(p); }"),
-            (f"switch ({self.value(1)}) {{ case 0: case 1: {other} case 2:", "case 3: q++; }"),
-            ("log((() => {", "})());"),
-            ("for (q of (function* () { yield p;", "yield q; })()) log(q);"),
-        ])
-        return Part(opening, self.statements(depth - 1), closing)
-
-    def function(self, index: int) -> Part:
+    def function(self, index: int, is_last: bool) -> str:
         self.callable_functions = index
-        strictness = self.pick(["", "", "'use strict';"])
-        return Part(
-            f"function f{index}(a, b, o, l) {{ {strictness} let p = 1, q = b, r = o;",
-            self.statements(2),
-            f"return cap({self.value(2)}); }}",
-        )
+        opening = self.random.choice(["", "", "⟦'use strict';⟧"])
+        opening += """
+let p = 1, q = b, x = ⟨a | 0⟩, y = 2, f = 0.5, c = false, r = o, t = ⟨{ x, y }⟩, u = ⟨[1, 2]⟩;"""
+        recursion = "if (x > 0 && x < 4 && ~~depth < 3) y = f0(x - 1, q, r, l, s, -~depth) | 0;"
+        is_recursive = index == 0 and self.random.random() < 0.1
+        body = self.make_block(2, 3) if is_last else self.make_block(1, 2)
+        # What is not shown may stay unboxed, or never be allocated.
+        shown = self.random.sample(["p", "q", "f", "c", "s", "t.x", "u[1]", "r.y"], 3)
+        closing = f"⟦log({', '.join(f'⟨{value}⟩' for value in ['x', 'y', *shown])});⟧"
+        return (f"⟦function f{index}(a, b, o, l, s{', depth' * is_recursive}) {{ {opening}"
+                f"{f'⟦{recursion}⟧' * is_recursive}{body}\n{closing * is_last}"
+                f"return {self.fill('$any', 2)}; }}\n⟧")
 
-    def phase(self, functions: int, kinds: list[list[str]]) -> Part:
-        def pool(choices: list[str], most: int) -> str:
-            return f"[{', '.join(self.random.sample(choices, self.random.randint(1, most)))}]"
+    def phase(self, callee: int, kinds: list[list[str]], rounds: int) -> str:
+        """Calls a function with values of these kinds, a list of them for each parameter."""
+        def argument(choices: list[str]) -> str:
+            values = [self.fill(f"⟨${self.random.choice(choices)}⟩")
+                      for _ in range(self.random.randint(1, 3))]
+            return f"[{', '.join(values)}]"
 
-        numbers = [value for kind in kinds for value in kind]
-        pools = [pool(numbers, 5), pool(numbers, 3), pool(OBJECTS, 3), pool(LISTS, 2)]
-        arguments = ", ".join(f"pools[{i}][i % pools[{i}].length]" for i in range(len(pools)))
-        calls = [
-            Part(f"try {{ log(f{index}({arguments})); }} catch (e) {{ log(e?.name ?? e); }}")
-            for index in range(functions)
-        ]
-        return Part(
-            f"try {{ const pools = [{', '.join(pools)}]; for (let i = 0; i < 60; i++) {{",
-            calls,
-            "} } catch {} console.log(hash);",
-        )
+        pools = [argument(choices) for choices in kinds]
+        names = ", ".join(f"v{index} = {pool}" for index, pool in enumerate(pools))
+        passed = [f"v{index}[n % v{index}.length]" for index in range(len(pools))]
+        if self.random.random() < 0.3:
+            passed[0] = f"⟨n - {self.random.randrange(8)}⟩"
+        return (f"⟦try {{ const {names};\nfor (let n = 0; n < {rounds}; n++) try {{ "
+                f"log(f{callee}({', '.join(passed)})); }} catch (e) {{ log(e?.name ?? e); }} "
+                "} catch {}\n⟧")
 
-    def program(self) -> Part:
-        count = self.random.randint(1, 3)
-        functions = [self.function(index) for index in range(count)]
-        kinds = [INTEGERS]
-        run = [self.phase(count, kinds)]
-        for _ in range(3):
-            for change in self.random.sample(CHANGES, self.random.randint(0, 2)):
-                run.append(Part(f"try {{ {change}; }} catch {{}}"))
-            kinds.append(self.random.choice([INTEGERS, EDGES, FRACTIONS, STRINGS, ODDITIES]))
-            run.append(self.phase(count, kinds))
-        return Part(PRELUDE, functions + run)
+    def program(self) -> str:
+        last = self.random.choice([0, 0, 1])
+        text = "".join(self.function(index, index == last) for index in range(last + 1))
+        numbers = self.random.choice([["small"], ["small"], ["small", "edge"], ["fraction"]])
+        kinds = [numbers, ["small"], ["instance"], ["array"], ["text"]]
+        strays = [["edge", "edge", "fraction", "text", "oddity", "effect"]] * 2
+        strays += [["instance", "stranger"], ["array", "arraylike"], ["text", "small"]]
+        text += self.phase(last, kinds, 20)
+        for rounds in (self.random.choice([6, 24]), 8):
+            text += "".join(f"⟦{change}\n⟧" for change in self.changes_to(text))
+            for index in self.random.sample(range(len(kinds)), 2):
+                kinds[index] = kinds[index] + [self.random.choice(strays[index])]
+            text += self.phase(last, kinds, rounds)
+        return text + ("Promise.resolve().then().then().then().then().then(report);\n"
+                       if "async" in text else "report();\n")
+
+    def changes_to(self, text: str) -> list[str]:
+        """A few changes, mostly of something that the program names."""
+        names = set(re.findall(r"\w{3,}", source_of(text))) - {"function", "return", "Object"}
+        changes = [self.fill(self.random.choice(WORDS["mutation"])) for _ in range(6)]
+        changes.sort(key=lambda change: len(set(re.findall(r"\w{3,}", change)) - names))
+        return [f"try {{ {change}; }} catch {{}}" for change in changes[:self.random.randint(0, 2)]]

@@ -2,96 +2,161 @@
 """Runs generated programs in every tier, and shrinks any on which the tiers differ."""
 
 import argparse
+import json
 import os
+import random
+import resource
+import shlex
 import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from programs import Generator, Part
+from programs import Generator, source_of
+from shrink import shrink
 
-TIME_LIMIT = 60
-REFERENCE = "interpreter"
-# The lowest thresholds compile from few samples, and the higher ones from a fuller profile.
-RUN_TIERS = {
-    REFERENCE: "--no-jit",
-    "baseline": "--stress-jit --jit-threshold=1000000",
-    "jit": "--stress-jit",
-    "later jit": "--stress-jit --jit-threshold=25 --stress-gc",
-}
+CPU_SECONDS = 20
+SUCCESS = "exit code 0"
+# The programs that one worker takes at a time, and that one Node runs.
+BATCH_SIZE = 500
 
 
-def output_of(command: list[str], options: str = "") -> str:
-    environment = {**os.environ, "KILN_OPTIONS": options}
-    try:
-        result = subprocess.run(
-            command, capture_output=True, text=True, env=environment, timeout=TIME_LIMIT
+@dataclass(frozen=True)
+class Tier:
+    """One way to run a program."""
+
+    name: str
+    # KILN_OPTIONS. An executable is built once, and run with each of several.
+    options: tuple[str, ...] = ()
+    arguments: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return " ".join([self.name, *self.arguments, *map(shlex.quote, self.options)])
+
+
+INTERPRETER = Tier("run", ("--no-jit",))
+BASELINE = Tier("run", ("--stress-jit --jit-threshold=1000000",))
+NODE = Tier("node")
+
+
+def tiers_for(seed: int, args: argparse.Namespace) -> list[Tier]:
+    """The seed also picks the options. Checking beliefs changes the code, so only some runs do."""
+    dice = random.Random(-seed)
+
+    def sometimes(share: float, option: str) -> list[str]:
+        return [option] if dice.random() < share else []
+
+    kind = sometimes(0.2, "--input-type=script")
+    checks = sometimes(0.3, "--verify-types")
+    # A low threshold compiles from few samples, and a higher one from a fuller profile.
+    jit = ["--stress-jit", f"--jit-threshold={dice.choice([2, 6, 10, 10, 16, 16])}", *checks]
+    jit += sometimes(0.1, "--verify-ir") + sometimes(0.1, "--stress-gc")
+    jit += sometimes(0.05, "--stress-deopt")
+    tiers = [BASELINE, Tier("run", (" ".join(jit),), tuple(kind))]
+    if args.aot_every and seed % args.aot_every == 0:
+        build = ["--compile-all", "--verify-ir", *kind, *checks]
+        build += sometimes(0.5, f"--stress-facts={seed}")
+        runs = ("--no-jit", "--no-jit --stress-deopt --stress-gc", " ".join(jit))
+        tiers.append(Tier("build", runs, tuple(build)))
+    return tiers + [NODE] * bool(args.node)
+
+
+class Runner:
+    """Gives each program a process of its own, or in Node a realm, so none affects the next."""
+
+    def __init__(self, args: argparse.Namespace, folder: str) -> None:
+        self.kiln = args.kiln
+        self.file = Path(folder) / "program.js"
+        self.node = args.node and subprocess.Popen(
+            [args.node, "--jitless", "--single-threaded", Path(__file__).parent / "node-runner.js"],
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True,
         )
-    except subprocess.TimeoutExpired:
-        return "timed out"
-    return f"{result.stdout}exit code {result.returncode}"
+
+    def execute(self, command: list[str | Path], options: str = "") -> str:
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                              env={"KILN_OPTIONS": options}) as process:
+            # Unlike a time-out, this does not depend on how busy the machine is.
+            resource.prlimit(process.pid, resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
+            output = process.communicate()[0].decode(errors="replace")
+        return f"{output}exit code {process.returncode}"
+
+    def outputs(self, tier: Tier, source: str) -> Iterable[str]:
+        if tier is NODE:
+            assert self.node.stdout
+            print(json.dumps(source), file=self.node.stdin, flush=True)
+            output = json.loads(self.node.stdout.readline())
+            # As UTF-8 would carry it.
+            return [output.encode("utf-16", "surrogatepass").decode("utf-16", "replace") + SUCCESS]
+        self.file.write_text(source)
+        command = [self.kiln, tier.name, *tier.arguments, self.file]
+        if tier.name == "build":
+            executable = self.file.with_suffix("")
+            if not (output := self.execute([*command, "-o", executable])).endswith(SUCCESS):
+                return [output]
+            command = [executable]
+        return (self.execute(command, options) for options in tier.options)
+
+    def find_fault(self, source: str, tiers: list[Tier]) -> tuple[Tier, str] | None:
+        """The first tier that differs from the interpreter, and what it gave."""
+        [expected] = self.outputs(INTERPRETER, source)
+        if not expected.endswith(SUCCESS):
+            return INTERPRETER, expected
+        return next(((tier, output) for tier in tiers for output in self.outputs(tier, source)
+                     if output != expected), None)
 
 
-def run_in(tier: str, program: Part, args: argparse.Namespace) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        source = Path(folder) / "program.js"
-        source.write_text(program.text())
-        if tier == "node":
-            return output_of([args.node, str(source)])
-        if tier in RUN_TIERS:
-            return output_of([args.kiln, "run", str(source)], RUN_TIERS[tier])
-        executable = f"{folder}/program"
-        build = [args.kiln, "build", "--compile-all", "--verify-ir", str(source), "-o", executable]
-        if (failure := output_of(build)) != "exit code 0":
-            return f"the build gave {failure}"
-        alone, mixed = output_of([executable], "--no-jit"), output_of([executable], "--stress-jit")
-        return alone if alone == mixed else f"{alone}, but with the JIT {mixed}"
-
-
-def shrink(program: Part, part: Part, tier: str, args: argparse.Namespace) -> None:
-    for child in reversed(part.parts.copy()):
-        before = part.parts
-        part.parts = [other for other in before if other is not child]
-        if run_in(tier, program, args) == run_in(REFERENCE, program, args):
-            part.parts = before
-            shrink(program, child, tier, args)
-
-
-def check(seed: int, args: argparse.Namespace) -> bool:
+def check(seed: int, runner: Runner, args: argparse.Namespace) -> bool:
     program = Generator(seed).program()
-    tiers = [tier for tier in RUN_TIERS if tier != REFERENCE]
-    tiers += ["aot"] if args.aot_every and seed % args.aot_every == 0 else []
-    tiers += ["node"] if args.node else []
-    expected = run_in(REFERENCE, program, args)
-    if not expected.endswith("exit code 0"):
-        print(f"seed {seed}: the program is not valid: {expected}", flush=True)
-        return False
-    differing = next((tier for tier in tiers if run_in(tier, program, args) != expected), None)
-    if differing is None:
+    fault = runner.find_fault(source_of(program), tiers_for(seed, args))
+    if fault is None:
         return True
-    shrink(program, program, differing, args)
+    tier, output = fault
+    ending = output.rpartition("exit code")[2]
+
+    def is_faulty(smaller: str) -> bool:
+        found = runner.find_fault(source_of(smaller), [tier])
+        return found is not None and found[0] is tier and found[1].endswith(f"exit code{ending}")
+
+    if not args.no_shrink and tier is not INTERPRETER:
+        program = shrink(program, is_faulty)
     case = Path(args.cases) / f"seed-{seed}.js"
-    case.write_text(program.text() + "\n")
-    print(f"seed {seed}: {differing} differs from the {REFERENCE} on {case}", flush=True)
+    case.write_text(f"// {tier}\n{source_of(program)}")
+    print(f"{case}: exit code{ending} and a wrong output from: {tier}", flush=True)
     return False
+
+
+def count_failures(args: argparse.Namespace, seeds: range) -> int:
+    with tempfile.TemporaryDirectory() as folder:
+        runner = Runner(args, folder)
+        failures = sum(not check(seed, runner, args) for seed in seeds)
+        if runner.node:
+            runner.node.communicate()
+        return failures
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kiln", required=True)
-    parser.add_argument("--node", help="a Node to compare with as well")
+    parser.add_argument("--node", help="a Node (22 or later) to compare with as well")
     parser.add_argument("--seed", type=int, default=1, help="the first one")
-    parser.add_argument("--count", type=int, default=100)
+    parser.add_argument("--count", type=int, default=1000)
     parser.add_argument("--aot-every", type=int, default=25, help="0 builds no executable")
-    parser.add_argument("--cases", default=".", help="the folder for shrunk programs")
+    parser.add_argument("--cases", default=".", help="the folder for programs that fail")
+    parser.add_argument("--no-shrink", action="store_true")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     args = parser.parse_args()
-    with ThreadPoolExecutor(args.jobs) as pool:
-        seeds = range(args.seed, args.seed + args.count)
-        passed = sum(pool.map(lambda seed: check(seed, args), seeds))
-    print(f"{passed} passed, {args.count - passed} failed")
-    return 0 if passed == args.count else 1
+    Path(args.cases).mkdir(parents=True, exist_ok=True)
+    seeds = range(args.seed, args.seed + args.count)
+    batches = [seeds[start:start + BATCH_SIZE] for start in range(0, len(seeds), BATCH_SIZE)]
+    with ProcessPoolExecutor(args.jobs) as pool:
+        failures = sum(pool.map(partial(count_failures, args), batches))
+    built = sum(seed % args.aot_every == 0 for seed in seeds) if args.aot_every else 0
+    print(f"{len(seeds)} programs, {built} of them also built: {failures} failed")
+    return 1 if failures else 0
 
 
 if __name__ == "__main__":
