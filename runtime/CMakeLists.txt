@@ -15,3 +15,4 @@ set_source_files_properties(${handlers} PROPERTIES COMPILE_OPTIONS "-O2;-momit-l
 
 include(builtins/Builtins.cmake)
 include(node/Node.cmake)
+add_subdirectory(tools/hazards)

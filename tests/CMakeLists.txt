@@ -11,6 +11,7 @@ foreach(folder frontend runtime analysis codegen driver)
 endforeach()
 
 add_subdirectory(generator)
+add_test(NAME hazards/cases COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/hazards/run.sh $<TARGET_FILE:kiln-find-hazards>)
 
 if(NOT TARGET kiln)
   return()

@@ -203,6 +203,7 @@ private:
   std::span<const OperandLocation> locations;
   std::span<const uint32_t> templates;
   uint32_t position;
+  // gc-safe: each is also among the values on the stack, or a part of one that is.
   std::vector<Value> objects;
 };
 

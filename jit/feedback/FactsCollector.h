@@ -120,6 +120,7 @@ private:
   std::vector<VariantState> states;
   std::map<std::pair<const Code *, Context>, VariantId> variants;
   size_t describedSites = 0;
+  // gc-safe: the keys are only compared, to number the classes of a prediction.
   std::unordered_map<const Object *, ClassRef> classes;
   std::unordered_map<uint64_t, LiveRef> liveValues;
 };

@@ -21,8 +21,10 @@ struct FunctionCounters {
 };
 
 struct BindingState {
+  // gc-safe: while it is bound, a pinned shape or a watch keeps it.
   Object *prototype = nullptr;
   /// The constructor whose `prototype` that is, if one has been checked.
+  // gc-safe: watched objects are permanent.
   Object *constructor = nullptr;
   uint32_t prototypesSeen = 0;
   /// Its claims hold. Under --stress-deopt its cells do not show it.

@@ -52,7 +52,7 @@ struct AgentState {
 
   /// May be null.
   const Poller *poller = nullptr;
-  /// The objects that a `join` on the stack is working on.
+  /// What each `join` on the stack is working on. gc-safe: that `join` keeps it alive.
   std::vector<Object *> joining;
   /// Of the main realm's promises; 0 until it is needed.
   uint64_t promiseHeader = 0;

@@ -47,7 +47,7 @@ struct Module {
   Unit *unit = nullptr;
   /// By slot.
   std::deque<Wrapped> wrapped;
-  /// What a module with no unit exports, as permanent atoms. Empty until it is needed.
+  /// What a module with no unit exports. Empty until it is needed. gc-safe: permanent atoms.
   std::vector<String *> detectedNames;
   /// In ModuleRegistry::all.
   uint32_t id = 0;
@@ -62,7 +62,7 @@ struct Module {
   std::unordered_map<uint64_t, const ExportRecord *> namedExports;
   /// What the namespace object shows, and its keys in order.
   std::unordered_map<uint64_t, const Value *> namespaceBindings;
-  std::vector<PropertyKey> namespaceKeys;
+  std::vector<PropertyKey> namespaceKeys; // gc-safe: permanent atoms.
 
   // As in ECMA-262 #sec-cyclic-module-records.
   uint32_t ancestorIndex = 0;

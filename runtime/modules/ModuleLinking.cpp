@@ -131,6 +131,7 @@ Result<void> loadGraph(Runtime &rt, Module &module, std::set<Module *> &visited,
 
 /// ECMA-262 #sec-getexportednames, but with duplicates and with the defaults of star exports.
 Result<std::vector<String *>> candidateNames(Runtime &rt, Module &root) {
+  // gc-safe: permanent atoms.
   std::vector<String *> candidates{names::default_.string()};
   std::set<Module *> visited{&root};
   for (std::vector<Module *> pending{&root}; !pending.empty();) {
@@ -182,6 +183,7 @@ Result<Object *> namespaceOf(Runtime &rt, Module &module) {
   if (module.roots.namespaceObject)
     return module.roots.namespaceObject;
   module.roots.namespaceObject = createNamespace(rt, module);
+  // gc-safe: permanent atoms.
   std::vector<String *> candidates = TRY(candidateNames(rt, module));
   std::ranges::sort(candidates, [&](String *a, String *b) { return compareStrings(rt, a, b) < 0; });
   candidates.erase(std::ranges::unique(candidates).begin(), candidates.end());

@@ -553,9 +553,9 @@ private:
   size_t indentation = 0;
   /// Of the object that was opened last.
   int latestLevel = 0;
-  std::vector<Object *> ancestors;
+  RootedVector<Object *> ancestors{rt};
   /// The ancestors that have been met again, in the order of their reference numbers.
-  std::vector<Object *> circular;
+  RootedVector<Object *> circular{rt};
 };
 
 } // namespace

@@ -35,6 +35,7 @@ Storage *createStorage(Runtime &rt, Value callee, const Value *args, uint32_t co
   Array *elements = Array::create(rt, count, CellKind::ArrayAny);
   std::copy_n(args, count, elements->elements);
   elements->length = count;
+  rt.heap.writeBarrierAll(elements);
   auto *storage =
       rt.heap.allocateCell<Storage>(Cell::makeHeader(Storage::kKind), kSlotCount * sizeof(Value));
   storage->slotCount = kSlotCount;

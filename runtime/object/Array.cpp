@@ -15,7 +15,8 @@ void adoptBuffer(Runtime &rt, Array *array, void *memory, size_t bytes) {
     exitOutOfMemory();
   auto *buffer = static_cast<ElementBuffer *>(memory);
   buffer->header = Cell::makeHeader(ElementBuffer::kKind);
-  buffer->owner = array;
+  buffer->owner = array; // gc-safe: the buffer is fresh.
+  // gc-safe: the array traces its elements, and has the barrier.
   std::copy_n(array->elements, array->length, buffer->data());
   array->elements = buffer->data();
   array->capacity =
@@ -91,6 +92,7 @@ Array *Array::createFrom(Runtime &rt, std::span<const Value> values) {
   Array *array = create(rt, values.empty() ? 4 : values.size(), kind);
   copyEncoded(kind, values, array->elements);
   array->length = values.size();
+  rt.heap.writeBarrierAll(array);
   return array;
 }
 
@@ -121,7 +123,7 @@ Value Array::admitSlow(Value value) {
 void Array::widenTo(CellKind other) {
   CellKind wider = joinArrayKinds(kind(), other);
   if (packedKindOf(kind()) == CellKind::ArrayInt32 && packedKindOf(wider) == CellKind::ArrayDouble)
-    copyEncoded(wider, values(), elements);
+    copyEncoded(wider, values(), elements); // gc-safe: these are numbers.
   setKind(wider);
 }
 
@@ -129,6 +131,7 @@ void Array::append(Runtime &rt, std::span<const Value> values) {
   if (length + values.size() > capacity)
     grow(rt, std::min<size_t>(length + values.size(), UINT32_MAX));
   widenTo(narrowestKindOf(values));
+  // gc-safe: the loop below has the barrier.
   copyEncoded(kind(), values, elements + length);
   if (gcState() & gc_state::kWatchStores)
     for (Value &slot : std::span(elements + length, values.size()))

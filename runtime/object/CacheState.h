@@ -18,6 +18,7 @@ struct CacheState {
 
   struct GlobalEntry {
     CacheEntry entry;
+    /// gc-safe: only compared. No cached shape has a key that reuses a dead one's address.
     PropertyKey key;
     uint32_t epoch;
   };
@@ -40,7 +41,7 @@ struct CacheState {
   /// Whether objects of `shape` inherit from `prototype`. One that reuses a dead prototype's
   /// address is in no older chain, so its answer is no too.
   struct AncestorEntry {
-    const Object *prototype;
+    const Object *prototype; // gc-safe: only compared.
     uint64_t epoch;
     ShapeIndex shape;
     bool isAncestor;

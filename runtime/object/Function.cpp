@@ -204,6 +204,7 @@ Object *findInstancePrototype(Runtime &rt, Function *constructor) {
       ensureInstanceHeader(rt, constructor) == 0)
     return nullptr;
   constructor->rareData->instanceOfEpoch = rt.instanceOfEpoch;
+  // gc-safe: the field is not traced.
   return constructor->rareData->instancePrototype = found.value.asObject();
 }
 

@@ -26,8 +26,8 @@ struct FunctionRareData : Cell {
   /// The header of the objects whose new.target is this function. 0 when it is not known, and
   /// after `prototype` changes.
   uint64_t instanceHeader;
-  /// What `instanceof` looks for, if the epoch is the runtime's. The function's `prototype`
-  /// property keeps it alive.
+  /// What `instanceof` looks for, if the epoch is the runtime's.
+  /// gc-safe: the function's `prototype` property keeps it alive.
   Object *instancePrototype;
   uint64_t instanceOfEpoch;
   uint32_t instanceCapacity;

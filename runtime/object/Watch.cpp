@@ -14,8 +14,9 @@ using Protector = bool Protectors::*;
 
 struct WatchTable {
   /// A null protector stands for compiled code.
+  // gc-safe: watched objects are permanent.
   std::multimap<std::pair<Object *, uint64_t>, Protector> watches;
-  std::map<std::pair<Object *, uint64_t>, uint32_t> firings;
+  std::map<std::pair<Object *, uint64_t>, uint32_t> firings; // gc-safe: likewise.
 };
 
 namespace {

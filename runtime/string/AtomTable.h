@@ -24,15 +24,15 @@ public:
   String *addStatic(const String &probe);
   void sweep(const Tracer &tracer);
 
-  /// The text of recently converted numbers. Every collection empties it.
   struct NumberString {
     Value number;
     String *string;
   };
+  /// The text of recently converted numbers. gc-safe: every collection empties it.
   std::array<NumberString, 256> numberStrings{};
-  /// The permanent text of small integers, by value. It grows on demand, and has gaps.
+  /// The text of small integers, by value. It grows on demand, and has gaps. gc-safe: permanent.
   std::vector<String *> smallIntegerStrings;
-  /// The permanent values of BigInt literals, by the permanent atoms of their digits.
+  /// The values of BigInt literals, by the atoms of their digits. gc-safe: both are permanent.
   std::unordered_map<String *, BigInt *> bigIntLiterals;
 
 private:

@@ -52,7 +52,7 @@ struct Code {
   Realm *realm;
   /// The interpreter's. Null until it first runs the function.
   PropertyCache *caches;
-  /// Of a native; or, if set, in place of the record's name. It is permanent.
+  /// Of a native; or, if set, in place of the record's name. gc-safe: it is permanent.
   String *name;
   /// May be null.
   IteratorStep step;

@@ -14,6 +14,7 @@ namespace {
   if (capacity == 0)
     capacity = names.empty() ? kDefaultInlineCapacity : names.size();
   capacity = std::min(capacity, kMaxInlineCapacity);
+  // gc-safe: a unit's strings are permanent.
   std::vector<PropertyKey> keys;
   for (uint32_t name : names.first(std::min<size_t>(names.size(), capacity)))
     keys.push_back(unit.key(name));

@@ -87,7 +87,7 @@ struct Runtime {
   /// The typed arrays that have an ArrayBuffer.
   WeakCellList *bufferViews;
   Realm mainRealm;
-  /// The addresses of kCharacterStrings.
+  /// The addresses of kCharacterStrings. gc-safe: those are static.
   String *characterStrings[256];
 };
 

@@ -58,11 +58,11 @@ Array *concatDirectly(Runtime &rt, Array *first, CallArgs rest) {
       return result->append(rt, array->values());
     std::ranges::copy(array->values(), result->elements + result->length);
     result->length += array->length;
+    noteBulkStore(rt, result);
   };
   append(first);
   for (Value item : rest)
     item.is<Array>() ? append(item.as<Array>()) : result->push(rt, item);
-  noteBulkStore(rt, result);
   return result;
 }
 

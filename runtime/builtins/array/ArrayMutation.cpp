@@ -212,6 +212,7 @@ Result<Object *> arrayFill(Runtime &rt, This self, Value value, Value startValue
   int64_t start = TRY(toRelativeIndex(rt, startValue, array.length));
   int64_t end = TRY(toRelativeIndex(rt, endValue, array.length, array.length));
   if (Array *dense = array.dense(rt); dense && start < end) {
+    // gc-safe: the barrier is left out only if the value is no cell.
     std::fill(dense->elements + start, dense->elements + end, dense->admit(value));
     if (value.isCell())
       noteBulkStore(rt, dense);

@@ -108,6 +108,7 @@ Result<String *> joinElements(Runtime &rt, Object *object, int64_t length, Value
   joining.push_back(object);
   Result<String *> result = joinOneByOne(rt, object, length, separator, localeArgs);
   joining.pop_back();
+  keepAlive(object);
   return result;
 }
 
@@ -115,6 +116,7 @@ Result<void> sortAsStrings(Runtime &rt, Array *list) {
   if (list->length < 2)
     return {};
   RootedVector<Value> texts(rt);
+  // gc-safe: `list` and `texts` hold the same values.
   std::vector<SortItem> items;
   items.reserve(list->length);
   for (Value element : list->values()) {

@@ -30,7 +30,7 @@ Result<void> runJob(Runtime &rt, JobKind kind, Cell *subject, Value argument) {
 
 void enqueueJob(Runtime &rt, JobKind kind, Cell *subject, Value argument) {
   Array *&jobs = agentOf(rt).roots.jobs;
-  Value encodedKind = Value::int32(static_cast<int32_t>(kind));
+  const Value encodedKind = Value::int32(static_cast<int32_t>(kind));
   if (!jobs || jobs->capacity - jobs->length < kValuesPerJob) [[unlikely]]
     return appendTo(rt, jobs, {encodedKind, subject, argument});
   Value *job = jobs->elements + jobs->length;

@@ -132,8 +132,9 @@ void adopt(Runtime &rt, OrderedTable *table, ValueArray *entries, ByteArray *ind
     if (entry->isEmpty())
       continue;
     Value *copy = entries->data() + 1 + count * stride;
+    // gc-safe: the keys have been hashed before, so nothing is allocated until adopt's barrier.
     copy[0] = entry[0];
-    copy[stride - 1] = entry[stride - 1];
+    copy[stride - 1] = entry[stride - 1]; // gc-safe: likewise.
     uint32_t hash = withKey(*entry, [&](auto key) { return key.hash(rt); });
     addToIndex(index->data<uint32_t>(), 2 * capacity - 1, hash, count++);
   }
@@ -211,12 +212,14 @@ bool TableCursor::catchUp(Runtime &rt, Cell *owner) {
       ++table->firstLive;
     position = table->firstLive;
   }
+  // gc-safe: the barrier follows the last of these stores.
   for (; entries && entries != table->entries; entries = entries->data()[0].as<ValueArray>()) {
     size_t passed = 0;
     for (size_t i = 0; i < position; ++i)
       passed += !entries->data()[1 + i * stride].isEmpty();
     position = passed;
   }
+  // gc-safe: a cursor with no owner is on the stack.
   entries = table->entries;
   table->hasCursors = true;
   if (owner)

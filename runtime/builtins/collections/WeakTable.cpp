@@ -48,6 +48,7 @@ struct WeakTable : Object {
   WeakEntry &claim(Value key) {
     WeakEntry &entry = probe(key, [](Value other) { return !other.isCell(); });
     used += entry.key.isEmpty();
+    // gc-safe: `set` has the barrier, and `rebuild` adds nothing to the table.
     entry.key = key;
     return entry;
   }
@@ -60,6 +61,7 @@ struct WeakTable : Object {
     used = 0;
     for (WeakEntry entry : old)
       if (entry.key.isCell())
+        // gc-safe: the table already held it.
         claim(entry.key).value = entry.value;
   }
 

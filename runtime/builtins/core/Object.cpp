@@ -59,6 +59,7 @@ Result<Array *> ownKeysOfType(Runtime &rt, Value target, bool wantsSymbols) {
 }
 
 Result<Object *> defineProperties(Runtime &rt, Object *target, Value properties) {
+  // gc-safe: `alive` holds the same values.
   std::vector<std::pair<PropertyKey, PropertyDescriptor>> changes;
   RootedVector<Value> alive(rt);
   TRY(forEachEnumerable(rt, TRY(toTarget(rt, properties)), /*withSymbols=*/true,
