@@ -63,7 +63,7 @@ endforeach()
 option(KILN_UNITY "Compile each folder as one unit" OFF)
 if(KILN_UNITY)
   foreach(target kiln_frontend kiln_runtime kiln_analysis kiln_codegen kiln_llvm kiln_jit kiln_graph
-                 kiln_lint kiln-build frontend_tests runtime_tests analysis_tests)
+                 kiln_lint kiln_profile kiln-build frontend_tests runtime_tests analysis_tests)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
     get_target_property(sources ${target} SOURCES)
     list(FILTER sources INCLUDE REGEX "\\.cpp$")

@@ -7,14 +7,19 @@ add_library(kiln_analysis STATIC ${analysis_sources})
 target_link_libraries(kiln_analysis PUBLIC kiln_facts)
 
 # The JSON library reports errors by exceptions.
+file(GLOB profile_sources CONFIGURE_DEPENDS profile/*.cpp)
+add_library(kiln_profile STATIC ${profile_sources})
+target_compile_options(kiln_profile PRIVATE -fexceptions -Wno-deprecated-declarations
+                       -Wno-missing-field-initializers)
+target_link_libraries(kiln_profile PUBLIC kiln_facts)
+
 file(GLOB_RECURSE lint_sources CONFIGURE_DEPENDS lint/*.cpp)
 add_library(kiln_lint STATIC ${lint_sources})
 target_compile_options(kiln_lint PRIVATE -fexceptions --embed-dir=${PROJECT_SOURCE_DIR})
 # Debian 12's std::stable_sort calls a function that it deprecates.
 target_compile_options(kiln_lint PRIVATE -Wno-deprecated-declarations)
 target_compile_definitions(kiln_lint PRIVATE KILN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(kiln_lint PUBLIC kiln_analysis)
-set_source_files_properties(lint/program/SavedProfile.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(kiln_lint PUBLIC kiln_analysis kiln_profile)
 file(GLOB pages ${PROJECT_SOURCE_DIR}/docs/rules/*.md)
 depend_on_embedded(lint/report/Rules.cpp ${pages})
 file(GLOB page_parts lint/report/page.*)

@@ -14,6 +14,7 @@
 #include <compare>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,9 @@ namespace kiln {
 using ProgramImages = std::vector<Image>;
 inline constexpr uint32_t kBuiltinsUnit = 0;
 inline constexpr uint32_t kEntryUnit = 1;
+
+/// The unit of a KeyRef whose string is an index into Facts::otherKeys.
+inline constexpr uint32_t kOtherKeysUnit = kNone - 1;
 
 struct FunctionRef {
   uint32_t unit = kNone;
@@ -47,7 +51,7 @@ using LiveRef = uint32_t;
 using ClassRef = uint32_t;
 
 /// An ordinary object whose own properties are these plain data properties, added in this order.
-/// Key i is in inline slot i, so there are at most `inlineCapacity` keys.
+/// Key i is in inline slot i. Only Facts that are observed have more than `inlineCapacity` keys.
 struct PredictedLayout {
   uint32_t inlineCapacity = 0;
   std::vector<KeyRef> keys;
@@ -55,8 +59,11 @@ struct PredictedLayout {
   /// capacity, and only one that the site uses is named. `skippedKeys` come before that.
   uint32_t liveIndex = 0;
   uint32_t skippedKeys = 0;
-  /// From live feedback: the CellKind of its objects, if they are not ordinary.
+  /// From a run: the CellKind of its objects, if they are not ordinary.
   uint8_t liveKind = 0;
+  /// From a saved profile: the Attributes of its first keys. The others are plain.
+  std::vector<uint8_t> attributes;
+  bool isExtensible = true;
   auto operator<=>(const PredictedLayout &) const = default;
 };
 
@@ -157,6 +164,10 @@ struct SiteFacts {
   LiveRef value = kNone;
   /// The variable is sure to be `value`; for GetScoped, provided that its scope is `holder`.
   bool isSettled = false;
+  /// From a saved profile: GetNamed reads a property that keeps its value, from one function or
+  /// dictionary. Sites that read the same property have the same number.
+  ClassRef watchedHolder = kNone;
+  CallTarget watchedFunction;
 
   /// How often it runs in one call of its function. Negative if that is not known.
   float frequency = -1;
@@ -174,10 +185,13 @@ struct Variant {
   TypeSet result;
   /// By bytecode offset, for each instruction that is predicted to run.
   std::map<uint32_t, SiteFacts> sites;
-  /// By the offset of a LoopHeader, for the top level only: the type of each register.
+  /// By the offset of a LoopHeader, for loops that may be entered: the type of each register.
   std::map<uint32_t, std::vector<TypeSet>> loopEntryTypes;
   /// Native code, such as a builtin or the event loop, or code that was not analysed may call it.
   bool hasUnknownCallers = false;
+  /// From saved profiles. A function's calls are counted only until it is optimized.
+  uint64_t calls = 0;
+  uint64_t microseconds = 0;
 
   const SiteFacts *siteAt(uint32_t offset) const {
     auto found = sites.find(offset);
@@ -202,6 +216,10 @@ struct Facts {
   /// By unit and slot, the integer that a unit variable holds. A constant that comes from another
   /// module is no literal to the frontend. None is 0, so that -0 cannot pass for it.
   std::map<std::pair<uint32_t, uint32_t>, int32_t> constantVariables;
+  /// From saved profiles: keys in ASCII that no unit has, such as those of parsed JSON.
+  std::vector<std::string> otherKeys;
+  /// And the regexes that got machine code, as literals, with whether that was for UTF-16.
+  std::set<std::pair<std::string, bool>> hotRegExps;
 };
 
 } // namespace kiln

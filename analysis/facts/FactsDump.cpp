@@ -39,7 +39,10 @@ public:
 
 private:
   std::string describe(const PredictedLayout &layout) const {
-    auto name = [&](KeyRef key) { return images[key.unit].utf8(key.string); };
+    auto name = [&](KeyRef key) {
+      return key.unit == kOtherKeysUnit ? facts.otherKeys[key.string]
+                                        : images[key.unit].utf8(key.string);
+    };
     return " {" + commaList(layout.keys, name) + numbered("} capacity ", layout.inlineCapacity);
   }
 
@@ -96,6 +99,7 @@ private:
     text += section(" cases [", site.cases) + section(" calls [", site.targets) +
             section(" forwards [", site.forwardedTargets) +
             section(" allocates [", site.allocations);
+    text += site.watchedHolder != kNone ? " watched" : "";
     text += site.hasOtherTargets ? " other-targets" : "";
     text += site.mayRunCode ? " may-run-code" : "";
     return text + "\n";

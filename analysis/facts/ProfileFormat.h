@@ -7,7 +7,9 @@
 #pragma once
 
 #include "analysis/facts/TypeSet.h"
-#include "frontend/bytecode/Image.h"
+#include "frontend/bytecode/Walk.h"
+#include "runtime/builtins/BuiltinInfo.h"
+#include "runtime/value/Cell.h"
 
 #include <map>
 #include <vector>
@@ -18,6 +20,13 @@ inline constexpr std::string_view kName = "kiln-profile";
 inline constexpr int kVersion = 1;
 /// Starts the last member, whose value is the hash of all that comes before this text.
 inline constexpr std::string_view kChecksumPrefix = "\"checksum\":\"";
+
+/// The `path` of the builtins that are written in JavaScript.
+inline constexpr std::string_view kBuiltinsPath = "kiln:builtins";
+
+/// By AccessCase::Kind.
+inline constexpr std::string_view kCaseNames[] = {"field", "add", "inherited", "accessor",
+                                                  "missing"};
 
 /// By ValueType.
 inline constexpr std::string_view kTypeNames[] = {
@@ -47,6 +56,34 @@ inline std::vector<std::pair<std::string, uint32_t>> identitiesOf(Image image) {
     identities.emplace_back(hash, counts[hash]++);
   }
   return identities;
+}
+
+/// Equal sources can give other bytecode, in other surroundings or in another kiln.
+inline std::string codeHashOf(Image image, const FunctionRecord &record) {
+  std::string outline = std::to_string(kCellKindCount);
+  forEachInstruction(image, record, [&](uint32_t, Instruction instruction) {
+    outline.append(instruction.info().name).push_back(static_cast<char>(instruction.size()));
+    instruction.forEachUse([&](Reg) { outline.push_back(','); });
+  });
+  return hashOf(outline);
+}
+
+/// Each with its string. A name that the file declares again gets a number.
+inline std::vector<std::pair<std::string, uint32_t>> privateNamesOf(Image image) {
+  std::vector<std::pair<std::string, uint32_t>> names;
+  std::map<std::string, uint32_t> counts;
+  for (uint32_t index = 0; index < image.header().strings.count; ++index)
+    if (image.string(index).isPrivateName)
+      names.emplace_back(image.utf8(index) + "." + std::to_string(counts[image.utf8(index)]++),
+                         index);
+  return names;
+}
+
+inline std::string nameOf(const BuiltinInfo &builtin) {
+  std::string role = builtin.role == BuiltinRole::Getter   ? "get "
+                     : builtin.role == BuiltinRole::Setter ? "set "
+                                                           : "";
+  return role.append(builtin.owner).append(".").append(builtin.name);
 }
 
 } // namespace kiln::profile_format

@@ -102,7 +102,7 @@ private:
     auto [entry, isNew] = layoutIds.try_emplace(pairKey(*capacity, list), kNone);
     if (!isNew)
       return entry->second;
-    PredictedLayout layout{*capacity, {}};
+    PredictedLayout layout{.inlineCapacity = *capacity};
     for (Key key : layouts.keysOf(list))
       layout.keys.push_back(heap.keys.reference(key));
     if (layout.keys.size() > layout.inlineCapacity)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "analysis/inference/Inference.h"
-#include "analysis/lint/program/SavedProfile.h"
 #include "analysis/lint/report/Report.h"
+#include "analysis/profile/SavedProfile.h"
 
 #include <functional>
 

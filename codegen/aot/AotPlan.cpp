@@ -33,7 +33,7 @@ template <typename Visit> void forEachCallee(const SiteFacts &site, Visit &&visi
 } // namespace
 
 bool AotPlan::isPoorlyKnown(VariantId id) const {
-  if (aotOptions.compilesAll)
+  if (aotOptions.compilesAll || facts.areObserved)
     return false;
   if (id == kNone)
     return true;
@@ -53,6 +53,8 @@ AotPlan::AotPlan(const ProgramImages &images, const Facts &facts, const AotOptio
     : Compilation(images, facts, aotOptions.build), aotOptions(aotOptions) {}
 
 uint32_t AotPlan::typedEntry(VariantId variant) {
+  if (facts.areObserved && !deservesTypedEntry(variant))
+    return kNone;
   // Callers go through the Code of such a function, where the JIT can put its own entry.
   if (variant != pending.front().variant && isPoorlyKnown(variant))
     return kNone;
@@ -72,7 +74,10 @@ bool AotPlan::canAfford(uint32_t bytecodeSize) const {
          (spentNodes < aotOptions.nodeBudget && bytecodeSize <= kMaxCompiledSize);
 }
 
-void AotPlan::noteGenericCall(FunctionRef function) { wanted.push_front(function); }
+void AotPlan::noteGenericCall(FunctionRef function) {
+  if (!facts.areObserved)
+    wanted.push_front(function);
+}
 
 /// Code that is poorly known runs only under --no-jit. Packages are full of it, and it would take
 /// most of the time of their builds.
@@ -194,7 +199,10 @@ void AotPlan::drain() {
 }
 
 std::vector<std::unique_ptr<ir::Graph>> AotPlan::optimizeAll() {
-  addRoots();
+  if (facts.areObserved)
+    compileHotFunctions();
+  else
+    addRoots();
   drain();
   while (!wanted.empty()) {
     FunctionRef function = wanted.front();

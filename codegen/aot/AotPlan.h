@@ -1,7 +1,7 @@
 //===- AotPlan.h - Picks what to compile ahead of time, and optimizes it --===//
 //
 // Only what may be hot is compiled: loops, recursion, callbacks, and what those call.
-// The rest ships as bytecode.
+// With a profile, it is what was hot. The rest ships as bytecode.
 //
 //===----------------------------------------------------------------------===//
 #pragma once
@@ -45,6 +45,11 @@ public:
   void noteGenericCall(FunctionRef function) override;
 
 private:
+  // HotFunctions.cpp
+  void compileHotFunctions();
+  bool deservesTypedEntry(VariantId variant) const;
+
+  // AotPlan.cpp
   void addRoots();
   void visitInterpreted(VariantId variant, bool hasLoopEntries);
   bool isLeftToJit(FunctionRef function, VariantId variant);

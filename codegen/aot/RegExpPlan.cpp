@@ -5,6 +5,7 @@
 #include "codegen/regexp/MatcherGraph.h"
 #include "codegen/tables/ProgramTables.h"
 #include "frontend/bytecode/Walk.h"
+#include "frontend/source/Unicode.h"
 #include "runtime/regexp/Compiler.h"
 
 namespace kiln {
@@ -39,6 +40,17 @@ Interned<Literal> collectLiterals(const ProgramImages &images) {
   return literals;
 }
 
+Interned<Literal> hotLiterals(const Facts &facts) {
+  Interned<Literal> literals;
+  for (const auto &[text, isWide] : facts.hotRegExps) {
+    std::u16string literal = unicode::toUtf16(text);
+    if (size_t end = literal.rfind(u'/'); end != std::u16string::npos)
+      if (std::optional<regexp::Flags> flags = regexp::parseFlags(literal.substr(end + 1)))
+        literals.add({literal.substr(1, end - 1), *flags});
+  }
+  return literals;
+}
+
 regexp::MatcherGraph graphOf(const Literal &literal, bool isWide) {
   auto limit = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - kPatternStackRoom;
   regexp::Pattern pattern = regexp::parsePattern(literal.first, literal.second, limit);
@@ -52,14 +64,18 @@ regexp::MatcherGraph graphOf(const Literal &literal, bool isWide) {
 
 } // namespace
 
-std::vector<PlannedRegExp> planRegExps(const ProgramImages &images, uint64_t nodeBudget,
+std::vector<PlannedRegExp> planRegExps(const ProgramImages &images, const Facts &facts,
+                                       uint64_t nodeBudget,
                                        std::vector<std::unique_ptr<ir::Graph>> &graphs) {
-  Interned<Literal> literals = collectLiterals(images);
+  Interned<Literal> literals = facts.areObserved ? hotLiterals(facts) : collectLiterals(images);
   std::vector<PlannedRegExp> planned;
   uint64_t spent = 0;
   for (bool isWide : {false, true}) {
     for (size_t i = 0; i < literals.all().size() && spent < nodeBudget; ++i) {
       const Literal &literal = literals.all()[i];
+      if (facts.areObserved &&
+          !facts.hotRegExps.contains({regexp::spell(literal.first, literal.second), isWide}))
+        continue;
       auto [graph, tables] = graphOf(literal, isWide);
       if (graph == nullptr || graph->size() > kMaxMatcherNodes)
         continue;

@@ -17,8 +17,10 @@ struct PlannedRegExp {
 };
 
 /// Appends the graphs of literals to `graphs`, until `nodeBudget` is spent: first for Latin-1
-/// subjects, then for UTF-16. The result is in the order of BuiltProgram::regExps.
-std::vector<PlannedRegExp> planRegExps(const ProgramImages &images, uint64_t nodeBudget,
+/// subjects, then for UTF-16. With a profile, they are the regexes that were hot. The result is in
+/// the order of BuiltProgram::regExps.
+std::vector<PlannedRegExp> planRegExps(const ProgramImages &images, const Facts &facts,
+                                       uint64_t nodeBudget,
                                        std::vector<std::unique_ptr<ir::Graph>> &graphs);
 
 } // namespace kiln

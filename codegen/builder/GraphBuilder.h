@@ -248,6 +248,7 @@ private:
   void setNamed(const insn::SetNamed &instruction, bool defines);
   Node *getThroughCache(Node *object, uint32_t name);
   Node *getWithoutRunningCode(Node *object, KeyRef key, bool inlinesEntry);
+  Node *getFromHolder(Node *object, KeyRef key);
   Node *getSuperMethod(Node *home, Node *key);
   std::optional<std::vector<AccessPlan>> planAccess(KeyRef key, Opcode opcode);
   std::optional<AccessPlan> planCase(const AccessCase &access, KeyRef key, Opcode opcode);

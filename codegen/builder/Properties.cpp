@@ -48,6 +48,17 @@ ClassRef classOfBuiltinType(TypeSet type) {
   return kNone - 1 - static_cast<uint32_t>(type.first());
 }
 
+bool allows(const PredictedLayout &layout, size_t position, AccessCase::Kind kind, Opcode opcode) {
+  if (kind != Field)
+    return layout.liveKind == 0 &&
+           (kind != AddField || (layout.isExtensible && position >= layout.attributes.size()));
+  Attributes attributes = attributesAt(layout, position);
+  return opcode == Opcode::DefineNamed
+             ? attributes == attribute::kPlain
+             : (attributes & attribute::kAccessor) == 0 &&
+                   (opcode == Opcode::GetNamed || (attributes & attribute::kWritable) != 0);
+}
+
 } // namespace
 
 /// The Facts are not trusted: a case that contradicts its own layout gives nothing.
@@ -84,7 +95,8 @@ std::optional<GraphBuilder::AccessPlan> GraphBuilder::planCase(const AccessCase 
     return std::nullopt;
   PredictedLayout layout = compilation.facts.layouts[access.layout];
   // Inference cannot tell whether an inherited value keeps changing, which would unbind all code.
-  if (access.kind == Inherited && plan.function == KnownFunction{} && layout.liveIndex == 0)
+  if (access.kind == Inherited && plan.function == KnownFunction{} &&
+      !compilation.facts.areObserved)
     return std::nullopt;
   auto found = std::ranges::find(layout.keys, tables.canonicalKey(key), [&](KeyRef other) {
     return other == KeyRef{} ? other : tables.canonicalKey(other);
@@ -92,8 +104,10 @@ std::optional<GraphBuilder::AccessPlan> GraphBuilder::planCase(const AccessCase 
   size_t position = layout.skippedKeys + (found - layout.keys.begin());
   bool isLive = layout.liveIndex != 0;
   plan.isOutOfLine = position >= layout.inlineCapacity;
-  bool needsInlineSlot = (access.kind == AddField || access.kind == Field) && !isLive;
-  if ((found != layout.keys.end()) != (access.kind == Field) ||
+  bool needsInlineSlot =
+      (access.kind == AddField || access.kind == Field) && !compilation.facts.areObserved;
+  if (!allows(layout, position, access.kind, opcode) ||
+      (found != layout.keys.end()) != (access.kind == Field) ||
       layout.inlineCapacity > kMaxInlineCapacity || (needsInlineSlot && plan.isOutOfLine))
     return std::nullopt;
   plan.layout = tables.layoutIndex(layout);
@@ -301,6 +315,16 @@ void GraphBuilder::recordCalleeChoice(Node *callee) {
   calleeChoices[callee] = std::move(choice);
 }
 
+/// The first object that gets here has the property watched, and stands for its value from then on.
+Node *GraphBuilder::getFromHolder(Node *object, KeyRef key) {
+  if (facts->watchedHolder == kNone || object->is(Op::Allocate) || object->is(Op::VirtualObject))
+    return nullptr;
+  Node *bound = check(Op::CheckHolder, {object}, ExitReason::WrongShape, 0,
+                      tables.binding(facts->watchedHolder));
+  return claimInherited({.kind = Inherited, .function = functionOf(facts->watchedFunction)}, key,
+                        ClaimRecord::Kind::Data, bound);
+}
+
 Node *GraphBuilder::getWithoutRunningCode(Node *object, KeyRef key, bool inlinesEntry) {
   Node *name = graph.floating(Op::StaticValue, Rep::Tagged, tables.stringValue(key));
   Node *value =
@@ -345,6 +369,8 @@ Node *GraphBuilder::getNamed(const insn::GetNamed &instruction) {
   if (Node *builtin = getBuiltinMember(object, instruction.name, facts->builtinPath))
     return builtin;
   if (Node *watched = getWatchedProperty(object, key))
+    return watched;
+  if (Node *watched = getFromHolder(object, key))
     return watched;
   TypeSet receiver = predictedInput(0, object) - types::Nullish;
   if (isLength && receiver.maybe(kIndexedTypes))

@@ -102,7 +102,7 @@ Node *GraphBuilder::newObject(const insn::NewObject &instruction) {
   if (facts == nullptr || facts->layout == kNone)
     return execute(current());
   PredictedLayout layout = compilation.facts.layouts[facts->layout];
-  layout.keys.clear();
+  layout = {.inlineCapacity = layout.inlineCapacity, .liveIndex = layout.liveIndex};
   for (uint32_t key : frame->image.list(instruction.keys))
     layout.keys.push_back({frame->function.unit, key});
   if (layout.inlineCapacity > kMaxInlineCapacity || layout.keys.size() > layout.inlineCapacity)

@@ -114,6 +114,7 @@ private:
     case Op::CheckBinding:
     case Op::AssumeBinding:
     case Op::CheckConstructor:
+    case Op::CheckHolder:
       return "." + std::to_string(node->aux);
     case Op::Parameter:
     case Op::BoxInt:

@@ -119,6 +119,7 @@ Node *Lowering::lowerNode(Node *node) {
   case Op::AssumeBinding:
   case Op::CheckAssumptions:
   case Op::CheckConstructor:
+  case Op::CheckHolder:
     return lowerBindingCheck(node);
   case Op::CountGenericPath:
     countGenericPath();

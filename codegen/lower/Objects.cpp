@@ -28,9 +28,10 @@ Node *Lowering::lowerBindingCheck(Node *node) {
     uint32_t cell = BoundShape::decode(node->imm).cell;
     bindUnless(equal(shapeOfHeader(*this, node->inputs[0]), loadCell(cell)), node,
                Helper::BindShape, {integer(cell), node->inputs[0]});
-  } else if (node->is(Op::CheckConstructor)) {
+  } else if (node->is(Op::CheckConstructor) || node->is(Op::CheckHolder)) {
     bindUnless(equal(node->inputs[0], loadCell(tables.bindingCell(node->aux))), node,
-               Helper::BindConstructor, {node->inputs[0]});
+               node->is(Op::CheckHolder) ? Helper::BindHolder : Helper::BindConstructor,
+               {node->inputs[0]});
   } else if (node->is(Op::CheckAssumptions)) {
     bindUnless(isNonZero(loadCell(tables.bindingCell(node->aux))), node, Helper::BindAssumptions,
                {});

@@ -38,6 +38,10 @@ RecordRun appendRun(std::vector<T> &table, const Source &source) {
 
 } // namespace
 
+uint8_t attributesAt(const PredictedLayout &layout, size_t position) {
+  return position < layout.attributes.size() ? layout.attributes[position] : attribute::kPlain;
+}
+
 uint32_t ProgramTables::addFunction(FunctionRef function, EntryKind kind, uint32_t loopOffset) {
   functions.push_back({{function.unit, function.index, kind, loopOffset}});
   return functions.size() - 1;
@@ -84,6 +88,8 @@ std::string ProgramTables::symbolName(CodeSymbol symbol) const {
 }
 
 KeyRef ProgramTables::canonicalKey(KeyRef key) {
+  if (key.unit == kOtherKeysUnit)
+    return key;
   Image image = images[key.unit];
   const StringRecord &record = image.string(key.string);
   if (record.isPrivateName)
@@ -108,11 +114,17 @@ ir::HeapId ProgramTables::variableHeap(uint32_t unit, uint32_t variable) {
 uint32_t ProgramTables::layoutIndex(const PredictedLayout &layout) {
   if (layout.liveIndex != 0)
     return layout.liveIndex;
-  LayoutIndex index = emptyObjectLayout(layout.inlineCapacity);
-  for (KeyRef written : layout.keys) {
-    KeyRef key = canonicalKey(written);
-    index = kFirstSeededLayout + layouts.add({index, key.unit, key.string});
+  LayoutIndex index = layout.liveKind != 0 ? emptyLayoutOf(static_cast<CellKind>(layout.liveKind))
+                                           : emptyObjectLayout(layout.inlineCapacity);
+  for (size_t i = 0; i < layout.keys.size(); ++i) {
+    KeyRef key = canonicalKey(layout.keys[i]);
+    if (key.unit == kOtherKeysUnit)
+      key = {LayoutSeed::kInText, textPosition(facts.otherKeys[key.string] + '\0')};
+    index =
+        kFirstSeededLayout + layouts.add({index, key.unit, key.string, attributesAt(layout, i)});
   }
+  if (!layout.isExtensible)
+    index = kFirstSeededLayout + layouts.add({index, LayoutSeed::kNoExtensions});
   return index;
 }
 

@@ -59,6 +59,8 @@ private:
   std::vector<T> items;
 };
 
+uint8_t attributesAt(const PredictedLayout &layout, size_t position);
+
 class ProgramTables {
 public:
   ProgramTables(const ProgramImages &images, const Facts &facts) : images(images), facts(facts) {}

@@ -61,9 +61,15 @@ struct NeedRecord {
 
 /// The next layout from kFirstSeededLayout on.
 struct LayoutSeed {
+  /// In place of a unit: `string` is where a C string starts in the tables' text.
+  static constexpr uint32_t kInText = kNone - 1;
+  /// In place of a unit: it adds no key, but prevents extensions.
+  static constexpr uint32_t kNoExtensions = kNone;
+
   uint32_t parent;
   uint32_t unit;
   uint32_t string;
+  uint32_t attributes;
   auto operator<=>(const LayoutSeed &) const = default;
 };
 
@@ -115,7 +121,8 @@ struct BoundShapeRecord {
 };
 
 struct BindingRecord {
-  /// Holds the constructor that it is bound through; with no shapes, whether the claims hold.
+  /// Holds the constructor or holder that it is bound through; with no shapes, whether the claims
+  /// hold.
   uint32_t cell;
   RecordRun shapes;
   RecordRun claims;

@@ -10,6 +10,7 @@
 #include "driver/build/Linker.h"
 #include "driver/build/OutputFile.h"
 #include "driver/build/Progress.h"
+#include "driver/build/Training.h"
 #include "driver/check/Check.h"
 #include "driver/cli/CommandLine.h"
 #include "driver/cli/Config.h"
@@ -76,37 +77,43 @@ public:
   }
 
 private:
-  AotOptions aotOptions(const InferenceResult &inferred) const {
+  /// Gives the Facts, and the budget for compiling from them.
+  std::pair<Facts, uint64_t> predict() const {
+    if (std::optional<Facts> profiled = profiledFacts(command, graph, images))
+      return {std::move(*profiled), config.trainedAotBudget};
+    InferenceResult inferred =
+        infer(images,
+              {.workBudget = static_cast<uint64_t>(config.inferenceBudget),
+               .maxVariantsPerFunction = static_cast<uint32_t>(config.maxVariants)},
+              graph.moduleLinks());
     // Packages too large to infer gain little from machine code that is made without a profile.
-    constexpr uint64_t kOverwhelmedShare = 4;
+    constexpr int64_t kOverwhelmedShare = 4;
     bool isOverwhelmed = images.size() > kEntryUnit + 1 &&
                          inferred.work > static_cast<uint64_t>(config.inferenceBudget);
+    return {std::move(inferred.facts), config.aotBudget / (isOverwhelmed ? kOverwhelmedShare : 1)};
+  }
+
+  AotOptions aotOptions(const Facts &facts, uint64_t budget) const {
     return {.build = {.pollsEveryLoop = command.compilesAll,
-                      .countsGenericPaths = !command.compilesAll},
+                      .countsGenericPaths = !command.compilesAll && !facts.areObserved},
             .pipeline = {.skippedPass = command.skippedPass,
                          .verifies = command.verifiesIr,
                          .checksBeliefs = command.verifiesTypes},
-            .nodeBudget =
-                static_cast<uint64_t>(config.aotBudget) / (isOverwhelmed ? kOverwhelmedShare : 1),
+            .nodeBudget = budget,
             .compilesAll = command.compilesAll};
   }
 
   std::string produce() {
     if (command.stage == BuildStage::Bytecode)
       return disassemble(images[kEntryUnit]);
-    InferenceResult inferred =
-        infer(images,
-              {.workBudget = static_cast<uint64_t>(config.inferenceBudget),
-               .maxVariantsPerFunction = static_cast<uint32_t>(config.maxVariants)},
-              graph.moduleLinks());
+    auto [facts, budget] = predict();
     if (command.stressFactsSeed)
-      scrambleFacts(inferred.facts, *command.stressFactsSeed);
-    const Facts &facts = inferred.facts;
+      scrambleFacts(facts, *command.stressFactsSeed);
     if (command.stage == BuildStage::Facts)
       return dumpFacts(images, facts);
 
     progress.show("optimizing", 0);
-    AotPlan plan(images, facts, aotOptions(inferred));
+    AotPlan plan(images, facts, aotOptions(facts, budget));
     std::vector<std::unique_ptr<ir::Graph>> graphs = plan.optimizeAll();
     nativeFunctions = plan.compiledFunctionCount();
     if (command.stage == BuildStage::Ir) {
@@ -120,7 +127,7 @@ private:
       if (command.verifiesIr)
         ir::verifyAfter("lowering", *graph, /*isLowered=*/true);
     }
-    regExps = planRegExps(images, plan.regExpBudget(), graphs);
+    regExps = planRegExps(images, facts, plan.regExpBudget(), graphs);
     return generateCode(graphs, plan.tables);
   }
 

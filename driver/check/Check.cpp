@@ -218,7 +218,7 @@ private:
 
   const CheckCommand &command;
   Format format;
-  std::optional<lint::SavedProfile> profile;
+  std::optional<SavedProfile> profile;
   /// Real paths.
   std::vector<std::string> files;
   /// The folders of the installed packages that the arguments name.

@@ -57,6 +57,13 @@ CLI::App *addBuild(CLI::App &app, BuildCommand &build) {
   command->add_option_function<std::string>(
       "--cpu", [&](const std::string &cpu) { build.cpu = cpu; },
       "The processor to compile for, or 'native'");
+  command->add_flag(
+      "--train", build.trains,
+      "Run the program once, with the arguments after --, and build from what it did");
+  command
+      ->add_option("--profile", build.profiles,
+                   "Build from a run that KILN_OPTIONS=--profile-out=FILE saved; may be repeated")
+      ->allow_extra_args(false);
   command->add_flag("-v,--verbose", build.isVerbose,
                     "List the embedded files, and why each is there");
   command->add_option("--report", build.report,
@@ -123,6 +130,13 @@ int runCommandLine(int argc, char **argv, const std::function<int(const Command 
   runCommand->positionals_at_end();
   runCommand->footer("Example: kiln run main.js first second");
 
+  // The arguments of a training run reach the program as typed.
+  char **dashes = std::find(argv, argv + argc, std::string_view("--"));
+  if (dashes != argv + argc && std::string_view(argv[1]) == "build" &&
+      std::find(argv, dashes, std::string_view("--train")) != dashes) {
+    build.trainingArguments.assign(dashes + 1, argv + argc);
+    argc = static_cast<int>(dashes - argv);
+  }
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError &error) {

@@ -33,6 +33,11 @@ struct BuildCommand {
   BuildStage stage = BuildStage::Executable;
   std::optional<int64_t> optimizationLevel;
   std::optional<std::string> cpu;
+  /// Saved profiles to build from.
+  std::vector<std::string> profiles;
+  /// Runs the program first, with these arguments, and builds from its profile too.
+  bool trains = false;
+  std::vector<std::string> trainingArguments;
   bool isVerbose = false;
   bool compilesAll = false;
   bool verifiesIr = false;

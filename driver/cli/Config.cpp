@@ -35,6 +35,7 @@ constexpr Setting kSettings[] = {
     {.table = "build", .key = "cpu", .text = &Config::cpu},
     {.table = "build", .key = "link", .text = &Config::link},
     {"build", "aot-budget", &Config::aotBudget, 0, INT32_MAX},
+    {"build", "trained-aot-budget", &Config::trainedAotBudget, 0, INT32_MAX},
     {.table = "build", .key = "assets", .assets = &Config::assets},
     {.table = "intl", .key = "languages", .text = &Config::languages},
     {"inference", "budget", &Config::inferenceBudget, 0, INT32_MAX},

@@ -18,7 +18,8 @@ public:
   FactsCollector(Runtime &rt, const LiveProgram &program, Caution caution)
       : rt(rt), program(program), caution(caution) {}
 
-  Facts run(Code &root);
+  Facts run(Code &code);
+  ProgramFacts run(std::span<const std::pair<Code *, Caution>> roots);
 
 private:
   using Kind = Observation::Kind;
@@ -68,6 +69,7 @@ private:
   FunctionRef functionOf(const Code &code) const {
     return {program.unitIndex(*code.unit), code.index};
   }
+  void describeRoot(Code &code);
   /// It has no sites until it is described.
   VariantId variantOf(Code &code, Context context);
   std::optional<CallTarget> targetOf(Code &code, Context context);
@@ -115,6 +117,7 @@ private:
   Runtime &rt;
   const LiveProgram &program;
   Caution caution;
+  const Code *root = nullptr;
   Facts facts;
   /// By VariantId.
   std::vector<VariantState> states;

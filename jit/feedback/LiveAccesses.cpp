@@ -64,6 +64,7 @@ bool FactsCollector::describeInherited(Access &access, Object *prototype, Access
 std::optional<AccessCase> FactsCollector::describeCase(Access &access, Cell header) {
   AccessCase result{.receiver = ir::typeOfKind(header.kind())};
   bool isOrdinary = header.kind() == CellKind::Object;
+  result.objectClass = classOf(header.header);
   access.header = isOrdinary ? header.header : 0;
   if (kObjectHooks[static_cast<size_t>(header.kind())]->intercepts != nullptr &&
       !isTypedArrayKind(header.kind())) {
@@ -86,7 +87,6 @@ std::optional<AccessCase> FactsCollector::describeCase(Access &access, Cell head
     facts.layouts.back().liveKind = isOrdinary ? 0 : static_cast<uint8_t>(header.kind());
     return result;
   }
-  result.objectClass = classOf(header.header);
   if (!describeInherited(access, prototype, result))
     return std::nullopt;
   if (!isOrdinary)

@@ -31,16 +31,46 @@ Facts collectFacts(Runtime &rt, const LiveProgram &program, Code &root, Caution 
   return FactsCollector(rt, program, caution).run(root);
 }
 
-Facts FactsCollector::run(Code &root) {
+ProgramFacts collectProgramFacts(Runtime &rt, const LiveProgram &program,
+                                 std::span<const std::pair<Code *, Caution>> roots) {
+  return FactsCollector(rt, program, {}).run(roots);
+}
+
+void FactsCollector::describeRoot(Code &code) {
   facts.areObserved = true;
-  describe(variantOf(root, {}), *program.profileOf(root), 1, 0);
+  root = &code;
+  describedSites = 0;
+  describe(variantOf(code, {}), *program.profileOf(code), 1, 0);
+}
+
+Facts FactsCollector::run(Code &code) {
+  describeRoot(code);
   return std::move(facts);
+}
+
+ProgramFacts FactsCollector::run(std::span<const std::pair<Code *, Caution>> roots) {
+  for (auto [code, learnt] : roots) {
+    caution = {.distrustsBuiltins = learnt.distrustsBuiltins};
+    describeRoot(*code);
+  }
+  ProgramFacts result{std::move(facts)};
+  for (const VariantState &state : states) {
+    auto [header, newTarget] = state.context;
+    result.contexts.push_back(
+        header == 0
+            ? VariantContext{}
+            : VariantContext{classOf(header), rt.shapes.layout(Cell{header}.layoutIndex()).count,
+                             newTarget != nullptr});
+  }
+  result.prototypes.resize(classes.size());
+  for (auto [prototype, objectClass] : classes)
+    result.prototypes[objectClass] = prototype;
+  return result;
 }
 
 VariantId FactsCollector::variantOf(Code &code, Context context) {
   const Profile *profile = program.profileOf(code);
-  if (profile == nullptr || context.header == usualReceiverOf(*profile) ||
-      (!states.empty() && &code == states[0].code))
+  if (profile == nullptr || context.header == usualReceiverOf(*profile) || &code == root)
     context = {};
   auto [entry, isNew] = variants.try_emplace({&code, context}, states.size());
   if (!isNew)
@@ -82,7 +112,7 @@ void FactsCollector::describe(VariantId id, const Profile &profile, float weight
   for (TypeSet &parameter : variant.parameters)
     parameter = parameter.empty() ? types::Any : parameter;
 
-  bool coversAll = caution.coversAll && id == 0;
+  bool coversAll = caution.coversAll && depth == 0;
   auto entries = static_cast<float>(std::max<uint64_t>(profile.count(0), 1));
   uint32_t cursor = profile.blocks[0].firstSite;
   for (uint32_t index = 0; index < profile.blocks.size(); ++index) {
@@ -111,7 +141,7 @@ void FactsCollector::describe(VariantId id, const Profile &profile, float weight
       instruction.forEachDef([&](Reg reg) { walk.notes[reg] = walk.result; });
       if (instruction.is<insn::Return>())
         variant.result |= predicts ? site.inputs[0] : types::Any;
-      describedSites += id != 0 ? 1 : 0;
+      describedSites += depth != 0 ? 1 : 0;
       offset += instruction.size();
     }
   }
@@ -125,7 +155,8 @@ void FactsCollector::describeSite(Walk &walk, Instruction instruction, const Sit
   instruction.forEachUse([&](Reg) { ++inputCount; });
   site.inputs.assign(feedback.inputs(), feedback.inputs() + inputCount);
   site.result = feedback.result;
-  site.mayRunCode = site.hasOtherTargets = feedback.failures != 0;
+  site.hasOtherTargets = feedback.failures != 0;
+  site.mayRunCode = feedback.failures != 0 || feedback.runsCode;
   describeConstant(walk, instruction, feedback, site);
   switch (instruction.opcode()) {
   case Opcode::GetNamed:

@@ -27,4 +27,23 @@ struct Caution {
 /// refers to nothing on the heap, so another thread may read it.
 Facts collectFacts(Runtime &rt, const LiveProgram &program, Code &root, Caution caution);
 
+/// What a variant's callers know of its receiver. A general variant has no class.
+struct VariantContext {
+  ClassRef objectClass = kNone;
+  uint32_t keyCount = 0;
+  bool constructs = false;
+};
+
+struct ProgramFacts {
+  Facts facts;
+  /// By VariantId.
+  std::vector<VariantContext> contexts;
+  /// By ClassRef.
+  std::vector<const Object *> prototypes;
+};
+
+/// The same for many functions at once, with only what has run.
+ProgramFacts collectProgramFacts(Runtime &rt, const LiveProgram &program,
+                                 std::span<const std::pair<Code *, Caution>> roots);
+
 } // namespace kiln

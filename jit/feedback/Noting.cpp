@@ -2,6 +2,7 @@
 
 #include "jit/feedback/Profile.h"
 #include "runtime/gc/Tracer.h"
+#include "runtime/vm/PropertyAccess.h"
 
 namespace kiln {
 namespace {
@@ -44,8 +45,18 @@ void noteFunction(SiteFeedback &site, Kind kind, Value value) {
     site.overflow(kind);
 }
 
-void noteOperands(Runtime &rt, SiteFeedback &site, Instruction instruction,
-                  const Value *registers) {
+void noteRead(Runtime &rt, SiteFeedback &site, Value object, Value key) {
+  site.runsCode = site.runsCode || getKeyedPure(rt, object, key).isEmpty();
+}
+
+bool isHolder(Value object) {
+  return object.hasKind(CellKind::Function) ||
+         (object.hasKind(CellKind::Object) && object.asObject()->isDictionary());
+}
+
+void noteOperands(Runtime &rt, SiteFeedback &site, Frame &frame) {
+  Instruction instruction(frame.pc);
+  const Value *registers = frame.registers();
   TypeSet *input = site.inputs();
   instruction.forEachUse([&](Reg index) { *input++ |= typeOfValue(registers[index]); });
 
@@ -53,13 +64,19 @@ void noteOperands(Runtime &rt, SiteFeedback &site, Instruction instruction,
   switch (instruction.opcode()) {
   case Opcode::GetNamed: {
     Value object = registers[instruction.as<insn::GetNamed>().object];
-    if (object.hasKind(CellKind::Function) ||
-        (object.hasKind(CellKind::Object) && object.asObject()->isPrototype()))
+    if (isHolder(object))
       noteValue(site, Kind::Holder, object);
     else
       site.overflow(Kind::Holder);
-    return site.noteReceiver(rt, object);
+    site.noteReceiver(rt, object);
+    // The shapes tell this, as long as they are all known.
+    if (site.isOverflowed(Kind::Header) || !object.hasKind(CellKind::Object))
+      noteRead(rt, site, object, frame.code->unit->string(instruction.as<insn::GetNamed>().name));
+    return;
   }
+  case Opcode::GetKeyed:
+    return noteRead(rt, site, registers[instruction.as<insn::Add>().lhs],
+                    registers[instruction.as<insn::Add>().rhs]);
   case Opcode::SetNamed:
   case Opcode::DefineNamed:
     return site.noteReceiver(rt, registers[instruction.as<insn::SetNamed>().object]);
@@ -214,7 +231,7 @@ std::optional<Result<Value>> stepAndNote(Runtime &rt, SiteFeedback *site, Frame 
   Instruction instruction(frame.pc);
   const uint8_t *following = frame.pc + instruction.size();
   if (site != nullptr)
-    noteOperands(rt, *site, instruction, frame.registers());
+    noteOperands(rt, *site, frame);
   if (std::optional<Result<Value>> result = stepFrame(rt, frame))
     return result;
   if (frame.pc != following && instruction.branches())

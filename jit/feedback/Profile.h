@@ -63,7 +63,9 @@ struct SiteFeedback {
   TypeSet result;
   /// The low bits of a Code's address.
   uint32_t lastCallee = 0;
-  uint8_t overflows = 0;
+  uint8_t overflows : 7 = 0;
+  /// A read has met a getter or a proxy, or has thrown.
+  bool runsCode : 1 = false;
   /// How many compilations have had a guard fail here, and one of a shape or a callee in what was
   /// inlined here.
   uint8_t failures : 4 = 0;
@@ -113,6 +115,8 @@ public:
   void restart(uint32_t block, int32_t period);
   /// Has each block sampled the next time that it runs.
   void resampleAll();
+  /// A guard that has failed just once did so for lack of feedback, which has come since.
+  void forgiveFirstFailures();
   void noteEntry(Runtime &rt, Frame &frame);
 
   std::vector<BlockFeedback> blocks;

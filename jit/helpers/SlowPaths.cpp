@@ -44,6 +44,10 @@ KILN_COLD_HELPER uint64_t kilnHelperBindConstructor(CodeModule *module, uint64_t
   return module->bindConstructor(binding, constructor) ? 1 : 0;
 }
 
+KILN_COLD_HELPER uint64_t kilnHelperBindHolder(CodeModule *module, uint64_t binding, Value holder) {
+  return module->bindHolder(binding, holder) ? 1 : 0;
+}
+
 KILN_COLD_HELPER uint64_t kilnHelperBindAssumptions(CodeModule *module, uint64_t binding) {
   return module->bindAssumptions(binding) ? 1 : 0;
 }

@@ -11,37 +11,22 @@
 #include "frontend/bytecode/PositionTable.h"
 #include "frontend/bytecode/Walk.h"
 #include "jit/profiler/CallTree.h"
-#include "jit/profiler/JsonText.h"
+#include "jit/profiler/FactsWriter.h"
 #include "jit/tiering/Tiers.h"
 
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
-#include <unistd.h>
 
 namespace kiln {
 namespace {
 
-struct SavedRun {
-  FILE *file;
-  std::string path;
-  bool isSampling = false;
-  std::map<const Code *, std::map<std::pair<uint32_t, ExitReason>, uint64_t>> deopts;
-  std::map<const Code *, uint64_t> microseconds;
-};
+/// Baseline code counts and notes more than optimized code, so functions stay longer in it.
+constexpr uint32_t kThresholdFactor = 10;
+/// A constructor that makes more prototypes than this has shown all that there is to learn.
+constexpr size_t kMaxNotedPrototypes = 64;
+
 SavedRun *savedRun = nullptr;
-
-void appendItem(std::string &list, const std::string &item) {
-  list.append(list.empty() ? "" : ",").append(item);
-}
-
-std::string typesText(TypeSet types) {
-  std::string text;
-  for (; !types.empty(); types = types - TypeSet(types.first()))
-    text.append(text.empty() ? "" : "|")
-        .append(profile_format::kTypeNames[static_cast<size_t>(types.first())]);
-  return '"' + text + '"';
-}
 
 /// The time of builtins and of the runtime counts for the function that called them.
 void addTime(const CallTree &tree, const Recording &recording) {
@@ -63,11 +48,12 @@ public:
   std::string write() {
     std::string files;
     for (Unit *unit = rt.units; unit != nullptr; unit = unit->next)
-      if (!unit->isBuiltins() && unit->image.header().sourceKind != SourceKind::Eval)
+      if (unit->realm == &rt.mainRealm && unit->image.header().sourceKind != SourceKind::Eval)
         appendItem(files, fileText(*unit));
     std::string text = "{\"format\":" + jsonQuoted(profile_format::kName) +
                        ",\"version\":" + std::to_string(profile_format::kVersion) +
-                       ",\n\"files\":[" + files + "],\n\"layouts\":[" + layouts + "],\n";
+                       ",\n\"files\":[" + files + "],\n\"layouts\":[" + layouts +
+                       "],\n\"facts\":" + factsText(rt, *savedRun, listed) + ",\n";
     std::string checksum = profile_format::hashOf(text);
     return text.append(profile_format::kChecksumPrefix).append(checksum).append("\"}\n");
   }
@@ -83,12 +69,16 @@ private:
       appendItem(functions,
                  "\n{\"name\":" + jsonQuoted(unit.image.utf8(code.record->displayName)) +
                      ",\"hash\":\"" + hash + "\",\"twin\":" + std::to_string(twin) +
-                     ",\"calls\":" + std::to_string(profile.count(0)) + ",\"microseconds\":" +
+                     ",\"id\":" + std::to_string(listed.size()) + ",\"code\":\"" +
+                     profile_format::codeHashOf(unit.image, *code.record) +
+                     "\",\"calls\":" + std::to_string(profile.count(0)) + ",\"microseconds\":" +
                      std::to_string(savedRun->microseconds[&code]) + ",\"sites\":[" +
                      sitesText(code, profile) + "],\"deopts\":[" + deoptsText(code) + "]}");
+      listed.push_back(&code);
     }
-    return "\n{\"path\":" + jsonQuoted(unit.image.fileName()) + ",\"functions\":[" + functions +
-           "]}";
+    return "\n{\"path\":" +
+           jsonQuoted(unit.isBuiltins() ? profile_format::kBuiltinsPath : unit.image.fileName()) +
+           ",\"functions\":[" + functions + "]}";
   }
 
   static std::string placeText(const Code &code, uint32_t position) {
@@ -152,6 +142,8 @@ private:
   }
 
   Runtime &rt;
+  /// By `id`.
+  std::vector<Code *> listed;
   std::map<LayoutIndex, size_t> layoutIndices;
   std::string layouts;
 };
@@ -159,6 +151,14 @@ private:
 void reportUnwritable(const std::string &path) {
   std::fprintf(stderr, "kiln: cannot write the profile '%s': %s\n", path.c_str(),
                std::strerror(errno));
+}
+
+/// A child process would overwrite the profile with its own.
+void keepOptionFromChildren(const std::string &option) {
+  const char *text = std::getenv("KILN_OPTIONS");
+  std::string options = text != nullptr ? text : "";
+  if (size_t at = options.rfind(option); at != std::string::npos)
+    setenv("KILN_OPTIONS", options.erase(at, option.size()).c_str(), 1);
 }
 
 } // namespace
@@ -174,12 +174,33 @@ void startSavedProfile(Runtime &rt) {
   savedRun = new SavedRun{.file = file, .path = path};
   savedRun->isSampling = !rt.options.cpuProfile && startSampling(rt);
   rt.options.baselineThreshold = 1;
+  rt.options.jitThreshold *= kThresholdFactor;
   rt.options.noJit = false;
+  keepOptionFromChildren("--profile-out=" + path);
 }
 
 void noteDeoptInProfile(CodePosition position, ExitReason reason) {
   if (savedRun != nullptr)
     ++savedRun->deopts[position.code][{position.offset, reason}];
+}
+
+void noteCapacityInProfile(const Code &newTarget, const Object *prototype, uint32_t capacity) {
+  if (savedRun == nullptr)
+    return;
+  auto &prototypes = savedRun->capacities[&newTarget];
+  if (prototypes.size() < kMaxNotedPrototypes || prototypes.contains(prototype))
+    prototypes[prototype].insert(capacity);
+}
+
+void noteLoopInProfile(Frame &frame, uint64_t round) {
+  // The first rounds show what a loop is entered with, and the later samples what it grows to.
+  constexpr uint64_t kFirstRounds = 16;
+  if (savedRun == nullptr || (round > kFirstRounds && !std::has_single_bit(round)))
+    return;
+  std::vector<TypeSet> &types = savedRun->loopEntryTypes[{frame.code, frame.offset()}];
+  types.resize(frame.code->record->registerCount);
+  for (size_t i = 0; i < types.size(); ++i)
+    types[i] |= typeOfValue(frame.registers()[i]);
 }
 
 void finishSavedProfile(Runtime &rt) {
@@ -190,8 +211,7 @@ void finishSavedProfile(Runtime &rt) {
     addTime(CallTree(rt, recording), recording);
   }
   std::string text = ProfileText(rt).write();
-  // A child process with the same options may have written to the file meanwhile.
-  (void)ftruncate(fileno(savedRun->file), 0);
+
   if (std::fwrite(text.data(), 1, text.size(), savedRun->file) != text.size() ||
       std::fclose(savedRun->file) != 0)
     reportUnwritable(savedRun->path);

@@ -57,7 +57,7 @@ NativeMatcher RegExpJit::findBuilt(std::u16string_view source, uint8_t flags, bo
   };
   auto found = std::ranges::equal_range(
       built, std::tuple(source, uint64_t{flags}, uint64_t{isWide}), {}, keyOf);
-  if (found.empty())
+  if (found.empty() || !kilnRuntime.options.profileOut.empty())
     return {};
   return {reinterpret_cast<NativeMatcher::Function *>(found[0].function), found[0].tables};
 }
@@ -69,6 +69,8 @@ NativeMatcher RegExpJit::compile(const regexp::Program &program, regexp::Matcher
   NativeMatcher result = matcher.graph != nullptr ? emitMatcher(matcher) : NativeMatcher();
   if (const auto *code = reinterpret_cast<const uint8_t *>(result.function)) {
     addToPerfMap(code, result.tables, name);
+    if (!kilnRuntime.options.profileOut.empty())
+      compiled.emplace(name, kind.isWide);
     if (kilnRuntime.options.cpuProfile)
       profiled.emplace_back(std::span(code, result.tables), name);
   }

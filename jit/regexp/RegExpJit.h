@@ -4,6 +4,7 @@
 #include "codegen/tables/BuiltProgram.h"
 #include "runtime/regexp/NativeMatcher.h"
 
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -19,6 +20,8 @@ public:
   void release(regexp::NativeMatcher matcher) override;
 
   std::span<const BuiltRegExp> built;
+  /// Under --profile-out, the literals that it has compiled, with whether that was for UTF-16.
+  std::set<std::pair<std::string, bool>> compiled;
   /// Under --cpu-prof, all that it has compiled, with the names.
   std::vector<std::pair<std::span<const uint8_t>, std::string>> profiled;
 };

@@ -17,8 +17,13 @@ Unit &Tiers::load(const BuiltProgram &program, const void *codeEnd) {
   }
   rt.builtinsUnit = units[kBuiltinsUnit];
   const TableHeader &tables = *program.code.tables;
-  for (const LayoutSeed &seed : tables.view(tables.layouts))
-    rt.shapes.seedLayout(seed.parent, units[seed.unit]->key(seed.string));
+  for (const LayoutSeed &seed : tables.view(tables.layouts)) {
+    Value key = seed.unit == LayoutSeed::kNoExtensions ? Value::empty()
+                : seed.unit == LayoutSeed::kInText
+                    ? atomizeStatic(rt, tables.view(tables.text).data() + seed.string)
+                    : units[seed.unit]->string(seed.string);
+    rt.shapes.seedLayout(seed.parent, PropertyKey::decode(key), seed.attributes);
+  }
 
   built = new (kilnBuiltModule) CodeModule(rt, program.code, units);
   codeMap.add(*built, codeEnd);

@@ -53,6 +53,7 @@ public:
   /// Gives the position of the matching shape in the list, or -1.
   int64_t bindAnyShape(uint32_t list, uint64_t header);
   bool bindConstructor(uint32_t binding, Value constructor);
+  bool bindHolder(uint32_t binding, Value holder);
   bool bindAssumptions(uint32_t binding);
   void unbindAll();
   /// Makes the function's bindings fail for good, so that its running calls soon exit.

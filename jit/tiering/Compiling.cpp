@@ -20,12 +20,6 @@ uint64_t patienceFor(EntryKind kind, uint32_t retirements) {
   return uint64_t{kind == EntryKind::Loop ? 2U : 10U} << std::min(retirements, 4U);
 }
 
-/// Null if it has none.
-Profile *profileOf(const Code &code) {
-  const auto *state = static_cast<const FunctionState *>(code.tierData);
-  return state != nullptr && state->baseline != nullptr ? &state->baseline->profile : nullptr;
-}
-
 void blameSites(const CodeModule &module, ExitCause cause) {
   using enum ExitReason;
   constexpr int kMaxCount = 15;
@@ -37,9 +31,10 @@ void blameSites(const CodeModule &module, ExitCause cause) {
   for (uint32_t index = cause.site; index != kNone;
        index = module.tables().view(module.tables().sites)[index].caller) {
     CodePosition position = module.positionOf(index);
-    SiteFeedback *site = profileOf(*position.code)->findSite(position.offset);
+    SiteFeedback *site = Tiers::profileOf(*position.code)->findSite(position.offset);
     if (site != nullptr && index == cause.site) {
       isPersistent = site->failures > 1;
+      site->runsCode |= cause.reason == RunsCode;
       site->failures = std::min(site->failures + 1, kMaxCount);
     } else if (site != nullptr && (blamesCallers || isPersistent)) {
       site->inlinedFailures = std::min(site->inlinedFailures + 1, kMaxCount);
@@ -48,6 +43,18 @@ void blameSites(const CodeModule &module, ExitCause cause) {
 }
 
 } // namespace
+
+Profile *Tiers::profileOf(const Code &code) {
+  const auto *state = static_cast<const FunctionState *>(code.tierData);
+  return state != nullptr && state->baseline != nullptr ? &state->baseline->profile : nullptr;
+}
+
+Caution Tiers::cautionFor(Code &code) {
+  const FunctionState &state = stateOf(code);
+  return {state.retirements >= kRetirementsBeforeCoveringAll,
+          state.brokenAssumptions >= kMaxBrokenAssumptions,
+          state.retirements >= kRetirementsBeforeGivingUp};
+}
 
 bool Tiers::optimize(Code &code, const Frame *loop) {
   FunctionState &state = stateOf(code);
@@ -58,10 +65,7 @@ bool Tiers::optimize(Code &code, const Frame *loop) {
   auto task = std::make_shared<JitTask>();
   task->code = &code;
   LiveProgram program{[&](const Unit &unit) { return unitIndex(unit); }, profileOf};
-  task->facts = collectFacts(rt, program, code,
-                             {state.retirements >= kRetirementsBeforeCoveringAll,
-                              state.brokenAssumptions >= kMaxBrokenAssumptions,
-                              state.retirements >= kRetirementsBeforeGivingUp});
+  task->facts = collectFacts(rt, program, code, cautionFor(code));
   if (loop != nullptr) {
     task->loopOffset = loop->offset();
     for (Value value :
@@ -152,8 +156,8 @@ void Tiers::noteDeopt(CompiledFunction function, ExitCause cause, const void *re
   if (std::optional<CompiledFunction> caller = codeMap.findFunction(returnAddress);
       caller && counters.isRetired && function.record().kind == EntryKind::Typed)
     retire(*caller);
-  if (counters.isRetired ||
-      counters.deopts < patienceFor(function.record().kind, stateOf(function.code()).retirements))
+  uint64_t patience = patienceFor(function.record().kind, stateOf(function.code()).retirements);
+  if (counters.isRetired || counters.deopts < patience)
     return;
   if (function.module != built)
     blameSites(*function.module, cause);

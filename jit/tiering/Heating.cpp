@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "jit/profiler/ProfileWriter.h"
 #include "jit/tiering/Tiers.h"
 
 namespace kiln {
@@ -65,6 +66,8 @@ const void *Tiers::visitBlock(Frame &frame, uint32_t index) {
   // A saved profile is also asked about rare types, which sparse samples would miss.
   if (count < kDenseSamples && !rt.options.profileOut.empty())
     block.nextSample = count + 1;
+  if (isLoop && samples)
+    noteLoopInProfile(frame, count);
   uint64_t interval = block.nextSample - count;
   if (index == 0 || isLoop)
     interval = std::min({interval, kMaxPollInterval, uint64_t{rt.options.jitThreshold}});

@@ -90,6 +90,10 @@ void Tiers::assumptionsBroken() {
     module->unbindAll();
 }
 
+void Tiers::capacityChosen(const Code &newTarget, const Object *prototype, uint32_t capacity) {
+  noteCapacityInProfile(newTarget, prototype, capacity);
+}
+
 bool Tiers::describeFrame(const void *returnAddress, const void * /*framePointer*/,
                           std::vector<CodePosition> &positions) {
   std::optional<ReturnSite> found = codeMap.findReturnSite(returnAddress);

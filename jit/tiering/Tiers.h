@@ -10,6 +10,7 @@
 #include "jit/baseline/BaselineCode.h"
 #include "jit/compiler/CompileThread.h"
 #include "jit/compiler/JitTask.h"
+#include "jit/feedback/LiveFacts.h"
 #include "jit/regexp/RegExpJit.h"
 #include "jit/tiering/CodeMap.h"
 
@@ -63,6 +64,7 @@ public:
   void codeCreated(Code &code) override;
   void finish() override;
   void assumptionsBroken() override;
+  void capacityChosen(const Code &newTarget, const Object *prototype, uint32_t capacity) override;
   bool describeFrame(const void *returnAddress, const void *framePointer,
                      std::vector<CodePosition> &positions) override;
 
@@ -79,6 +81,9 @@ public:
   const void *visitBlock(Frame &frame, uint32_t block);
 
   // Compiling.cpp
+  /// Null if it has none.
+  static Profile *profileOf(const Code &code);
+  static Caution cautionFor(Code &code);
   /// For an exit that was not planned. `returnAddress` is that of the exiting function.
   void noteDeopt(CompiledFunction function, ExitCause cause, const void *returnAddress);
 

@@ -61,13 +61,25 @@ def peak_megabytes(command: list[str], expected: bytes, timeout: float) -> float
         return int(report.read()) / 1024
 
 
+def training_run(program: Path) -> tuple[list[str], bytes]:
+    """The arguments and output of the small run that NAME.SIZE.out records, or else of the full one."""
+    if small := next(program.parent.glob(f"{program.stem}.*.out"), None):
+        return [small.suffixes[-2][1:]], small.read_bytes()
+    return [], program.with_suffix(".out").read_bytes()
+
+
 def measure(program: Path, peers: Peers, runs: int, args: argparse.Namespace) -> Result:
     expected = program.with_suffix(".out").read_bytes()
     with tempfile.TemporaryDirectory() as folder:
         executable = Path(folder, program.stem)
         build = [args.kiln, "build", str(program), "-o", str(executable)]
-        build_seconds = run_checked(build, b"", args.timeout)
-        result = Result(program.stem, build_seconds, executable.stat().st_size / 2**20)
+        name, printed = program.stem, b""
+        if args.train:
+            arguments, printed = training_run(program)
+            build += ["--train", "--", *arguments]
+            name += "" if arguments else "*"
+        build_seconds = run_checked(build, printed, args.timeout)
+        result = Result(name, build_seconds, executable.stat().st_size / 2**20)
         commands = {"kiln": [str(executable)]}
         commands |= {name: [*command, str(program)] for name, command in peers.items()}
         for engine, command in commands.items():
@@ -146,6 +158,8 @@ def run_suite(suite: str, programs: list[Path], args: argparse.Namespace) -> boo
             print(f"{program.stem:<18}FAILED: {failure}", flush=True)
     if len(results) == len(programs) > 1:
         print_result(geometric_mean(results))
+    if any(result.name.endswith("*") for result in results):
+        print("* trained on the input that is measured")
     print()
     return len(results) == len(programs)
 
@@ -157,6 +171,7 @@ def main() -> int:
     parser.add_argument("--peers", metavar="DIR", help="holds node, bun and qjs (default: PATH)")
     parser.add_argument("--octane", metavar="DIR", type=Path, help="holds NAME.cjs and NAME.out")
     parser.add_argument("--with-run", action="store_true", help="also time kiln run")
+    parser.add_argument("--train", action="store_true", help="build from a training run")
     parser.add_argument("--runs", type=int, default=3, help="timed runs of each (default: 3)")
     parser.add_argument("--timeout", type=float, default=120, help="seconds (default: 120)")
     args = parser.parse_intermixed_args()

@@ -7,8 +7,8 @@
 #pragma once
 
 #include "analysis/lint/program/Program.h"
-#include "analysis/lint/program/SavedProfile.h"
 #include "analysis/lint/report/Report.h"
+#include "analysis/profile/SavedProfile.h"
 
 namespace kiln::lint {
 

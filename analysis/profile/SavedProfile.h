@@ -3,7 +3,10 @@
 
 #include "analysis/facts/Facts.h"
 
-namespace kiln::lint {
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
+
+namespace kiln {
 
 struct SiteProfile {
   /// From the start of its function's source.
@@ -27,20 +30,35 @@ struct FunctionProfile {
   std::string name;
   std::pair<std::string, uint32_t> identity;
   uint64_t microseconds = 0;
+  /// Its number in the profile's `facts`, and the hash of the bytecode that those describe.
+  uint32_t id = kNone;
+  std::string code;
   /// In order of position.
   std::vector<SiteProfile> sites;
   std::vector<DeoptProfile> deopts;
 };
 
+using FileProfile = std::vector<FunctionProfile>;
+
+/// By function index, null where there is none. `stale` gets those whose source has changed.
+std::vector<const FunctionProfile *> matchFile(const FileProfile &file, Image image,
+                                               std::vector<const FunctionProfile *> &stale);
+
 struct SavedProfile {
+  /// The functions that two files share, and then the last components of their paths.
+  using Likeness = std::pair<size_t, size_t>;
   /// Gives what is wrong with the text, or nothing.
   std::optional<std::string> parse(std::string_view text);
-  /// By function index, null where there is none. `stale` gets those whose source has changed.
+  /// Null if none is like it.
+  std::pair<const FileProfile *, Likeness> findFile(const std::string &path, Image image) const;
+  /// matchFile, for the file that findFile gives.
   std::vector<const FunctionProfile *> match(const std::string &path, Image image,
                                              std::vector<const FunctionProfile *> &stale) const;
 
-  std::map<std::string, std::vector<FunctionProfile>> files;
+  std::map<std::string, FileProfile> files;
   std::vector<std::vector<std::string>> layouts;
+  /// What a build reads. Null if it has none.
+  std::shared_ptr<const nlohmann::json> facts;
 };
 
-} // namespace kiln::lint
+} // namespace kiln

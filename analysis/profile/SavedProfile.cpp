@@ -1,18 +1,18 @@
 //===- SavedProfile.cpp - A run's feedback, read from a file --------------===//
 
-#include "analysis/lint/program/SavedProfile.h"
+#include "analysis/profile/SavedProfile.h"
 
 #include "analysis/facts/ProfileFormat.h"
+#include "analysis/profile/ProfileJson.h"
 #include "runtime/node/EmbeddedFiles.h"
 
-#include <nlohmann/json.hpp>
-
-namespace kiln::lint {
-namespace {
+namespace kiln {
 
 using nlohmann::json;
 
 TypeSet parseTypes(const json &value) {
+  if (value == "All")
+    return types::All;
   std::string text = "|" + value.get<std::string>() + "|";
   TypeSet types;
   for (size_t i = 0; i < std::size(profile_format::kTypeNames); ++i)
@@ -22,17 +22,21 @@ TypeSet parseTypes(const json &value) {
   return types;
 }
 
-/// A part that is absent is empty.
 const json &partOf(const json &owner, const char *name) {
   static const json kNothing = json::array();
-  return owner.contains(name) ? owner[name] : kNothing;
+  auto found = owner.find(name);
+  return found != owner.end() ? *found : kNothing;
 }
+
+namespace {
 
 FunctionProfile parseFunction(const json &entry, size_t layoutCount) {
   FunctionProfile function{
       .name = entry.at("name"),
       .identity = {entry.at("hash").get<std::string>(), entry.value("twin", 0U)},
-      .microseconds = entry.value("microseconds", uint64_t{0})};
+      .microseconds = entry.value("microseconds", uint64_t{0}),
+      .id = entry.value("id", kNone),
+      .code = entry.value("code", "")};
   for (const json &item : partOf(entry, "sites")) {
     SiteProfile site{.at = item.at("at"), .opcode = item.at("op"), .count = item.at("count")};
     for (const json &input : partOf(item, "inputs"))
@@ -55,6 +59,13 @@ FunctionProfile parseFunction(const json &entry, size_t layoutCount) {
 size_t sharedTail(std::string_view a, std::string_view b) {
   auto difference = std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first;
   return std::count(a.rbegin(), difference, '/');
+}
+
+std::map<std::pair<std::string, uint32_t>, uint32_t> indicesByIdentity(Image image) {
+  std::map<std::pair<std::string, uint32_t>, uint32_t> indices;
+  for (auto &identity : profile_format::identitiesOf(image))
+    indices.emplace(std::move(identity), indices.size());
+  return indices;
 }
 
 } // namespace
@@ -80,36 +91,48 @@ std::optional<std::string> SavedProfile::parse(std::string_view text) {
       for (const json &function : file.at("functions"))
         functions.push_back(parseFunction(function, layouts.size()));
     }
+    if (root.contains("facts"))
+      facts = std::make_shared<json>(std::move(root["facts"]));
   } catch (const json::exception &) {
-    return "it is damaged, or not a kiln profile";
+    return kDamagedProfile;
   }
   return std::nullopt;
 }
 
-std::vector<const FunctionProfile *>
-SavedProfile::match(const std::string &path, Image image,
-                    std::vector<const FunctionProfile *> &stale) const {
-  std::map<std::pair<std::string, uint32_t>, uint32_t> indices;
-  for (auto &identity : profile_format::identitiesOf(image))
-    indices.emplace(std::move(identity), indices.size());
+std::pair<const FileProfile *, SavedProfile::Likeness>
+SavedProfile::findFile(const std::string &path, Image image) const {
+  auto indices = indicesByIdentity(image);
   // The run may have been that of an executable, or of a copy in another folder.
-  const std::vector<FunctionProfile> *best = nullptr;
-  std::pair<size_t, size_t> bestScore;
+  const FileProfile *best = nullptr;
+  Likeness bestScore;
   for (const auto &[name, functions] : files) {
     size_t tail = sharedTail(name, path);
     bool isSame = name == path || (name.starts_with(kEmbeddedRoot) &&
                                    path.ends_with(name.substr(kEmbeddedRoot.size())));
     auto isFresh = [&](const FunctionProfile &each) { return indices.contains(each.identity); };
-    std::pair<size_t, size_t> score(tail == 0 ? 0 : std::ranges::count_if(functions, isFresh),
-                                    tail);
+    Likeness score(tail == 0 ? 0 : std::ranges::count_if(functions, isFresh), tail);
     score.first += name == path ? indices.size() : 0;
     if ((isSame || score.first != 0) && score > bestScore) {
       best = &functions;
       bestScore = score;
     }
   }
+  return {best, bestScore};
+}
+
+std::vector<const FunctionProfile *>
+SavedProfile::match(const std::string &path, Image image,
+                    std::vector<const FunctionProfile *> &stale) const {
+  static const FileProfile kNoFile;
+  const FileProfile *file = findFile(path, image).first;
+  return matchFile(file != nullptr ? *file : kNoFile, image, stale);
+}
+
+std::vector<const FunctionProfile *> matchFile(const FileProfile &file, Image image,
+                                               std::vector<const FunctionProfile *> &stale) {
+  auto indices = indicesByIdentity(image);
   std::vector<const FunctionProfile *> matched(indices.size());
-  for (const FunctionProfile &function : best ? std::span(*best) : std::span<FunctionProfile>()) {
+  for (const FunctionProfile &function : file) {
     if (auto found = indices.find(function.identity); found != indices.end())
       matched[found->second] = &function;
     else
@@ -118,4 +141,4 @@ SavedProfile::match(const std::string &path, Image image,
   return matched;
 }
 
-} // namespace kiln::lint
+} // namespace kiln

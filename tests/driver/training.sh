@@ -1,0 +1,81 @@
+#!/usr/bin/env bash
+# Checks builds from profiles: training.sh KILN
+kiln=$1
+here=$(dirname "$(realpath "$0")")
+# shellcheck source=tests/driver/expect.sh
+source "$here/expect.sh"
+
+# Inference can tell nothing of what JSON.parse gives.
+cat >shapes.js <<'JS'
+class Tally {
+  #sum = 0;
+  add(amount) { this.#sum += amount; }
+  get sum() { return this.#sum; }
+}
+function Settings() {}
+Settings.scale = 2;
+exports.area = function area(shape) {
+  return shape.side ? shape.side * shape.side * Settings.scale : shape.width * shape.height;
+};
+exports.edited = function edited(n) { return n + 1; };
+exports.Tally = Tally;
+exports.Settings = Settings;
+JS
+cat >main.js <<'JS'
+const { area, edited, Tally, Settings } = require("./shapes.js");
+const shape = Object.freeze(JSON.parse(process.argv[2]));
+const tally = new Tally();
+for (let i = 0; i < 3000; i++) {
+  if (i === 2000 && process.argv[3]) Object.assign(Settings, { scale: 10 });
+  tally.add(area(shape));
+  edited(i);
+}
+console.log(tally.sum, /^(a|b)+c$/.test("ab".repeat(5000) + "c"), globalThis.$kiln?.tierOf(area));
+JS
+square='{"side":3,"unusual key":0}'
+oblong='{"width":2,"height":0.25}'
+traced=(env 'KILN_OPTIONS=--trace-deopt --trace-opt --test-intrinsics')
+
+expect 0 '54000 true undefined*main: * functions native*' "$kiln" build main.js -o main --train -- "$square"
+expect 0 '54000 true aot' "${traced[@]}" ./main "$square"
+expect 0 '1500 true undefined' ./main "$oblong"
+expect 0 '126000 true undefined' ./main "$square" change
+expect 0 '*?deopt? area *' "${traced[@]}" ./main "$oblong"
+
+expect 0 '54000 *' env KILN_OPTIONS=--profile-out=square.profile "$kiln" run main.js "$square"
+expect 0 '1500 *' env KILN_OPTIONS=--profile-out=oblong.profile ./main "$oblong"
+expect 0 'both: *' "$kiln" build --profile square.profile --profile oblong.profile main.js -o both
+expect 0 '54000 true aot' "${traced[@]}" ./both "$square"
+expect 0 '1500 true aot' "${traced[@]}" ./both "$oblong"
+expect 0 '1500 *' "$kiln" build main.js -o mixed --profile square.profile --train -- "$oblong"
+expect 0 '54000 true aot' "${traced[@]}" ./mixed "$square"
+
+# A profile follows its functions into another folder, and past an edit of their neighbour.
+mkdir 'moved é'
+cp main.js shapes.js 'moved é'
+sed -i 's/n + 1/n + "text"/' 'moved é/shapes.js'
+expect 0 "*'square.profile' is stale for 2 of its *" "$kiln" build 'moved é/main.js' -o moved --profile square.profile
+expect 0 '54000 true aot' env KILN_OPTIONS=--test-intrinsics ./moved "$square"
+echo 'console.log(process.argv.slice(2).join("|"), process.env.KILN_OPTIONS.trim() || "none");' >echo.js
+expect 0 '*describes no function of this program*' "$kiln" build echo.js --profile square.profile
+expect 0 '--train|--|?a,b?|two words none*' "$kiln" build echo.js --train -- --train -- '[a,b]' 'two words'
+expect 2 '*not expected*' "$kiln" build echo.js -- extra
+
+cp main kept
+head -c 500 square.profile >cut.profile
+sed 's/"calls":3000/"calls":3001/' square.profile >changed.profile
+expect 1 "kiln: cannot use the profile 'cut.profile': it is damaged*" "$kiln" build main.js --profile cut.profile
+expect 1 '*its checksum is wrong' "$kiln" build main.js --profile changed.profile
+expect 1 "*'absent.profile': No such file*" "$kiln" build main.js --profile absent.profile
+expect 1 '*saved by an older kiln*' "$kiln" build main.js --profile "$here/../check/version-1.profile"
+
+expect 1 '*SyntaxError*the training run failed with exit code 1*' "$kiln" build main.js --train -- '{'
+echo 'process.exit(3);' >fails.js
+expect 1 '*failed with exit code 3*' "$kiln" build fails.js -o main --train
+echo 'process.kill(process.pid, "SIGKILL");' >killed.js
+expect 1 '*was killed by signal 9*' "$kiln" build killed.js -o main --train
+echo 'process.kill(process.ppid, "SIGTERM"); for (;;);' >interrupts.js
+expect 143 '*was interrupted by signal 15*' "$kiln" build interrupts.js -o main --train
+expect 0 '' cmp main kept
+
+exit $((failures != 0))
