@@ -11,6 +11,9 @@
 
 namespace kiln::inference {
 
+/// The keys that may name a property, as opposed to an element.
+inline constexpr TypeSet kNameTypes = types::Any - types::Number - types::Nullish - types::Boolean;
+
 class Evaluator {
 public:
   /// Stands in for a block: it brings the parameters to block 0.
@@ -21,14 +24,16 @@ public:
 
   // Evaluator.cpp
   Site &site();
+  /// Adds that the load may have found nothing. If it never finds anything, it gives undefined.
+  Value orMissing(const Value &value, Absence absence);
+
+  // Allocations.cpp
   /// The object that the current site makes. `tag` tells apart those of the same kind.
   Object &allocate(ObjectKind kind, TypeSet type, uint32_t tag = 0);
   /// The same, with a prototype named by its path.
   Object &allocate(ObjectKind kind, std::string_view prototype, uint32_t tag = 0);
   Value newArray(const Value &elements, uint32_t tag = 0);
   Value newTuple(const std::vector<Value> &elements, uint32_t tag = 0);
-  /// Adds that the load may have found nothing. If it never finds anything, it gives undefined.
-  Value orMissing(const Value &value, Absence absence);
 
   // Operators.cpp
   Value toPrimitive(const Value &value);
@@ -38,18 +43,20 @@ public:
 
   // Properties.cpp
   Value getProperty(const Value &receiver, Key key);
+  Value getKeyed(const Value &receiver, const Value &key);
+  /// Of all own properties and elements.
+  Value ownValues(const Value &value);
+  Value prototypeOf(const Value &value);
+
+  // PropertyStores.cpp
   void setProperty(const Value &receiver, Key key, const Value &value);
   void defineProperty(const Value &receiver, Key key, const Value &value);
-  Value getKeyed(const Value &receiver, const Value &key);
   void setKeyed(const Value &receiver, const Value &key, const Value &value);
   void defineKeyed(const Value &receiver, const Value &key, const Value &value);
   void defineAccessor(const Value &receiver, const Value &key, const Value &getter,
                       const Value &setter);
   void deleteKeyed(const Value &receiver, const Value &key);
   void copyProperties(const Value &target, const Value &source);
-  /// Of all own properties and elements.
-  Value ownValues(const Value &value);
-  Value prototypeOf(const Value &value);
   void setPrototypeOf(const Value &value, const Value &prototype);
   /// The objects' layouts, or their elements' representation, can no longer be predicted.
   void makeIrregular(const Value &value);
@@ -99,19 +106,32 @@ private:
   void beginStep();
   void flowTo(uint32_t target);
   void noteMixedRegister(Reg reg, const Value &before);
-  /// Gives the value of the first Def; control flow and other outputs are its own business.
-  Value evaluate(Instruction instruction);
-  Value evaluateUnknown(Instruction instruction);
   bool isComparedNext() const;
   Value loadVariable(Cell &cell, uint32_t variable);
   void storeVariable(Cell &cell, uint32_t variable, const Value &value);
+  void returnValue(const Value &value);
+
+  // Instructions.cpp
+  /// Gives the value of the first Def; control flow and other outputs are its own business.
+  Value evaluate(Instruction instruction);
+  Value evaluateVariable(Instruction instruction);
+  Value evaluateOperator(Instruction instruction);
+  Value evaluateAccess(Instruction instruction);
+  Value evaluateLiteral(Instruction instruction);
+  Value evaluateCallOrIteration(Instruction instruction);
+  Value evaluateControl(Instruction instruction);
+  Value evaluateUnknown(Instruction instruction);
+  /// The register that is this operand of the current instruction.
+  Value &operand(size_t index);
+  Value globalObject();
+
+  // Allocations.cpp
   Value newScope(uint32_t info);
   Value newClosure(const insn::NewClosure &instruction);
   Value newObject(const insn::NewObject &instruction);
   Value newArguments(TypeSet type, uint32_t first);
   Value setUpClass(const Value &constructor, const Value &parent);
   Value newCoroutine();
-  void returnValue(const Value &value);
 
   // Operators.cpp
   Value binaryOperator(Instruction instruction);
@@ -145,8 +165,10 @@ private:
   Value getGlobal(const insn::GetGlobal &load);
   Value getSuper(const Value &home, const Value &key, const Value &receiver);
   Value getComputed(Object &object, uint32_t depth);
-  Value settersFor(const Value &holders, Key key, uint32_t depth = 0);
   bool mayInherit(Object &object, Key key, const Object &function, uint32_t depth);
+
+  // PropertyStores.cpp
+  Value settersFor(const Value &holders, Key key, uint32_t depth = 0);
   std::optional<Reg> copiedObject(const insn::SetKeyed &store) const;
   void evaluateSetKeyed(const insn::SetKeyed &store);
   void storeThroughUnknown(Key key, const Value &value);

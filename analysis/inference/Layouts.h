@@ -108,4 +108,15 @@ private:
 /// Runs the solver until types and layouts agree.
 Layouts solveWithLayouts(Solver &solver);
 
+inline bool isStore(const Site &site) {
+  return site.step.instruction.is<insn::SetNamed>() ||
+         site.step.instruction.is<insn::DefineNamed>();
+}
+
+/// Of a named load or store.
+inline Reg receiverOf(Instruction access) {
+  return access.is<insn::GetNamed>() ? access.as<insn::GetNamed>().object
+                                     : access.as<insn::SetNamed>().object;
+}
+
 } // namespace kiln::inference

@@ -19,34 +19,10 @@ bool isLibrary(Image entry) {
 
 void checkNode(Checker &checker, const Tree &tree) {
   using enum syntax::NodeKind;
-  switch (tree.node->kind) {
-  case Assign:
-    checkHoles(checker, tree);
-    [[fallthrough]];
-  case Binary:
-    return checkOperator(checker, tree);
-  case Unary:
-    if (tree.as<syntax::Unary>()->op != syntax::TokenKind::Delete)
-      return;
-    checkDelete(checker, tree);
-    [[fallthrough]];
-  case ArrayLiteral:
-  case New:
-    return checkHoles(checker, tree);
-  case Call:
-    checkHoles(checker, tree);
-    checkArrayLike(checker, tree);
-    [[fallthrough]];
-  case With:
-    return checkDynamicScope(checker, tree);
-  case Member:
-    checkIndexedObject(checker, tree);
-    return checkBounds(checker, tree);
-  case Function:
-    return tree.parent ? checkInstanceClosure(checker, tree) : void();
-  default:
-    return;
-  }
+#define KILN_NODE_CHECK(check, ...)                                                                \
+  if (std::ranges::count(std::array{__VA_ARGS__}, tree.node->kind) != 0)                           \
+    check(checker, tree);
+#include "analysis/lint/report/Rules.def"
 }
 
 class ProgramLint {

@@ -30,7 +30,7 @@ struct Config {
   int64_t inferenceBudget = 0;
   int64_t maxVariants = 0;
   std::vector<Asset> ignoredPaths;
-  lint::Severities severities{};
+  lint::Severities severities = lint::kAllWarnings;
   int64_t baselineThreshold = 0;
   int64_t jitThreshold = 0;
   int64_t maxHeap = 0;

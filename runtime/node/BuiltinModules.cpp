@@ -14,12 +14,10 @@ constexpr std::string_view kBuiltinScheme = "node:";
 struct BuiltinModule {
   std::string_view name;
   std::string_view missingMembers;
-  bool isSupported;
 };
 
 constexpr BuiltinModule kBuiltinModules[] = {
-#define KILN_MODULE(name, missingMembers) {name, missingMembers, true},
-#define KILN_UNSUPPORTED_MODULE(name, missingMembers) {name, missingMembers, false},
+#define KILN_MODULE(name, missingMembers) {name, missingMembers},
 #include "runtime/node/Modules.def"
 };
 
@@ -65,11 +63,6 @@ Result<Value> requireBuiltin(Runtime &rt, std::string_view name) {
     if (native.name == module->name)
       return native.exports(rt);
   return loadLibraryModule(rt, module->name, module->missingMembers);
-}
-
-bool isUnsupportedModule(std::string_view name) {
-  const BuiltinModule *module = findBuiltinModule(name);
-  return module && !module->isSupported;
 }
 
 bool isUnsupportedMember(std::string_view name, std::string_view member) {

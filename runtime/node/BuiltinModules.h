@@ -21,8 +21,6 @@ std::vector<std::string_view> builtinModuleNames();
 /// that an ES module can import.
 Result<Value> requireBuiltin(Runtime &rt, std::string_view name);
 
-/// Whether the module can be imported, but next to nothing in it works.
-bool isUnsupportedModule(std::string_view name);
 /// Whether Node's module has this member, and kiln's only throws an error that names it.
 bool isUnsupportedMember(std::string_view name, std::string_view member);
 

@@ -64,7 +64,8 @@ class Rules(Check):
 
     def test_the_examples_of_the_docs(self) -> None:
         pages = list((ROOT / "docs/rules").glob("*.md"))
-        self.assertEqual(len(pages), 15)
+        table = (ROOT / "analysis/lint/report/Rules.def").read_text()
+        self.assertEqual(len(pages), table.count("\nKILN_RULE("))
         for page in pages:
             self.assertEqual(self.kiln("check", "--explain", page.stem), page.read_text())
             examples = re.findall(r"```js\n(.*?)```", page.read_text(), re.S)

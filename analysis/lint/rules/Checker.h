@@ -85,6 +85,9 @@ inline bool isDoubtful(TypeSet types) {
 /// In backquotes, or `fallback` if it is empty.
 std::string quotedOr(std::string_view name, std::string_view fallback = "this");
 
+#define KILN_NODE_CHECK(check, ...) void check(Checker &checker, const Tree &tree);
+#include "analysis/lint/report/Rules.def"
+
 // TypeChanges.cpp
 /// Stores of one family go first, since a store of several may only pass their mix on.
 void checkStoredTypes(Checker &checker, bool ofSeveralFamilies);
@@ -92,22 +95,10 @@ void checkVariableTypes(Checker &checker, const UnitTree &unit);
 // Causes.cpp
 /// The finding that explains why the expression has mixed types, or null.
 Draft *causeOfMix(Checker &checker, const Tree &expression);
-// Operators.cpp
-void checkOperator(Checker &checker, const Tree &tree);
 // Shapes.cpp
 void checkAddedProperties(Checker &checker);
 // Accesses.cpp
 void checkAccessedShapes(Checker &checker);
-// Objects.cpp
-void checkDelete(Checker &checker, const Tree &tree);
-void checkInstanceClosure(Checker &checker, const Tree &tree);
-void checkArrayLike(Checker &checker, const Tree &tree);
-void checkIndexedObject(Checker &checker, const Tree &tree);
-void checkDynamicScope(Checker &checker, const Tree &tree);
-// Holes.cpp
-void checkHoles(Checker &checker, const Tree &tree);
-// Bounds.cpp
-void checkBounds(Checker &checker, const Tree &tree);
 // Allocations.cpp
 void checkAllocations(Checker &checker, std::span<const UnitTree *const> units);
 // Observations.cpp

@@ -209,6 +209,8 @@ private:
 } // namespace
 
 void checkHoles(Checker &checker, const Tree &tree) {
+  if (tree.is<syntax::Unary>() && tree.as<syntax::Unary>()->op != syntax::TokenKind::Delete)
+    return;
   HoleCheck check(checker, tree);
   if (tree.is<syntax::ArrayLiteral>())
     check.checkElision();

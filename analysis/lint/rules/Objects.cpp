@@ -66,6 +66,8 @@ const AbstractObject *instanceGiven(Checker &checker, Op op, bool hasOtherVarian
 } // namespace
 
 void checkDelete(Checker &checker, const Tree &tree) {
+  if (tree.as<syntax::Unary>()->op != syntax::TokenKind::Delete)
+    return;
   Program &program = checker.program;
   const Tree &member = (&tree)[1];
   if (!member.is<syntax::Member>())
@@ -101,6 +103,8 @@ void checkDelete(Checker &checker, const Tree &tree) {
 }
 
 void checkInstanceClosure(Checker &checker, const Tree &tree) {
+  if (!tree.parent)
+    return;
   Program &program = checker.program;
   const Tree &holder = *tree.parent;
   std::vector<Op> ops;

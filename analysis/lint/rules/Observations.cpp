@@ -2,7 +2,7 @@
 
 #include "analysis/lint/rules/Checker.h"
 
-#include "codegen/tables/ExitFormat.h"
+#include "analysis/facts/ExitReason.h"
 
 namespace kiln::lint {
 namespace {

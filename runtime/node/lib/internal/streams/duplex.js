@@ -1,7 +1,7 @@
 // Duplex, which is both readable and writable, and Transform, which reads what was written.
 const { defineForwarding, inherit } = require("internal/properties");
-const { adoptMethods, Stream, streamError } = require("internal/streams/base");
-const { addAbortSignal, construct } = require("internal/streams/lifecycle");
+const { adoptMethods, streamError } = require("internal/streams/base");
+const { setUpStream } = require("internal/streams/lifecycle");
 const { Readable, startReading } = require("internal/streams/readable");
 const { startWriting, Writable, writableMembers } = require("internal/streams/writable");
 
@@ -20,11 +20,7 @@ function Duplex(options) {
       finished: true,
     });
   }
-  Stream.call(this, options);
-  if (options)
-    adoptMethods(this, options, ["read", "write", "writev", "destroy", "final", "construct"]);
-  if (options?.signal) addAbortSignal(options.signal, this);
-  construct(this, () => {
+  setUpStream(this, options, ["read", "write", "writev", "final"], () => {
     startReading(this);
     startWriting(this);
   });

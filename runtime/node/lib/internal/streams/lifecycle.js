@@ -1,6 +1,6 @@
 // How a stream is constructed, fails and is destroyed. Both of its sides share all that.
 const { AbortError, checkSignal, whenAborted } = require("internal/errors");
-const { streamError } = require("internal/streams/base");
+const { adoptMethods, Stream, streamError } = require("internal/streams/base");
 
 // What is to run once _construct has called back.
 const afterConstruction = Symbol("afterConstruction");
@@ -98,6 +98,19 @@ function addAbortSignal(signal, stream) {
   return stream;
 }
 
+// What the constructors of Readable, Writable and Duplex end with, once the state is there.
+function setUpStream(stream, options, methods, start) {
+  Stream.call(stream, options);
+  if (options) adoptMethods(stream, options, [...methods, "destroy", "construct"]);
+  if (options?.signal) addAbortSignal(options.signal, stream);
+  construct(stream, start);
+}
+
+// `side` is "readable" or "writable".
+const isOpen = (state, side) => Boolean(state) && state[side] !== false && !state.destroyed;
+const hasFailed = (state, side) =>
+  state[side] !== false && Boolean(state.destroyed || state.errored);
+
 // The members that Readable and Writable have alike.
 const lifecycleMembers = {
   destroy,
@@ -142,4 +155,12 @@ const lifecycleMembers = {
   },
 };
 
-module.exports = { addAbortSignal, construct, fail, lifecycleMembers, noteError };
+module.exports = {
+  addAbortSignal,
+  fail,
+  hasFailed,
+  isOpen,
+  lifecycleMembers,
+  noteError,
+  setUpStream,
+};

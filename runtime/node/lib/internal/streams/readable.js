@@ -1,14 +1,14 @@
 // Readable: a buffer that _read fills, and that is emptied by `read` or by flowing.
 const { checkInteger, invalidType, STRING_OR_BYTES } = require("internal/errors");
 const { defineForwarding, defineHidden, inherit, mixIn } = require("internal/properties");
+const { asBuffer, initializeState, Stream, streamError } = require("internal/streams/base");
 const {
-  adoptMethods,
-  asBuffer,
-  initializeState,
-  Stream,
-  streamError,
-} = require("internal/streams/base");
-const { addAbortSignal, construct, fail, lifecycleMembers } = require("internal/streams/lifecycle");
+  fail,
+  hasFailed,
+  isOpen,
+  lifecycleMembers,
+  setUpStream,
+} = require("internal/streams/lifecycle");
 
 function ReadableState(options, stream, isDuplex) {
   initializeState(this, options ?? {}, "readable", isDuplex);
@@ -36,10 +36,7 @@ const createDecoder = (encoding) => new (require("string_decoder").StringDecoder
 function Readable(options) {
   if (!(this instanceof Readable)) return new Readable(options);
   this._readableState = new ReadableState(options, this, false);
-  Stream.call(this, options);
-  if (options) adoptMethods(this, options, ["read", "destroy", "construct"]);
-  if (options?.signal) addAbortSignal(options.signal, this);
-  construct(this, () => startReading(this));
+  setUpStream(this, options, ["read"], () => startReading(this));
 }
 
 function startReading(stream) {
@@ -362,13 +359,7 @@ mixIn(Readable.prototype, {
   },
   get readable() {
     const state = this._readableState;
-    return (
-      Boolean(state) &&
-      state.readable !== false &&
-      !state.destroyed &&
-      !state.errorEmitted &&
-      !state.endEmitted
-    );
+    return isOpen(state, "readable") && !state.errorEmitted && !state.endEmitted;
   },
   set readable(value) {
     if (this._readableState) this._readableState.readable = Boolean(value);
@@ -401,10 +392,7 @@ mixIn(Readable.prototype, {
     return this._readableState?.endEmitted ?? false;
   },
   get readableAborted() {
-    const state = this._readableState;
-    return (
-      state.readable !== false && Boolean(state.destroyed || state.errored) && !state.endEmitted
-    );
+    return hasFailed(this._readableState, "readable") && !this._readableState.endEmitted;
   },
 });
 for (const name of "map filter flatMap drop take every some find forEach reduce toArray".split(

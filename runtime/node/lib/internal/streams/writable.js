@@ -2,19 +2,14 @@
 const { findEncoding } = require("internal/encodings");
 const { codedError, invalidType, STRING_OR_BYTES, unknownEncoding } = require("internal/errors");
 const { inherit, mixIn } = require("internal/properties");
+const { asBuffer, initializeState, Stream, streamError } = require("internal/streams/base");
 const {
-  adoptMethods,
-  asBuffer,
-  initializeState,
-  Stream,
-  streamError,
-} = require("internal/streams/base");
-const {
-  addAbortSignal,
-  construct,
   fail,
+  hasFailed,
+  isOpen,
   lifecycleMembers,
   noteError,
+  setUpStream,
 } = require("internal/streams/lifecycle");
 
 function WritableState(options, stream, isDuplex) {
@@ -49,10 +44,7 @@ WritableState.prototype.getBuffer = function () {
 function Writable(options) {
   if (!(this instanceof Writable)) return new Writable(options);
   this._writableState = new WritableState(options, this, false);
-  Stream.call(this, options);
-  if (options) adoptMethods(this, options, ["write", "writev", "destroy", "final", "construct"]);
-  if (options?.signal) addAbortSignal(options.signal, this);
-  construct(this, () => startWriting(this));
+  setUpStream(this, options, ["write", "writev", "final"], () => startWriting(this));
 }
 
 const ignore = () => {};
@@ -318,13 +310,7 @@ const writableMembers = {
   _writev: null,
   get writable() {
     const state = this._writableState;
-    return (
-      Boolean(state) &&
-      state.writable !== false &&
-      !state.destroyed &&
-      !state.errored &&
-      !state.ending
-    );
+    return isOpen(state, "writable") && !state.errored && !state.ending;
   },
   set writable(value) {
     if (this._writableState) this._writableState.writable = Boolean(value);
@@ -355,8 +341,7 @@ const writableMembers = {
     return Boolean(state?.needDrain) && !state.destroyed && !state.ending;
   },
   get writableAborted() {
-    const state = this._writableState;
-    return state.writable !== false && Boolean(state.destroyed || state.errored) && !state.finished;
+    return hasFailed(this._writableState, "writable") && !this._writableState.finished;
   },
 };
 
