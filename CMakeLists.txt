@@ -52,10 +52,8 @@ function(depend_on_embedded source)
                                                    SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
-foreach(folder frontend runtime analysis codegen jit driver tests)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+foreach(folder frontend runtime analysis codegen jit driver packaging tests)
+  add_subdirectory(${folder})
 endforeach()
 
 # Most of a file's compile time goes into its headers, so this halves a cold build. It needs the

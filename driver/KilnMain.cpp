@@ -18,17 +18,40 @@
 #include "runtime/vm/Program.h"
 #include "runtime/vm/SourceFile.h"
 
+#include <iostream>
 #include <unistd.h>
 
 namespace kiln {
 namespace {
 
-ImageBuffer compileEntry(Runtime &rt, const Input &input, const std::string &path) {
+/// The program that `kiln run` is given, from a file or not.
+struct EntryFile {
+  explicit EntryFile(const RunCommand &command) : name(command.input.file) {
+    // As in Node, text with no file has a name in brackets, and lies in the working folder.
+    if (command.code || name == "-")
+      name = command.code ? "[eval]" : "[stdin]";
+    path = std::filesystem::absolute(name).lexically_normal();
+    if (command.code)
+      text = *command.code;
+    else if (command.input.file == "-")
+      text.assign(std::istreambuf_iterator(std::cin), {});
+    else
+      text = readFile(name);
+  }
+
+  std::string name;
+  std::string path;
+  std::string text;
+};
+
+ImageBuffer compileEntry(Runtime &rt, EntryFile &entry, std::optional<SourceKind> kind) {
+  std::string path = canonicalPath(entry.path);
+  std::string text = std::move(entry.text);
   CompileResult result;
-  if (compileModule(rt, {path, readFile(input.file), path, input.kind}, {}, result).isException())
+  if (compileModule(rt, {path, text, path, kind}, {}, result).isException())
     throw CommandError{"kiln: " + takeErrorMessage(rt) + "\n"};
   if (result.error) {
-    result.error->fileName = input.file;
+    result.error->fileName = entry.name;
     throw CommandError{formatDiagnostic(*result.error)};
   }
   return std::move(result.buffer);
@@ -45,22 +68,23 @@ std::string packLocaleDataOrExit(const Config &config) {
 }
 
 [[noreturn]] void run(const RunCommand &command) {
-  std::string path = std::filesystem::absolute(command.input.file).lexically_normal();
+  EntryFile entry(command);
   RuntimeOptions options;
-  Config config = Config::forEntry(path);
+  Config config = Config::forEntry(entry.path);
   options.parse(config.runtimeOptions());
   options.parseEnvironment();
   provideLocaleData([&] { return packLocaleDataOrExit(config); });
 
-  std::string executable = std::filesystem::read_symlink("/proc/self/exe");
-  std::vector<const char *> arguments{executable.c_str(), path.c_str()};
+  std::vector<const char *> arguments{executablePath().c_str()};
+  if (!command.code)
+    arguments.push_back(command.input.file == "-" ? "-" : entry.path.c_str());
   for (const std::string &argument : command.arguments)
     arguments.push_back(argument.c_str());
   Runtime &rt = kilnRuntime;
   rt.initialize(options);
   rt.arguments = arguments;
   Tiers::install(rt);
-  ImageBuffer buffer = compileEntry(rt, command.input, canonicalPath(path));
+  ImageBuffer buffer = compileEntry(rt, entry, command.input.kind);
   // Returning would free the image, which the JIT's thread may still be reading.
   std::exit(runProgram(rt, Unit::create(rt, buffer.image())));
 }

@@ -29,6 +29,8 @@ using Graphs = std::span<const std::unique_ptr<ir::Graph>>;
 
 /// Whether LLVM can compile for this x86-64 processor. "native" is the one at hand.
 bool isKnownCpu(const std::string &cpu);
+/// Whether code for that processor may use a feature, such as "avx2".
+bool mayUseFeature(const std::string &cpu, const std::string &feature);
 
 /// The optimized code of all graphs, as text.
 std::string compileToText(Graphs graphs, const ProgramTables &tables, BackendStage stage,

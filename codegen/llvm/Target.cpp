@@ -43,7 +43,23 @@ std::string resolvedCpu(const std::string &cpu) {
   return cpu == "native" ? llvm::sys::getHostCPUName().str() : cpu;
 }
 
+std::string featuresOf(const std::string &cpu) {
+  // The runtime needs SSE4.2 anyway, and without it rounding would be a library call.
+  std::string features = "+sse4.2";
+  // A virtual machine may hide features that the processor's name implies.
+  if (cpu == "native")
+    for (const auto &[name, isPresent] : llvm::sys::getHostCPUFeatures())
+      features += (isPresent ? ",+" : ",-") + name.str();
+  return features;
+}
+
 } // namespace
+
+bool mayUseFeature(const std::string &cpu, const std::string &feature) {
+  std::unique_ptr<llvm::MCSubtargetInfo> info(
+      x86Target().createMCSubtargetInfo(llvm::Triple(kTriple), resolvedCpu(cpu), featuresOf(cpu)));
+  return info->checkFeatures("+" + feature);
+}
 
 bool isKnownCpu(const std::string &cpu) {
   return llvm::X86::parseArchX86(resolvedCpu(cpu), /*Only64Bit=*/true) != llvm::X86::CK_None;
@@ -51,10 +67,9 @@ bool isKnownCpu(const std::string &cpu) {
 
 TargetModule::TargetModule(const BackendOptions &options)
     : level(options.optimizationLevel), context(std::make_unique<llvm::LLVMContext>()) {
-  // The runtime needs SSE4.2 anyway, and without it rounding would be a library call.
   machine.reset(x86Target().createTargetMachine(
-      llvm::Triple(kTriple), resolvedCpu(options.cpu), "+sse4.2", {}, llvm::Reloc::Static,
-      llvm::CodeModel::Small,
+      llvm::Triple(kTriple), resolvedCpu(options.cpu), featuresOf(options.cpu), {},
+      llvm::Reloc::Static, llvm::CodeModel::Small,
       level < 2 ? llvm::CodeGenOptLevel::Less : llvm::CodeGenOptLevel::Default));
   ownModule = std::make_unique<llvm::Module>("program", *context);
   ownModule->setTargetTriple(machine->getTargetTriple());

@@ -142,8 +142,9 @@ private:
                            options);
     std::vector<std::string> objects = compileToObjects(graphs, tables, options);
     objects.push_back(emitProgramObject(tables, regExps, archive.bytes(), config.runtimeOptions()));
-    return command.stage == BuildStage::Object ? mergeObjects(objects)
-                                               : linkExecutable(objects, parts);
+    return command.stage == BuildStage::Object
+               ? mergeObjects(objects)
+               : linkExecutable(objects, {parts, config.cpu, command.isStatic, command.strips});
   }
 
   std::vector<std::string_view> neededParts() const {

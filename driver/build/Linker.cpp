@@ -2,6 +2,7 @@
 
 #include "driver/build/Linker.h"
 
+#include "codegen/llvm/Backend.h"
 #include "driver/cli/Files.h"
 
 #include <lld/Common/Driver.h>
@@ -11,6 +12,9 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include <deque>
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
+#include <link.h>
 #include <sys/mman.h>
 
 LLD_HAS_DRIVER(elf)
@@ -54,15 +58,51 @@ std::string link(std::span<const std::string> objects, std::vector<std::string> 
   return readFile(output.c_str());
 }
 
+/// Where this machine keeps a library that kiln itself has loaded.
+std::string pathOfLoaded(const char *library) {
+  link_map *loaded = nullptr;
+  dlinfo(dlopen(library, RTLD_LAZY | RTLD_NOLOAD), RTLD_DI_LINKMAP, static_cast<void *>(&loaded));
+  return loaded->l_name;
+}
+
+std::vector<std::string> runtimeArguments(bool isStatic) {
+  std::string runtime = supportDirectory() / "kiln-runtime.o";
+  if (!isStatic)
+    return {"--as-needed",
+            "--dynamic-linker=/lib64/" LD_SO,
+            runtime,
+            pathOfLoaded(LIBM_SO),
+            pathOfLoaded(LIBC_SO),
+            pathOfLoaded(LD_SO)};
+  std::filesystem::path folder = supportDirectory() / "static";
+  return {"--static",
+          folder / "crti.o",
+          runtime,
+          folder / "libm.a",
+          folder / "libc.a",
+          folder / "libgcc.a",
+          folder / "libgcc_eh.a",
+          folder / "crtn.o"};
+}
+
+/// A bit for each row of CpuFeatures.def that code for `cpu` may use.
+uint32_t cpuNeeds(const std::string &cpu) {
+  uint32_t needs = 0;
+  uint32_t row = 0;
+#define KILN_CPU_FEATURE(name, feature) needs |= uint32_t{mayUseFeature(cpu, name)} << row++;
+#include "driver/executable/CpuFeatures.def"
+  return needs;
+}
+
 } // namespace
 
-std::string linkExecutable(std::span<const std::string> objects,
-                           std::span<const std::string_view> parts) {
-  std::vector<std::string> arguments(
-      {"--gc-sections", "-z", "nostart-stop-gc", "--hash-style=gnu", "--strip-debug", "--as-needed",
-       "--dynamic-linker=/lib64/ld-linux-x86-64.so.2", supportDirectory() / "kiln-runtime.o",
-       KILN_LIBM, KILN_LIBC, "/lib64/ld-linux-x86-64.so.2"});
-  for (std::string_view part : parts)
+std::string linkExecutable(std::span<const std::string> objects, const LinkOptions &options) {
+  std::vector<std::string> arguments = runtimeArguments(options.isStatic);
+  arguments.insert(arguments.end(),
+                   {"--gc-sections", "-z", "nostart-stop-gc", "--hash-style=gnu",
+                    options.strips ? "--strip-all" : "--strip-debug",
+                    "--defsym=kilnCpuNeeds=" + std::to_string(cpuNeeds(options.cpu))});
+  for (std::string_view part : options.parts)
     arguments.push_back(
         std::string("--defsym=kilnLinked_").append(part).append("=kilnPart_").append(part));
   return link(objects, std::move(arguments));

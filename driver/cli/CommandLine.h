@@ -18,7 +18,9 @@ struct Input {
 };
 
 struct RunCommand {
+  /// Its file is "-" for standard input, and empty if there is `code`.
   Input input;
+  std::optional<std::string> code;
   std::vector<std::string> arguments;
 };
 
@@ -38,6 +40,8 @@ struct BuildCommand {
   /// Runs the program first, with these arguments, and builds from its profile too.
   bool trains = false;
   std::vector<std::string> trainingArguments;
+  bool isStatic = false;
+  bool strips = false;
   bool isVerbose = false;
   bool compilesAll = false;
   bool verifiesIr = false;

@@ -3,6 +3,7 @@
 #include "driver/cli/Config.h"
 
 #include "driver/cli/Files.h"
+#include "driver/cli/Suggestion.h"
 
 #define TOML_ENABLE_FORMATTERS 0
 #include <toml++/toml.h>
@@ -93,8 +94,13 @@ void applySetting(Config &config, std::string_view table, const toml::key &key,
   const auto *setting = std::ranges::find_if(kSettings, [&](const Setting &known) {
     return known.table == table && known.key == key.str();
   });
-  if (setting == std::end(kSettings))
-    throw errorAt(key.source(), "unknown key " + name);
+  if (setting == std::end(kSettings)) {
+    std::vector<std::string> keys;
+    for (const Setting &known : kSettings)
+      if (known.table == table)
+        keys.emplace_back(known.key);
+    throw errorAt(key.source(), "unknown key " + name + suggestionFor(key.str(), keys));
+  }
   if (setting->assets != nullptr) {
     config.*setting->assets = readAssets(value, name);
     return;

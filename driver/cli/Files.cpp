@@ -2,9 +2,7 @@
 
 #include "driver/cli/Files.h"
 
-#include <array>
-#include <cstdio>
-#include <memory>
+#include "runtime/vm/SourceFile.h"
 
 namespace kiln {
 
@@ -19,22 +17,15 @@ CommandError fileError(std::string_view action, const std::filesystem::path &pat
 }
 
 std::string readFile(const std::filesystem::path &path) {
-  std::unique_ptr<FILE, int (*)(FILE *)> file(std::fopen(path.c_str(), "rb"), std::fclose);
-  if (file == nullptr)
-    throw fileError("read", path);
-  std::string text;
-  std::array<char, 1 << 14> chunk;
-  while (std::feof(file.get()) == 0) {
-    text.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), file.get()));
-    if (std::ferror(file.get()) != 0)
-      throw fileError("read", path);
-  }
-  return text;
+  SourceFile file = readSourceFile(path);
+  if (file.error != 0)
+    throw fileError("read", path, {file.error, std::generic_category()});
+  return std::move(file.text);
 }
 
 std::filesystem::path supportDirectory() {
   // Both bin/ and lib/kiln/ are below the prefix.
-  std::filesystem::path own = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  std::filesystem::path own = folderOf(executablePath());
   return own.filename() == "bin" ? own.parent_path() / "lib" / "kiln" : own;
 }
 

@@ -1,5 +1,6 @@
 //===- ExecutableMain.cpp - The `main` of every built executable ----------===//
 
+#include "driver/executable/CpuCheck.h"
 #include "jit/tiering/Tiers.h"
 #include "runtime/modules/ModuleFiles.h"
 #include "runtime/node/EmbeddedFiles.h"
@@ -16,6 +17,7 @@ extern const kiln::EmbeddedArchive kilnArchive;
 
 int main(int argc, char **argv) {
   using namespace kiln;
+  requireCpuFeatures();
   RuntimeOptions options;
   options.parse(kilnProgram.options);
   options.parseEnvironment();
@@ -32,8 +34,7 @@ int main(int argc, char **argv) {
     entryPath = script;
   if (script != nullptr)
     unsetenv("KILN_SCRIPT");
-  std::string ownPath = canonicalPath("/proc/self/exe");
-  std::vector<const char *> arguments{ownPath.c_str(), entryPath.c_str()};
+  std::vector<const char *> arguments{executablePath().c_str(), entryPath.c_str()};
   arguments.insert(arguments.end(), argv + std::min(argc, 1), argv + argc);
   rt.arguments = arguments;
   Unit &entry = Tiers::install(rt).load(kilnProgram, kilnCodeEnd);

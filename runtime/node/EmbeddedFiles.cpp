@@ -109,8 +109,7 @@ const EmbeddedFile *findEmbedded(std::string_view path) {
 std::string diskPathOf(std::string_view path) {
   if (!isBelowEmbeddedRoot(path))
     return std::string(path);
-  std::string executable = canonicalPath("/proc/self/exe");
-  std::string_view onDisk = folderOf(executable);
+  std::string_view onDisk = folderOf(executablePath());
   std::string_view embedded = folderOf(embeddedEntryFile()->path());
   for (; !isWithin(path, embedded); embedded = folderOf(embedded))
     onDisk = folderOf(onDisk);

@@ -6,6 +6,7 @@
 #include <climits>
 #include <cstdlib>
 #include <fcntl.h>
+#include <sys/auxv.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,6 +15,14 @@ namespace kiln {
 std::string canonicalPath(const std::string &path) {
   char resolved[PATH_MAX];
   return realpath(path.c_str(), resolved) ? resolved : path;
+}
+
+const std::string &executablePath() {
+  // An empty chroot has no /proc.
+  static const std::string path = canonicalPath(
+      access("/proc/self/exe", F_OK) == 0 ? "/proc/self/exe"
+                                          : reinterpret_cast<const char *>(getauxval(AT_EXECFN)));
+  return path;
 }
 
 SourceFile readSourceFile(const std::string &path) {

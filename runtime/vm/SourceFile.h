@@ -24,6 +24,8 @@ inline bool isWithin(std::string_view path, std::string_view folder) {
 
 /// Absolute and with no links; or as it is, if there is no such file.
 std::string canonicalPath(const std::string &path);
+/// Of the running program. The first call comes before any change of the working folder.
+const std::string &executablePath();
 SourceFile readSourceFile(const std::string &path);
 
 } // namespace kiln

@@ -21,6 +21,7 @@ LAYERS = [
     ["runtime/tools"],
     ["analysis/facts"],
     ["analysis/inference"],
+    ["analysis/profile"],
     ["analysis/lint"],
     ["codegen/ir", "codegen/tables"],
     ["codegen/passes"],
@@ -40,7 +41,8 @@ LAYERS = [
     ["driver"],
 ]
 # No executable holds these, so nothing else may include them.
-TOOLS = ("runtime/tools", "analysis/inference", "analysis/lint", "codegen/aot", "codegen/llvm",
+TOOLS = ("runtime/tools", "analysis/inference", "analysis/profile", "analysis/lint",
+         "codegen/aot", "codegen/llvm",
          "driver/cli", "driver/graph", "driver/check", "driver/build", "driver/KilnMain.cpp")
 # Their headers take long to compile.
 LLVM_USERS = ("runtime/tools", "codegen/llvm", "driver/build")
