@@ -9,7 +9,8 @@ file(READ ${PROJECT_SOURCE_DIR}/LICENSE licence)
 file(READ ${fdlibm_header} fdlibm)
 string(REGEX MATCH "Copyright.*is preserved\\.\n" fdlibm "${fdlibm}")
 string(REPLACE "// " "" fdlibm "${fdlibm}")
-set(text "This program was built with kiln, and may contain the following software.\n")
+set(text "This program was built with kiln, and may contain the following software. A notice
+covers a library's whole source, so it may also name build scripts and tests that are not linked.\n")
 append_notice(text "kiln" "${licence}")
 append_notice(text "fdlibm" "${fdlibm}")
 append_package_notices(text libasmjit-dev libdouble-conversion-dev libfast-float-dev libicu-dev

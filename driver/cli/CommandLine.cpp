@@ -232,7 +232,8 @@ void addPrinters(CLI::App &app) {
   auto print = [](const std::string &text) { std::fputs(text.c_str(), stdout); };
   CLI::App *notices =
       app.add_subcommand("notices", "Print the licence notices to ship with an executable");
-  CLI::Option *isStatic = notices->add_flag("--static", "For one that was built with --static");
+  CLI::Option *isStatic =
+      notices->add_flag("--static")->description("For one that was built with --static");
   notices->callback([=] {
     print(readFile(supportDirectory() / "notices.txt"));
     if (*isStatic)

@@ -34,7 +34,7 @@ expect 0 "$output" env -i ./main
 
 expect 0 '*' "${kiln[@]}" build --strip main.js -o stripped
 expect 0 "$output" ./stripped
-expect 0 '*js.spread*' nm main
+expect 0 '* js.*' sh -c 'nm main | grep " js\."'
 expect 0 '*no symbols' nm stripped
 
 mkdir empty

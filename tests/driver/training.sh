@@ -59,7 +59,7 @@ expect 0 '54000 true aot' env KILN_OPTIONS=--test-intrinsics ./moved "$square"
 echo 'console.log(process.argv.slice(2).join("|"), process.env.KILN_OPTIONS.trim() || "none");' >echo.js
 expect 0 '*describes no function of this program*' "$kiln" build echo.js --profile square.profile
 expect 0 '--train|--|?a,b?|two words none*' "$kiln" build echo.js --train -- --train -- '[a,b]' 'two words'
-expect 2 '*not expected*' "$kiln" build echo.js -- extra
+expect 2 '*unexpected argument*' "$kiln" build echo.js -- extra
 
 cp main kept
 head -c 500 square.profile >cut.profile
