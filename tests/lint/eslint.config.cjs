@@ -17,7 +17,7 @@ module.exports = [
     },
     rules: { "no-unused-vars": ["error", { args: "none" }] },
   },
-  { files: ["**/*.mjs"], languageOptions: { globals: readOnly(["console"]) } },
+  { files: ["**/*.mjs"], languageOptions: { globals: readOnly(["console", "process", "URL"]) } },
   {
     files: ["runtime/builtins/**/*.js"],
     languageOptions: {
