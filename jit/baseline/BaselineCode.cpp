@@ -2,9 +2,15 @@
 
 #include "jit/baseline/BaselineCode.h"
 
+#include "jit/compiler/CodeMemory.h"
 #include "jit/tiering/Tiers.h"
 
 namespace kiln {
+
+BaselineCode::~BaselineCode() {
+  if (start != nullptr)
+    freeCode(start);
+}
 
 const void *BaselineCode::addressOfReturn(Result<Value> result) const {
   kilnSecondResult = result.value().bits();

@@ -16,6 +16,7 @@ struct BaselineCode {
   static std::unique_ptr<BaselineCode> compile(const Code &code);
 
   explicit BaselineCode(const Code &code) : profile(code.unit->image, *code.record) {}
+  ~BaselineCode();
 
   Entry entry() const { return reinterpret_cast<Entry>(const_cast<uint8_t *>(start)); }
   /// Runs the innermost frame from `address`, which is one of those below, and pops it.

@@ -10,6 +10,10 @@ namespace kiln {
 /// The compiling thread reads nothing else that can change. It owns the code and its tables.
 struct JitTask {
   void compile();
+  /// Roughly, once it is compiled. The Facts and tables take a few times what the code does.
+  size_t byteSize() const {
+    return sizeof(JitTask) + 8 * (static_cast<const char *>(addresses.back()) - static_cast<const char *>(addresses.front()));
+  }
   ProgramImages images;
   /// By unit.
   std::vector<BuiltUnit> units;
@@ -21,6 +25,8 @@ struct JitTask {
   /// The live values of the Facts, and afterwards those that the code names.
   std::vector<Value> offeredValues;
   std::vector<Value> heldValues;
+  /// Of the units that the Facts name. They are offered and held too.
+  std::vector<Value> keepers;
 
   /// False if the function is too large, or the system gives no executable memory.
   bool succeeded = false;

@@ -101,7 +101,7 @@ std::optional<AccessCase> FactsCollector::describeCase(Access &access, Cell head
                      : nullptr;
   if (next == nullptr)
     return std::nullopt;
-  access.header = pinnedHeader(rt, CellKind::Object, next->index, prototype);
+  access.header = states[0].code->unit->keptHeader(CellKind::Object, next->index, prototype);
   result.newLayout = layoutOf(*next);
   return result;
 }

@@ -16,14 +16,24 @@ struct ObservedValue {
   SiteFeedback *site;
   Kind kind;
   Value value;
+  /// Of the site's unit, which may be null.
+  const Cell *keeper;
 };
 std::vector<ObservedValue> observedValues;
 /// The first this many are old.
 size_t oldObservedValues = 0;
 
+/// Sites are noted only while their function runs.
+Unit &notingUnit() { return *kilnRuntime.topFrame->code->unit; }
+
 void noteValue(SiteFeedback &site, Kind kind, Value value) {
   if (site.observe(kind, value.bits()) && value.isCell())
-    observedValues.push_back({&site, kind, value});
+    observedValues.push_back({&site, kind, value, notingUnit().keeper});
+}
+
+void noteCode(SiteFeedback &site, Kind kind, const Code *code) {
+  if (site.observe(kind, reinterpret_cast<uint64_t>(code)) && code->unit && code->unit->keeper)
+    observedValues.push_back({&site, kind, code->unit->keeper, notingUnit().keeper});
 }
 
 void noteHeader(Runtime &rt, SiteFeedback &site, uint64_t header) {
@@ -35,12 +45,12 @@ void noteHeader(Runtime &rt, SiteFeedback &site, uint64_t header) {
   if (cell.layoutIndex() == kDictionaryLayout)
     site.overflow(Kind::Header);
   else if (site.observe(Kind::Header, cell.header))
-    rt.shapes.pin(cell.shapeIndex());
+    rt.topFrame->code->unit->keepShape(cell.shapeIndex());
 }
 
 void noteFunction(SiteFeedback &site, Kind kind, Value value) {
   if (value.hasKind(CellKind::Function))
-    site.observe(kind, reinterpret_cast<uint64_t>(value.as<Function>()->code));
+    noteCode(site, kind, value.as<Function>()->code);
   else
     site.overflow(kind);
 }
@@ -174,23 +184,26 @@ uint64_t SiteFeedback::only(Kind kind) const {
 void traceObservedValues(Tracer &tracer) {
   if (!tracer.isFullCollection())
     for (const ObservedValue &seen : std::span(observedValues).subspan(oldObservedValues))
-      if (!seen.site->isOverflowed(seen.kind))
-        tracer.visit(seen.value);
+      tracer.visit(seen.value);
   oldObservedValues = observedValues.size();
 }
 
 void sweepObservedValues(Tracer &tracer) {
   std::erase_if(observedValues, [&](const ObservedValue &seen) {
-    if (!tracer.isLive(seen.value))
-      seen.site->overflow(seen.kind);
-    return seen.site->isOverflowed(seen.kind);
+    if (!tracer.isLive(seen.keeper))
+      return true;
+    if (tracer.isLive(seen.value))
+      return false;
+    seen.site->overflow(seen.kind);
+    seen.site->observations.remove_if([&](const Observation &each) { return each.kind == seen.kind; });
+    return true;
   });
   oldObservedValues = observedValues.size();
 }
 
 void SiteFeedback::noteCallee(const Function *callee, Value receiver) {
   auto address = reinterpret_cast<uint64_t>(callee->code);
-  observe(Kind::Callee, address);
+  noteCode(*this, Kind::Callee, callee->code);
   BuiltinId builtin = callee->code->builtin;
   if (builtin != kNoBuiltin && !isOverflowed(Kind::SecondCallee) &&
       builtinInfo(builtin).owner == "Function.prototype")

@@ -74,6 +74,14 @@ Profile::Profile(Image image, const FunctionRecord &record) : parameters(record.
   });
 }
 
+Profile::~Profile() {
+  for (uint32_t word = (blocks.size() + 1) / 2; word < words.size();) {
+    SiteFeedback &site = siteAt(word);
+    word += site.wordCount;
+    site.~SiteFeedback();
+  }
+}
+
 uint32_t Profile::blockAt(uint32_t offset) const {
   return std::ranges::upper_bound(blocks, offset, {}, &BlockFeedback::start) - blocks.begin() - 1;
 }

@@ -12,7 +12,7 @@
 namespace kiln {
 namespace {
 
-/// A watched prototype is never freed, so code that meets new ones without end must deoptimize.
+/// A bound prototype lives as long as the code's unit, so code that meets new ones without end must deoptimize.
 constexpr uint32_t kMaxPrototypes = 1000;
 
 } // namespace
@@ -71,11 +71,11 @@ bool CodeModule::checkClaim(const ClaimRecord &claim, Object *base) {
   Value value = isData                 ? found.value
                 : claim.kind == Getter ? found.value.as<AccessorPair>()->getter
                                        : found.value.as<AccessorPair>()->setter;
-  Value &result = code.values[claim.result];
+  Value result = code.values[claim.result];
   if (!isExpected(value, claim.expected) ||
       (claim.isConstant != 0 && !result.isEmpty() && result != value))
     return false;
-  result = value;
+  setValue(claim.result, value);
   return true;
 }
 
@@ -107,12 +107,13 @@ bool CodeModule::bindPrototype(uint32_t binding, Object *prototype) {
     return false;
 
   for (const BoundShapeRecord &shape : tables().view(tables().shapes, record.shapes)) {
-    uint64_t header = pinnedHeader(rt, CellKind::Object, shape.layout, prototype);
+    uint64_t header = owner.keptHeader(CellKind::Object, shape.layout, prototype);
     code.cells[shape.cell] = rt.options.stressDeopt ? kUnboundShape : header >> Cell::kShapeShift;
     code.cells[shape.cell + 1] = header;
   }
-  if (!wasBound)
-    boundBindings.push_back(binding);
+  if (prototype != nullptr && prototype != state.prototype)
+ owner.keep(prototype);
+  if (!wasBound) boundBindings.push_back(binding);
   state.prototype = prototype;
   state.isBound = true;
   return true;
@@ -169,6 +170,7 @@ bool CodeModule::bindConstructor(uint32_t binding, Value constructor) {
   if (!keepsLayout || !bindPrototype(binding, prototype) ||
       !watchProperty(rt, function, names::prototype))
     return false;
+  owner.keep(function);
   bindings[binding].constructor = function;
   if (!rt.options.stressDeopt)
     code.cells[tables().view(tables().bindings)[binding].cell] = constructor.bits();

@@ -14,6 +14,7 @@ Unit &Tiers::load(const BuiltProgram &program, const void *codeEnd) {
   for (const BuiltUnit &unit : std::span(program.units, program.unitCount)) {
     Image image(unit.image != nullptr ? unit.image : builtinsImage());
     units.push_back(&Unit::create(rt, image, {.codes = unit.codes, .variables = unit.variables}));
+    units.back()->tierIndex = units.size();
   }
   rt.builtinsUnit = units[kBuiltinsUnit];
   const TableHeader &tables = *program.code.tables;
@@ -25,7 +26,7 @@ Unit &Tiers::load(const BuiltProgram &program, const void *codeEnd) {
     rt.shapes.seedLayout(seed.parent, PropertyKey::decode(key), seed.attributes);
   }
 
-  built = new (kilnBuiltModule) CodeModule(rt, program.code, units);
+  built = new (kilnBuiltModule) CodeModule(rt, program.code, units, *units[kEntryUnit]);
   codeMap.add(*built, codeEnd);
   for (uint32_t id = 0; id < tables.functions.count; ++id)
     builtBySource.emplace(std::pair(built->function(id).unit, built->function(id).function), id);
@@ -34,8 +35,7 @@ Unit &Tiers::load(const BuiltProgram &program, const void *codeEnd) {
 }
 
 void Tiers::attachBuiltCode(Code &code) {
-  std::pair<uint32_t, uint32_t> source(std::ranges::find(units, code.unit) - units.begin(),
-                                       code.index);
+  std::pair<uint32_t, uint32_t> source(code.unit->tierIndex - 1, code.index);
   auto sourceOf = [](const CapacityRecord &record) {
     return std::pair(record.unit, record.function);
   };

@@ -7,10 +7,21 @@
 
 namespace kiln {
 
-CodeModule::CodeModule(Runtime &rt, const CompiledCode &code, const std::vector<Unit *> &units)
-    : rt(rt), code(code), units(units), counters(code.tables->functions.count),
+CodeModule::CodeModule(Runtime &rt, const CompiledCode &code, const std::vector<Unit *> &units,
+                       const Unit &owner)
+    : rt(rt), code(code), units(units), counters(code.tables->functions.count), owner(owner),
       bindings(code.tables->bindings.count) {
-  rt.heap.addRootRange({code.values, code.tables->valueCount});
+  // As roots, the values would keep their own unit alive.
+  if (owner.keeper == nullptr)
+    rt.heap.addRootRange({code.values, code.tables->valueCount});
+}
+
+CodeModule::~CodeModule() { rt.heap.removeRootRange(code.values); }
+
+void CodeModule::setValue(uint32_t slot, Value value) {
+  if (owner.keeper != nullptr && value.isCell() && code.values[slot] != value)
+    owner.keep(value.asCell());
+  code.values[slot] = value;
 }
 
 Code &CodeModule::codeOf(uint32_t unit, uint32_t function) const {
@@ -27,23 +38,23 @@ void CodeModule::prepare(uint32_t id, std::vector<std::pair<Unit *, uint32_t>> &
   for (const NeedRecord &need : tables().view(tables().needs, function(id).needs)) {
     switch (need.kind) {
     case NeedRecord::Kind::String:
-      code.values[need.slot] = units[need.a]->string(need.b);
+      setValue(need.slot, units[need.a]->string(need.b));
       break;
     case NeedRecord::Kind::Text:
-      code.values[need.slot] = atomize(rt, {tables().view(tables().text).data() + need.a, need.b});
+      setValue(need.slot, atomize(rt, {tables().view(tables().text).data() + need.a, need.b}));
       break;
     case NeedRecord::Kind::Intrinsic:
-      code.values[need.slot] = intrinsic(static_cast<IntrinsicId>(need.a));
+      setValue(need.slot, intrinsic(static_cast<IntrinsicId>(need.a)));
       break;
     case NeedRecord::Kind::Live:
-      code.values[need.slot] = Value::fromBits(need.a | uint64_t{need.b} << 32);
+      setValue(need.slot, Value::fromBits(need.a | uint64_t{need.b} << 32));
       break;
     case NeedRecord::Kind::Code:
       codes.emplace_back(units[need.a], need.b);
       break;
     case NeedRecord::Kind::LiteralHeader:
       code.cells[need.slot] =
-          pinnedHeader(rt, CellKind::Object, need.a, intrinsic(IntrinsicId::ObjectPrototype));
+          owner.keptHeader(CellKind::Object, need.a, intrinsic(IntrinsicId::ObjectPrototype));
       break;
     case NeedRecord::Kind::TypedArrayHeader: {
       auto kind = static_cast<CellKind>(need.a);

@@ -35,8 +35,10 @@ struct BindingState {
 /// What one compilation gave: all of `kiln build`'s, or one function of the JIT.
 class CodeModule {
 public:
-  /// `units` are in the order of the Facts that the code was compiled from.
-  CodeModule(Runtime &rt, const CompiledCode &code, const std::vector<Unit *> &units);
+  /// `units` are in the order of the Facts that the code was compiled from. `owner` keeps what
+  /// the code needs.
+  CodeModule(Runtime &rt, const CompiledCode &code, const std::vector<Unit *> &units, const Unit &owner);
+  ~CodeModule();
 
   const TableHeader &tables() const { return *code.tables; }
   const CompiledFunctionRecord &function(uint32_t id) const {
@@ -69,6 +71,7 @@ public:
   std::vector<FunctionCounters> counters;
 
 private:
+  void setValue(uint32_t slot, Value value);
   void unbind(uint32_t binding);
   bool bindPrototype(uint32_t binding, Object *prototype);
   bool checkClaims(const BindingRecord &record, Object *defaultBase);
@@ -76,6 +79,7 @@ private:
   bool isExpected(Value value, const KnownFunction &expected) const;
   bool hasLayout(uint32_t binding, uint32_t cell, uint64_t header) const;
 
+  const Unit &owner;
   std::vector<BindingState> bindings;
   std::vector<uint32_t> boundBindings;
 };

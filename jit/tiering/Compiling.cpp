@@ -64,21 +64,32 @@ bool Tiers::optimize(Code &code, const Frame *loop) {
 
   auto task = std::make_shared<JitTask>();
   task->code = &code;
-  LiveProgram program{[&](const Unit &unit) { return unitIndex(unit); }, profileOf};
+  // The optimizer is shown no evaluated text but what it uses, since the rest may be freed.
+  std::set<const Unit *> used;
+  auto indexOf = [&](const Unit &unit) {
+    if (unit.keeper != nullptr && used.insert(&unit).second)
+      task->keepers.emplace_back(unit.keeper);
+    return unitIndex(const_cast<Unit &>(unit));
+  };
+  LiveProgram program{indexOf, profileOf};
+  isReadingProfiles = true;
   task->facts = collectFacts(rt, program, code, cautionFor(code));
-  if (loop != nullptr) {
-    task->loopOffset = loop->offset();
+  isReadingProfiles = false;
+  if (loop != nullptr) { task->loopOffset = loop->offset();
     for (Value value :
          std::span(const_cast<Frame *>(loop)->registers(), code.record->registerCount))
       task->facts.variants[0].loopEntryTypes[task->loopOffset].push_back(
           state.retirements == 0 ? typeOfValue(value) : types::All);
   }
   for (const Unit *unit : units) {
+    if (unit == nullptr || (unit->keeper != nullptr && !used.contains(unit)))
+      unit = units[kBuiltinsUnit];
     task->images.push_back(unit->image);
     task->units.push_back({nullptr, unit->codes, unit->variables});
   }
   for (const LiveValue &live : task->facts.liveValues)
     task->offeredValues.push_back(Value::fromBits(live.bits));
+  task->offeredValues.insert(task->offeredValues.end(), task->keepers.begin(), task->keepers.end());
   compiling.push_back(task);
   compileThread.submit({[task] { task->compile(); }, [this, task] { installOptimized(task); }},
                        CompileThread::Length::Long);
@@ -89,20 +100,32 @@ void Tiers::installOptimized(const std::shared_ptr<JitTask> &task) {
   Code &code = *task->code;
   FunctionState &state = stateOf(code);
   state.isCompiling = false;
-  std::erase(compiling, task);
-  task->offeredValues = {};
-  newlyHeldValues.insert(newlyHeldValues.end(), task->heldValues.begin(), task->heldValues.end());
+  
   state.staysInBaseline |= !task->succeeded;
   if (rt.options.traceOpt)
     trace("opt", {&code, task->loopOffset},
           task->succeeded ? std::to_string(task->milliseconds) + " ms" : "could not be compiled");
-  if (!task->succeeded)
-    return;
-  freeRetired();
+  if (task->succeeded)
+    attachOptimized(task);
+  // Attaching may collect.
+  std::erase(compiling, task);
+  task->offeredValues = {};
+}
+
+void Tiers::attachOptimized(const std::shared_ptr<JitTask> &task) {
+  Code &code = *task->code;
+  FunctionState &state = stateOf(code);
+  task->heldValues.insert(task->heldValues.end(), task->keepers.begin(), task->keepers.end());
+  newlyHeldValues.insert(newlyHeldValues.end(), task->heldValues.begin(), task->heldValues.end());
+  // Freeing walks the stack and all inline caches, so it waits for a batch.
+  constexpr size_t kBatchSize = 32;
+  freeRetired(rt.options.stressJit ? 1 : kBatchSize);
+  if (code.unit->keeper != nullptr)
+    rt.heap.noteExternalAllocation(task->byteSize());
   CompiledCode compiled{reinterpret_cast<const TableHeader *>(task->tables.data()),
                         task->cells.data(), task->values.data(), task->caches.data(),
                         task->addresses.data()};
-  auto *module = new (task->module) CodeModule(rt, compiled, units);
+  auto *module = new (task->module) CodeModule(rt, compiled, units, *code.unit);
   codeMap.add(*module, task->addresses.back());
   installed.emplace(module, task);
   for (uint32_t id = 0; id < module->counters.size(); ++id)

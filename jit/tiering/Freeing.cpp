@@ -1,18 +1,12 @@
-//===- Freeing.cpp - Frees retired code once no call is under way in it ---===//
+//===- Freeing.cpp - Frees retired code, and the code of dead units -------===//
 
 #include "jit/compiler/CodeMemory.h"
 #include "jit/tiering/Tiers.h"
 
 namespace kiln {
-namespace {
 
-/// Freeing walks the stack and all inline caches, so it waits for a batch.
-constexpr size_t kBatchSize = 32;
-
-} // namespace
-
-void Tiers::freeRetired() {
-  if (rt.options.cpuProfile || retired.size() < (rt.options.stressJit ? 1 : kBatchSize))
+void Tiers::freeRetired(size_t batchSize) {
+  if (rt.options.cpuProfile || retired.size() < batchSize)
     return;
   std::set<const CodeModule *> running = runningModules();
   auto dead =
@@ -24,13 +18,26 @@ void Tiers::freeRetired() {
   for (CodeModule *module : dead) {
     std::shared_ptr<JitTask> task = installed.extract(module).mapped();
     codeMap.remove(*module, task->addresses.back());
-    rt.heap.removeRootRange(task->values.data());
+    
     module->~CodeModule();
     freeCode(task->addresses.front());
     freeTables(task->cells.data());
   }
   freedModules += dead.size();
   retired.erase(dead.begin(), dead.end());
+}
+
+void Tiers::forgetUnits(std::span<Unit *const> dead) {
+  // The collection that found them dead retired all code that names them.
+  freeRetired(1);
+  for (const Unit *unit : dead) {
+    for (const Code &code : std::span(unit->codes, unit->image.functions().size()))
+      delete static_cast<FunctionState *>(code.tierData);
+    if (unit->tierIndex != 0) {
+      units[unit->tierIndex - 1] = nullptr;
+      freeUnitIndices.push_back(unit->tierIndex);
+    }
+  }
 }
 
 } // namespace kiln

@@ -26,13 +26,19 @@ void Tiers::traceRoots(Tracer &tracer) {
   traceObservedValues(tracer);
   for (const std::shared_ptr<JitTask> &task : compiling)
     tracer.visit(task->offeredValues);
-  if (!tracer.isFullCollection())
+  if (!tracer.isFullCollection()) {
     tracer.visit(newlyHeldValues);
-  newlyHeldValues.clear();
-  if (tracer.isFullCollection())
-    for (const CodeModule *module : runningModules())
-      if (auto task = installed.find(module); task != installed.end())
-        tracer.visit(task->second->heldValues);
+    newlyHeldValues.clear();
+    return;
+  }
+  for (const CodeModule *module : runningModules())
+    if (auto task = installed.find(module); task != installed.end())
+      tracer.visit(task->second->heldValues);
+  for (const Code *code : warming)
+    code->trace(tracer);
+  if (isReadingProfiles)
+    for (const Unit *unit = rt.units; unit != nullptr; unit = unit->next)
+      tracer.visit(unit->keeper);
 }
 
 void Tiers::sweep(Tracer &tracer) {

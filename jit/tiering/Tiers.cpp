@@ -35,15 +35,21 @@ FunctionState &Tiers::stateOf(Code &code) {
   return *static_cast<FunctionState *>(code.tierData);
 }
 
-uint32_t Tiers::unitIndex(const Unit &unit) {
+uint32_t Tiers::unitIndex(Unit &unit) {
   // The optimizer knows the builtins by their position.
-  if (units.empty())
+  if (units.empty()) {
     units.push_back(&rt.ensureBuiltinsUnit(builtinsImage()));
-  auto found = std::ranges::find(units, &unit);
-  if (found != units.end())
-    return found - units.begin();
-  units.push_back(const_cast<Unit *>(&unit));
-  return units.size() - 1;
+    units.back()->tierIndex = 1;
+  }
+  if (unit.tierIndex == 0 && !freeUnitIndices.empty()) {
+    unit.tierIndex = freeUnitIndices.back();
+    freeUnitIndices.pop_back();
+    units[unit.tierIndex - 1] = &unit;
+  } else if (unit.tierIndex == 0) {
+    units.push_back(&unit);
+    unit.tierIndex = units.size();
+  }
+  return unit.tierIndex - 1;
 }
 
 void Tiers::codeCreated(Code &code) {

@@ -91,6 +91,9 @@ public:
   void traceRoots(Tracer &tracer) override;
   void sweep(Tracer &tracer) override;
 
+  // Freeing.cpp
+  void forgetUnits(std::span<Unit *const> dead) override;
+
   // Report.cpp
   void printStats() override;
   const char *tierOf(Code &code) override;
@@ -110,7 +113,7 @@ private:
   void attachBuiltCode(Code &code);
 
   // Tiers.cpp
-  uint32_t unitIndex(const Unit &unit);
+  uint32_t unitIndex(Unit &unit);
   /// Makes what the function needs, and sends its callers or its loop to it.
   void attach(CompiledFunction function, Code &code);
 
@@ -126,6 +129,7 @@ private:
   /// `loop` is null for the whole function. False if that cannot be done now.
   bool optimize(Code &code, const Frame *loop);
   void installOptimized(const std::shared_ptr<JitTask> &task);
+  void attachOptimized(const std::shared_ptr<JitTask> &task);
   void retire(CompiledFunction function);
 
   // HeldValues.cpp
@@ -133,14 +137,16 @@ private:
   std::set<const CodeModule *> runningModules();
 
   // Freeing.cpp
-  /// Frees the retired code that is no longer running.
-  void freeRetired();
+  /// Frees the retired code that is no longer running, if there are `batchSize` modules of it.
+  void freeRetired(size_t batchSize);
 
   // Report.cpp
   static void trace(const char *event, CodePosition position, const std::string &detail);
 
   Runtime &rt;
+  /// By Unit::tierIndex, less 1. The places of freed ones are null.
   std::vector<Unit *> units;
+  std::vector<uint32_t> freeUnitIndices;
   CodeModule *built = nullptr;
   /// The built functions, by unit and function.
   std::multimap<std::pair<uint32_t, uint32_t>, uint32_t> builtBySource;
@@ -152,6 +158,9 @@ private:
   std::map<const CodeModule *, std::shared_ptr<JitTask>> installed;
   std::vector<CodeModule *> retired;
   std::vector<std::shared_ptr<JitTask>> compiling;
+  std::vector<const Code *> warming;
+  /// Profiles are being read, so the functions that they name must not die.
+  bool isReadingProfiles = false;
   /// By code that was installed since the last collection.
   std::vector<Value> newlyHeldValues;
   uint64_t freedModules = 0;

@@ -33,19 +33,24 @@ void Tiers::warmUp(Code &code) {
     if (code.record->code.count <= kMaxBaselineSize)
       *result = BaselineCode::compile(code);
   };
+  warming.push_back(&code);
   compileThread.submit(
       {compile, [this, result, &code] { installBaseline(code, std::move(*result)); }},
       CompileThread::Length::Quick);
 }
 
 void Tiers::installBaseline(Code &code, std::unique_ptr<BaselineCode> baseline) {
-  if (rt.options.traceOpt)
-    trace("baseline", {&code, kNone}, baseline != nullptr ? "compiled" : "could not be compiled");
+  std::erase(warming, &code);
+  if (rt.options.traceOpt) trace("baseline", {&code, kNone}, baseline != nullptr ? "compiled" : "could not be compiled");
   if (code.entry == enterCounting)
     code.entry = baseline != nullptr ? baseline->entry() : interpret;
   if (baseline == nullptr)
     return;
   clearAccessCaches(code);
+  // Code and profile take about this much for each byte of bytecode.
+  constexpr size_t kGrowth = 24;
+  if (code.unit->keeper != nullptr)
+    rt.heap.noteExternalAllocation(sizeof(BaselineCode) + kGrowth * code.record->code.count);
   stateOf(code).baseline = std::move(baseline);
   stateOf(code).dueAt = rt.options.jitThreshold;
 }

@@ -30,12 +30,13 @@ BlockSpace::BlockSpace(size_t maxBytes) : maxUsedBlocks(maxBytes / kBlockSize) {
   for (reservedBytes = std::min(maxBytes * 2, heapAddressSpace());; reservedBytes /= 2) {
     reservedBytes = (reservedBytes + kHugePageSize - 1) & ~(kHugePageSize - 1);
     size_t bitBytes = reservedBytes / 64 + kBlockSize;
-    size_t tableBytes = 2 * bitBytes + reservedBytes / kBlockSize * sizeof(Block);
+    size_t tableBytes = 3 * bitBytes + reservedBytes / kBlockSize * sizeof(Block);
     if (void *memory = reserve(kHugePageSize + reservedBytes + tableBytes)) {
       base = (reinterpret_cast<uintptr_t>(memory) + kHugePageSize - 1) & ~(kHugePageSize - 1);
-      marks = reinterpret_cast<uint64_t *>(base + reservedBytes);
-      cards = reinterpret_cast<uint64_t *>(base + reservedBytes + bitBytes);
-      blocks = reinterpret_cast<Block *>(base + reservedBytes + 2 * bitBytes);
+      ages = reinterpret_cast<uint64_t *>(base + reservedBytes);
+      marks = reinterpret_cast<uint64_t *>(base + reservedBytes + bitBytes);
+      cards = reinterpret_cast<uint64_t *>(base + reservedBytes + 2 * bitBytes);
+      blocks = reinterpret_cast<Block *>(base + reservedBytes + 3 * bitBytes);
       return;
     }
     if (reservedBytes <= kHugePageSize)
@@ -43,32 +44,28 @@ BlockSpace::BlockSpace(size_t maxBytes) : maxUsedBlocks(maxBytes / kBlockSize) {
   }
 }
 
-char *BlockSpace::nextMarked(char *from, char *end) const {
+char *BlockSpace::nextOld(char *from, char *end) const {
   size_t word = (reinterpret_cast<uintptr_t>(from) - base) / 8;
   size_t last = (reinterpret_cast<uintptr_t>(end) - 1 - base) / kBytesPerBitWord;
   size_t i = word / 64;
-  uint64_t bits = marks[i] & (~uint64_t{0} << (word % 64));
+  uint64_t bits = ages[i] & (~uint64_t{0} << (word % 64));
   while (bits == 0) {
     if (++i > last)
       return end;
-    bits = marks[i];
+    bits = ages[i];
   }
   return reinterpret_cast<char *>(base + (i * 64 + std::countr_zero(bits)) * 8);
 }
 
-uint32_t BlockSpace::countMarks(BlockIndex index) const {
+uint32_t BlockSpace::countOld(BlockIndex index) const {
   uint32_t count = 0;
-  for (uint64_t bits : std::span(marks + index * kBitWordsPerBlock, kBitWordsPerBlock))
+  for (uint64_t bits : std::span(ages + index * kBitWordsPerBlock, kBitWordsPerBlock))
     count += std::popcount(bits);
   return count;
 }
 
-void BlockSpace::clearMarks() {
-  for (BlockIndex index = 0; index < frontier; ++index) {
-    Block::Use use = blocks[index].use;
-    if (use == Block::Use::Small || use == Block::Use::LargeHead)
-      std::fill_n(marks + index * kBitWordsPerBlock, kBitWordsPerBlock, 0);
-  }
+void BlockSpace::clearMarks(BlockIndex index) {
+  std::fill_n(marks + index * kBitWordsPerBlock, kBitWordsPerBlock, 0);
 }
 
 BlockIndex BlockSpace::findBlock(BlockIndex from, bool isFree) const {
@@ -131,13 +128,14 @@ void BlockSpace::giveBack(BlockIndex first, size_t count) {
   searchStarts.fill(0);
 }
 
-void BlockSpace::trim(size_t keptBytes) {
+bool BlockSpace::trim(size_t keptBytes, size_t maxBytes) {
   // Short runs would split huge pages and save little.
   constexpr BlockIndex kMinRun = 16;
   auto isSpare = [&](BlockIndex index) {
     return blocks[index].use == Block::Use::Free && blocks[index].isDirty;
   };
-  size_t kept = keptBytes / kBlockSize;
+  size_t wanted = keptBytes / kBlockSize;
+  size_t kept = std::max(wanted, dirtyFreeBlocks - std::min(dirtyFreeBlocks, maxBytes / kBlockSize));
   for (BlockIndex end = frontier; end > 0 && dirtyFreeBlocks >= kept + kMinRun;) {
     BlockIndex first = end;
     while (first > 0 && isSpare(first - 1) && end - first < dirtyFreeBlocks - kept)
@@ -150,6 +148,7 @@ void BlockSpace::trim(size_t keptBytes) {
     }
     end = first < end ? first : end - 1;
   }
+  return kept > wanted && dirtyFreeBlocks < kept + kMinRun;
 }
 
 } // namespace kiln

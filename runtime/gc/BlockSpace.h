@@ -1,7 +1,7 @@
 //===- BlockSpace.h - The heap's address range, in blocks -----------------===//
 //
 // One reservation holds every cell. A block has cells of one size, or is part of one large
-// cell. Mark bits and cards lie in side tables, with one bit for each word of the heap.
+// cell. Age bits, mark bits and cards lie in side tables, with one bit for each word.
 //
 //===----------------------------------------------------------------------===//
 #pragma once
@@ -37,6 +37,8 @@ struct Block {
   bool isFresh;
   /// It may be resident, and hold other bytes than zeros.
   bool isDirty;
+  /// It differs from the collector's until the block is swept.
+  bool sweepParity;
 };
 
 class BlockSpace {
@@ -60,28 +62,31 @@ public:
     return start(block.use == Block::Use::LargeHead ? index : block.head);
   }
 
-  bool isMarked(const char *cell) const {
+  bool isOld(const void *cell) const {
     size_t word = (reinterpret_cast<uintptr_t>(cell) - base) / 8;
-    return ((marks[word / 64] >> (word % 64)) & 1) != 0;
+    return ((ages[word / 64] >> (word % 64)) & 1) != 0;
   }
-  /// The first marked cell in [from, end), or `end`. Both are in one block.
-  char *nextMarked(char *from, char *end) const;
-  uint32_t countMarks(BlockIndex index) const;
-  void clearMarks();
+  /// The first old cell in [from, end), or `end`. Both are in one block.
+  char *nextOld(char *from, char *end) const;
+  uint32_t countOld(BlockIndex index) const;
+  void clearMarks(BlockIndex index);
 
   void setLimit(size_t maxBytes) { maxUsedBlocks = maxBytes / kBlockSize; }
   bool hasRoomFor(size_t bytes) const { return usedBlocks + bytes / kBlockSize <= maxUsedBlocks; }
   /// Takes the lowest `count` adjacent free blocks; kNoBlock if the heap may not grow so far.
   BlockIndex take(size_t count, bool zeroed);
   void giveBack(BlockIndex first, size_t count);
-  /// Returns the memory of free blocks to the system, but for `keptBytes` of it.
-  void trim(size_t keptBytes);
+  /// Returns the memory of free blocks to the system, but for `keptBytes` of it. Gives whether it
+  /// stopped early, at `maxBytes`.
+  bool trim(size_t keptBytes, size_t maxBytes);
 
   uintptr_t base;
   size_t reservedBytes;
-  /// It has a spare word at its end.
+  /// The cells that have survived a collection, and those that the full one under way has reached.
+  /// Each has a spare word at its end.
+  uint64_t *ages;
   uint64_t *marks;
-  /// A card is one word: which of 64 slots of a large cell were given a young cell.
+  /// A card is one word: which of 64 slots of a large cell the barrier reported.
   uint64_t *cards;
   Block *blocks;
   /// No block from here on has been used.

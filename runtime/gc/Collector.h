@@ -1,14 +1,20 @@
-//===- Collector.h - The generational mark-and-sweep collector ------------===//
+//===- Collector.h - The generational, incremental collector --------------===//
 //
-// Mark bits are sticky: a marked cell is old. A young collection marks from the roots and
-// from the old cells that the barrier reported; a full one clears the marks first. Sweeping
-// is lazy, and reads only marks: the allocator bumps through the gaps between them.
+// Every pause starts with a young collection, which marks the age bits of what the roots
+// and the old cells that the barrier reported can reach. All cells are then old.
+//
+// A full collection spreads over such pauses, in a second set of bits. While it marks,
+// the barrier reports stores of old cells too, and their owners are traced again. It ends
+// in a pause where the roots lead to nothing new; its marks then become the age bits.
+//
+// Sweeping is lazy, and reads only age bits: the allocator bumps through the gaps.
 //
 //===----------------------------------------------------------------------===//
 #pragma once
 
 #include "runtime/gc/BlockSpace.h"
 #include "runtime/gc/Heap.h"
+#include "runtime/gc/Pacer.h"
 #include "runtime/gc/Tracer.h"
 
 namespace kiln {
@@ -17,23 +23,30 @@ class Collector {
 public:
   Collector(Runtime &rt, const RuntimeOptions &options);
 
+  // Allocation.cpp
   /// Gives the allocator of `sizeClass` a new run, and returns its first cell.
   void *refill(uint32_t sizeClass);
   /// Null if the heap cannot hold it.
   void *allocateLarge(size_t bytes, bool zeroed);
+
+  // Collector.cpp
   void remember(Cell *owner, const void *slot);
+  /// A full one is done in this pause, and keeps nothing that was garbage before it.
   void collect(CollectionKind kind);
-  void noteExternalAllocation(size_t bytes);
   bool contains(const Cell *cell) const {
     return space.contains(reinterpret_cast<uintptr_t>(cell));
   }
 
+  Pacer pacer;
   std::vector<std::span<const Value>> rootRanges;
   WeakCellList permanentCells;
   WeakCellList finalizableCells;
   std::vector<WeakCellList *> weakLists;
 
 private:
+  enum class Phase : uint8_t { Idle, Marking, Sweeping, Trimming };
+  using Clock = std::chrono::steady_clock;
+
   struct SizeClassState {
     /// The part of the current block that has not been searched for runs.
     char *next = nullptr;
@@ -41,51 +54,61 @@ private:
     std::vector<BlockIndex> partlyFreeBlocks;
   };
 
+  // Allocation.cpp
   void openBlock(uint32_t sizeClass);
   BlockIndex takeBlocks(size_t count, bool zeroed);
   void collectIfDue(size_t upcomingBytes);
 
+  // Collector.cpp
   /// The allocated cell that holds `address`, or null.
   Cell *findCell(uintptr_t address) const;
   void scanStack();
-  void markRoots();
+  void collectYoung();
   void markRemembered();
-  void sweepList(WeakCellList &list, bool finalizes);
-  void sweepBlocks();
-  void sweepBlock(BlockIndex index);
+  void markRoots(Tracer &tracer);
+  void dropUnmarked(Tracer &tracer);
+
+  // FullCollection.cpp
+  /// Gives a word for what it did.
+  const char *advanceFullCollection(size_t youngWork);
+  void completeFullCollection();
+  void startMarking();
+  /// Gives whether marking is done.
+  bool markWithin(MarkingBudget budget);
+  void finishMarking();
+
+  // Sweeping.cpp
+  void sweepFreshBlocks();
+  void startSweeping();
+  /// Sweeps up to `count` more blocks of a full collection.
+  void sweepSome(size_t count);
+  void sweepBlock(BlockIndex index, bool isFull);
   void poisonDeadCells(BlockIndex index);
-  void planNextCollection(size_t survivedBytes);
-  size_t roomBytes() const {
-    return heapTargetBytes - std::min(heapTargetBytes, oldBytes + externalBytes);
-  }
+
+  // HeapVerifier.cpp
+  /// For --verify-heap: aborts unless `tracer` has marked all that the roots reach.
+  void verifyMarks(const Tracer &tracer);
 
   Runtime &rt;
   Heap &heap;
   BlockSpace space;
-  Tracer tracer;
+  Tracer youngTracer;
+  Tracer fullTracer;
   std::array<SizeClassState, kSizeClassCount> sizeClasses;
   std::vector<BlockIndex> freshBlocks;
   std::vector<Cell *> rememberedCells;
   std::vector<size_t> dirtyCards;
   std::vector<Cell *> stackCells;
-
-  bool isStressed;
-  bool knowsLimit = false;
-  size_t minNurseryBytes;
-  size_t maxNurseryBytes;
-  size_t wantedNurseryBytes;
-  /// A collection is due when `youngBytes` reaches this.
-  size_t nurseryBytes;
-  size_t youngBytes = 0;
-  /// The part of `youngBytes` that lies outside the heap.
-  size_t youngExternalBytes = 0;
-  /// It is a full one once the old generation has taken most of the headroom below the target.
-  size_t headroomBytes;
-  size_t heapTargetBytes;
-  size_t oldBytes = 0;
-  size_t externalBytes = 0;
   /// How much of the roots the last collection read.
   size_t rootBytes = 0;
+
+  Phase phase = Phase::Idle;
+  bool hasReadEphemerons = false;
+  /// Flips when sweeping starts, which makes every block unswept.
+  bool sweepParity = false;
+  BlockIndex nextToSweep = 0;
+  bool isStressed;
+  bool knowsLimit = false;
 };
 
 } // namespace kiln

@@ -57,7 +57,7 @@ void Heap::makePermanent(Cell *cell) {
 
 void Heap::addFinalizer(Cell *cell) { collector->finalizableCells.add(cell); }
 void Heap::addWeakList(WeakCellList *list) { collector->weakLists.push_back(list); }
-void Heap::noteExternalAllocation(size_t bytes) { collector->noteExternalAllocation(bytes); }
+void Heap::noteExternalAllocation(size_t bytes) { collector->pacer.noteExternalAllocation(bytes); }
 void Heap::collect(CollectionKind kind) { collector->collect(kind); }
 
 void exitOutOfMemory() {

@@ -107,7 +107,7 @@ struct Heap {
   void collect(CollectionKind kind);
 
   Allocator allocators[kSizeClassCount];
-  /// Storing a cell that has one of these gcState bits needs no barrier.
+  /// Storing a cell that has one of these gcState bits needs no barrier. None while marking.
   uint8_t settledMask;
   RootLink *rootLinks;
   HeapStats stats;

@@ -28,6 +28,8 @@ constexpr uint32_t sizeClassOf(size_t bytes) {
   return sizeClass;
 }
 
+constexpr size_t usableBytes(size_t cellSize) { return kBlockSize / cellSize * cellSize; }
+
 /// The room that a request for `bytes` gets.
 constexpr size_t allocationSizeOf(size_t bytes) {
   return bytes <= kMaxSmallSize ? kCellSizes[sizeClassOf(bytes)]

@@ -5,7 +5,9 @@
 #include "runtime/gc/BlockSpace.h"
 #include "runtime/object/Object.h"
 
+#include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 namespace kiln {
 
@@ -29,8 +31,9 @@ constexpr auto kTraceHooks = [] {
 void traceNothing(Tracer &, Cell *) {}
 void finalizeNothing(Cell *) {}
 
-Tracer::Tracer(Runtime &rt, BlockSpace &space)
-    : rt(rt), space(space), base(space.base), size(space.reservedBytes), marks(space.marks) {}
+Tracer::Tracer(Runtime &rt, BlockSpace &space, Purpose purpose, uint64_t *marks)
+    : rt(rt), space(space), base(space.base), size(space.reservedBytes), marks(marks),
+      purpose(purpose), defersLongRanges(purpose == Purpose::Full) {}
 
 void Tracer::keepContainer(const void *address) {
   auto bits = reinterpret_cast<uintptr_t>(address);
@@ -38,13 +41,52 @@ void Tracer::keepContainer(const void *address) {
     mark(reinterpret_cast<uintptr_t>(space.cellStart(bits)));
 }
 
-/// A young collection frees no shape, and treats the new ones as roots.
-void Tracer::visitShape(ShapeIndex shape) {
-  if (isFull && !rt.shapes.shapes[shape].isMarked)
-    rt.shapes.trace(*this, shape);
+void Tracer::visitShape(ShapeIndex index) {
+  // A young collection frees no shape, and treats the new ones as roots.
+  if (purpose == Purpose::Young)
+    return;
+  const Shape &shape = rt.shapes.shapes[index];
+  if (purpose == Purpose::Full) {
+    if (!shape.isMarked)
+      rt.shapes.trace(*this, index);
+    return;
+  }
+  if (index != 0 && (shape.layout == 0 || (purpose == Purpose::VerifyFull && !shape.isMarked)))
+    failVerification("a reachable shape is not marked");
+  visit(shape.prototype);
+}
+
+bool Tracer::deferLongRange(std::span<const Value> values) {
+  if (defersLongRanges && space.contains(reinterpret_cast<uintptr_t>(values.data()))) {
+    longRanges.push_back(values);
+    return true;
+  }
+  rereadBytes += values.size_bytes();
+  return false;
+}
+
+void Tracer::markPartOfRange() {
+  std::span<const Value> &range = longRanges.back();
+  std::span<const Value> part = range.first(std::min(range.size(), kLongRange));
+  range = range.subspan(part.size());
+  if (range.empty())
+    longRanges.pop_back();
+  // An array may have shrunk since, and the slots past its end may name cells that are gone.
+  for (Value value : part)
+    if (!isLive(value) && space.isOld(value.asCell()))
+      visit(value);
+  work += part.size() / 8;
+}
+
+void Tracer::traceAgain(Cell *cell) {
+  // Deferred, the ranges of a cell that changes between all pauses would pile up.
+  defersLongRanges = false;
+  traceCell(cell);
+  defersLongRanges = true;
 }
 
 void Tracer::visitEphemeron(Value key, Value value) {
+  rereadBytes += 2 * sizeof(Value);
   if (isLive(key)) {
     visit(value);
   } else if (!isLive(value)) {
@@ -82,7 +124,20 @@ void Tracer::traceCell(Cell *cell) {
   kTraceHooks[static_cast<size_t>(cell->kind())](*this, cell);
 }
 
-void Tracer::drain() {
+bool Tracer::drain(size_t maxWork) {
+  size_t workLimit = work + std::min(maxWork, SIZE_MAX - work);
+  while (work < workLimit) {
+    if (top != stack.data())
+      drainStack(workLimit);
+    else if (!longRanges.empty())
+      markPartOfRange();
+    else
+      return true;
+  }
+  return false;
+}
+
+void Tracer::drainStack(size_t workLimit) {
   constexpr uint64_t kSurvivor = uint64_t{gc_state::kOld | gc_state::kWatchStores}
                                  << Cell::kGcStateShift;
   // Cells pass through a short queue, which gives their prefetches time to land.
@@ -96,9 +151,12 @@ void Tracer::drain() {
   const uint64_t heapSize = size;
   uint64_t *const markWords = marks;
   markWords[heapSize / BlockSpace::kBytesPerBitWord] = 1;
+  const bool readsShapes = purpose != Purpose::Young;
+  const bool isVerifying = readsShapes && purpose != Purpose::Full;
+  const size_t maxCells = workLimit - work;
   Cell **next = top;
   for (;;) {
-    while (tail - head < kQueueSize && next != stack.data()) {
+    while (tail - head < kQueueSize && next != stack.data() && tail < maxCells) {
       Cell *cell = *--next;
       __builtin_prefetch(cell);
       __builtin_prefetch(reinterpret_cast<char *>(cell) + 32);
@@ -114,7 +172,7 @@ void Tracer::drain() {
     auto *object = static_cast<Object *>(cell);
     if (cell->kind() != CellKind::Object || object->storage || waiting ||
         stackEnd - next <= kMaxInlineCapacity ||
-        (isFull && !rt.shapes.shapes[object->shapeIndex()].isMarked)) {
+        (readsShapes && (isVerifying || !rt.shapes.shapes[object->shapeIndex()].isMarked))) {
       top = next;
       if (stackEnd - top <= kMaxInlineCapacity)
         growStack();
@@ -133,22 +191,30 @@ void Tracer::drain() {
     }
   }
   top = next;
+  work += head;
+}
+
+void Tracer::traceEphemerons() {
+  // A cell that changed during marking was listed each time that it was traced.
+  std::ranges::sort(weakCells, {}, &WeakCell::cell);
+  auto repeats = std::ranges::unique(weakCells, {}, &WeakCell::cell);
+  weakCells.erase(repeats.begin(), repeats.end());
+  for (const WeakCell &weak : weakCells)
+    if (weak.hooks->traceEphemerons)
+      weak.hooks->traceEphemerons(*this, weak.cell);
 }
 
 void Tracer::finish() {
-  drain();
-  for (bool hasMarked = true; hasMarked;) {
-    hasMarked = false;
-    // Tracing may append to the list.
-    for (size_t i = 0; i < weakCells.size(); ++i) {
-      if (auto *traceEphemerons = weakCells[i].hooks->traceEphemerons)
-        traceEphemerons(*this, weakCells[i].cell);
-      hasMarked |= top != stack.data();
-      drain();
-    }
-    delete waiting;
-    waiting = nullptr;
+  drain(SIZE_MAX);
+  // Values wait for their keys, so only the weak cells that turn up meanwhile need another look.
+  traceEphemerons();
+  size_t known = weakCells.size();
+  for (drain(SIZE_MAX); known < weakCells.size(); ++known) {
+    if (WeakCell weak = weakCells[known]; weak.hooks->traceEphemerons)
+      weak.hooks->traceEphemerons(*this, weak.cell);
+    drain(SIZE_MAX);
   }
+  delete std::exchange(waiting, nullptr);
   for (const WeakCell &weak : weakCells)
     weak.hooks->sweep(*this, weak.cell);
   weakCells.clear();

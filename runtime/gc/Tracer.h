@@ -13,7 +13,7 @@ struct WaitingEphemerons;
 
 /// For a cell with weak references. Stores into it still need Heap::writeBarrier, for keys too.
 struct WeakHooks {
-  /// Visits the values whose keys are live. Called until nothing more is marked. May be null.
+  /// Visits the values whose keys are live. May be null.
   void (*traceEphemerons)(Tracer &, Cell *);
   /// Forgets what is not live.
   void (*sweep)(Tracer &, Cell *);
@@ -21,7 +21,9 @@ struct WeakHooks {
 
 class Tracer {
 public:
-  Tracer(Runtime &rt, BlockSpace &space);
+  enum class Purpose : uint8_t { Young, Full, VerifyYoung, VerifyFull };
+
+  Tracer(Runtime &rt, BlockSpace &space, Purpose purpose, uint64_t *marks);
 
   /// Null and static cells are fine.
   void visit(const Cell *cell) { visit(Value(cell)); }
@@ -30,6 +32,8 @@ public:
       push(value.asCell());
   }
   void visit(std::span<const Value> values) {
+    if (values.size() > kLongRange && deferLongRange(values)) [[unlikely]]
+      return;
     for (Value value : values)
       visit(value);
   }
@@ -48,7 +52,7 @@ public:
     uint64_t offset = value.bits() - base;
     return offset >= size || ((marks[offset / 512] >> (offset / 8 % 64)) & 1) != 0;
   }
-  bool isFullCollection() const { return isFull; }
+  bool isFullCollection() const { return purpose == Purpose::Full; }
 
 private:
   friend class Collector;
@@ -56,6 +60,9 @@ private:
     Cell *cell;
     const WeakHooks *hooks;
   };
+
+  /// A range of more values is marked in parts.
+  static constexpr size_t kLongRange = 1024;
 
   /// One range test rejects every value that is not a heap cell.
   bool mark(uint64_t address) {
@@ -73,7 +80,14 @@ private:
   void growStack();
   void traceCell(Cell *cell);
   void releaseEphemerons(Cell *key);
-  void drain();
+  bool deferLongRange(std::span<const Value> values);
+  void markPartOfRange();
+  /// For a marked cell that has changed.
+  void traceAgain(Cell *cell);
+  /// Gives whether it ran out of cells before it did `maxWork`.
+  bool drain(size_t maxWork);
+  void drainStack(size_t workLimit);
+  void traceEphemerons();
   /// Marks all that is reachable, through ephemerons too, then sweeps the weak cells.
   void finish();
 
@@ -88,7 +102,16 @@ private:
   std::vector<WeakCell> weakCells;
   /// Null unless some value waits for its key.
   WaitingEphemerons *waiting = nullptr;
-  bool isFull = false;
+  /// Slots of marked cells that are still to be read.
+  std::vector<std::span<const Value>> longRanges;
+  /// One for each cell that has been traced, or for as long a time.
+  size_t work = 0;
+  /// In long ranges and weak tables.
+  size_t rereadBytes = 0;
+  Purpose purpose;
+  bool defersLongRanges;
 };
+
+[[noreturn]] void failVerification(const char *fault);
 
 } // namespace kiln

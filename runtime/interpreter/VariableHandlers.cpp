@@ -47,7 +47,7 @@ HANDLER(LoadString) {
 }
 
 HANDLER(LoadBigInt) {
-  FINISH(CHECK(bigIntFromLiteral(rt, unitOf(regs).string(op.digits).asString())));
+  FINISH(CHECK(bigIntFromLiteral(rt, unitOf(regs), unitOf(regs).string(op.digits).asString())));
 }
 
 HANDLER(LoadThis) { FINISH(frameOf(regs).thisValue); }

@@ -252,6 +252,9 @@ void traceScope(Tracer &tracer, Cell *cell) {
 
 void traceFunction(Tracer &tracer, Cell *cell) {
   auto *function = static_cast<Function *>(cell);
+  // A unit outlives young collections.
+  if (tracer.isFullCollection())
+    function->code->trace(tracer);
   tracer.visit(function->rareData);
   tracer.visit(std::span(function->captures(), function->code->captureCount));
 }

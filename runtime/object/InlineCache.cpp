@@ -132,6 +132,16 @@ void forgetCaches(Runtime &rt, std::span<const std::span<PropertyCache>> groups)
   std::ranges::for_each(rt.caches->dependents, prune);
 }
 
+void dropCachedAdditions(Runtime &rt) {
+  CacheState &state = *rt.caches;
+  for (uint32_t &epoch : state.epochs)
+    ++epoch;
+  if (state.filled)
+    for (PropertyCache *cache : *state.filled)
+      dropEntries(*cache,
+                  [](const CacheEntry &entry) { return entry.action >= CacheAction::AddInline; });
+}
+
 void sweepCaches(Runtime &rt) {
   CacheState &state = *rt.caches;
   for (uint32_t &epoch : state.epochs)

@@ -58,7 +58,7 @@ struct PropertyCache {
   uint32_t byteOffset;
   union {
     CacheEntry first;
-    /// For NewObject. Its shape is pinned.
+    /// For NewObject. The unit keeps its shape.
     struct {
       uint64_t header;
       uint32_t inlineCapacity;
@@ -80,6 +80,8 @@ void invalidateDependentCaches(Runtime &rt);
 void invalidateDependentCaches(Runtime &rt, PropertyKey key);
 /// Drops the entries of shapes and layouts that have been freed.
 void sweepCaches(Runtime &rt);
+/// Drops every entry that adds a property.
+void dropCachedAdditions(Runtime &rt);
 /// Empties a cache of a property access.
 void clearCache(PropertyCache &cache);
 /// Takes these caches off all lists, so that they can be freed.

@@ -188,6 +188,13 @@ Layout &ShapeTable::withProperty(Layout &from, PropertyKey key, Attributes attri
   return known ? *known : addChild(from, {key, attributes});
 }
 
+Layout &ShapeTable::plainLayout(std::span<const PropertyKey> keys, uint32_t inlineCapacity) {
+  Layout *layout = &ensureLayout(emptyObjectLayout(inlineCapacity));
+  for (PropertyKey key : keys)
+    layout = &withProperty(*layout, key, attribute::kPlain);
+  return *layout;
+}
+
 Layout &ShapeTable::withoutExtensions(Layout &from) {
   return from.isExtensible ? withProperty(from, kNoExtensions.key, kNoExtensions.attributes) : from;
 }
@@ -207,9 +214,11 @@ Layout &ShapeTable::withAttributes(Layout &from, std::span<const Attributes> att
 ShapeIndex ShapeTable::shapeFor(Runtime &rt, LayoutIndex layoutIndex, Object *prototype) {
   assert(!prototype || prototype->isPrototype());
   Layout &layout = ensureLayout(layoutIndex);
-  const Shape &last = shapes[layout.lastShape];
-  if (layout.lastShape != 0 && last.layout == layoutIndex && last.prototype == prototype)
+  Shape &last = shapes[layout.lastShape];
+  if (layout.lastShape != 0 && last.layout == layoutIndex && last.prototype == prototype) {
+    last.isNewlyUsed = isFollowing;
     return layout.lastShape;
+  }
 
   ShapeIndex &index = state->shapesByParts[shapeKey(layoutIndex, prototype)];
   if (index == 0) {
@@ -220,6 +229,7 @@ ShapeIndex ShapeTable::shapeFor(Runtime &rt, LayoutIndex layoutIndex, Object *pr
     // Only a full collection frees it, and the layout that is often new with it.
     rt.heap.noteExternalAllocation(sizeof(Shape) + sizeof(Layout));
   }
+  shapes[index].isNewlyUsed = isFollowing;
   return layout.lastShape = index;
 }
 
@@ -238,10 +248,14 @@ void ShapeTable::setEnumerableKeys(Layout &layout, ValueArray *keys) {
 void ShapeTable::traceRoots(Tracer &tracer) {
   if (tracer.isFullCollection()) {
     for (ShapeIndex index = 0; index < state->shapes.size(); ++index)
-      if (shapes[index].isPinned)
-        trace(tracer, index);
+      if (shapes[index].isPinned || shapes[index].isNewlyUsed)
+ trace(tracer, index);
     for (LayoutIndex index = 0; index < state->firstTransientLayout; ++index)
       traceLayout(tracer, layouts[index]);
+    // A layout may have got its keys after it was marked.
+    for (Layout *layout : state->layouts)
+      if (isFollowing && layout && layout->isMarked)
+        tracer.visit(layout->enumerableKeys);
   } else {
     for (ShapeIndex index : state->newShapes)
       tracer.visit(shapes[index].prototype);
@@ -279,8 +293,9 @@ bool ShapeTable::sweep() {
       state->freeShapes.push_back(index);
       shape = {};
     }
-    shape.isMarked = false;
+    shape.isMarked = shape.isNewlyUsed = false;
   }
+  isFollowing = false;
 
   // A dead layout is unlinked while its parent, which may be dead too, still exists.
   for (Layout *layout : state->layouts) {

@@ -98,6 +98,8 @@ struct Shape {
   LayoutIndex layout;
   bool isPinned;
   bool isMarked;
+  /// An object may have been given it while a full collection was marking.
+  bool isNewlyUsed;
 };
 
 class ShapeTable {
@@ -118,6 +120,8 @@ public:
   /// Null if the transition has not been made.
   Layout *findTransition(Layout &from, PropertyKey key, Attributes attributes);
   Layout &withProperty(Layout &from, PropertyKey key, Attributes attributes);
+  /// Of an ordinary object with just these plain properties.
+  Layout &plainLayout(std::span<const PropertyKey> keys, uint32_t inlineCapacity);
   Layout &withoutExtensions(Layout &from);
   /// The same keys in the same slots, with other attributes.
   Layout &withAttributes(Layout &from, std::span<const Attributes> attributes);
@@ -131,6 +135,8 @@ public:
 
   // For the collector.
   void traceRoots(Tracer &tracer);
+  /// Until the sweep, whatever shapeFor gives is a root.
+  void startFollowing() { isFollowing = true; }
   void trace(Tracer &tracer, ShapeIndex shape);
   /// After a full collection's marking. Returns whether it freed a shape.
   bool sweep();
@@ -147,6 +153,7 @@ private:
   void traceLayout(Tracer &tracer, Layout *layout);
 
   State *state;
+  bool isFollowing;
 };
 
 } // namespace kiln

@@ -155,10 +155,7 @@ uint64_t pinnedHeaderFor(Runtime &rt, Object *prototype, std::span<const Propert
                          uint32_t inlineCapacity) {
   if (prototype)
     prototype->becomePrototype(rt);
-  Layout *layout = &rt.shapes.ensureLayout(emptyObjectLayout(inlineCapacity));
-  for (PropertyKey key : keys)
-    layout = &rt.shapes.withProperty(*layout, key, attribute::kPlain);
-  return pinnedHeader(rt, CellKind::Object, layout->index, prototype);
+  return pinnedHeader(rt, CellKind::Object, rt.shapes.plainLayout(keys, inlineCapacity).index, prototype);
 }
 
 //===----------------------------------------------------------------------===//

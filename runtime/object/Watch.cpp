@@ -2,6 +2,7 @@
 
 #include "runtime/object/Watch.h"
 
+#include "runtime/gc/Tracer.h"
 #include "runtime/object/Array.h"
 #include "runtime/object/InlineCache.h"
 #include "runtime/vm/Tiering.h"
@@ -75,8 +76,7 @@ bool watchProperty(Runtime &rt, Object *object, PropertyKey key) {
     return false;
   object->materialize(rt);
   object->convertToDictionary(rt);
-  rt.heap.makePermanent(object);
-  rt.heap.makePermanent(key.encoded().asCell());
+  
   // A cached store to a global variable would bypass the watch.
   if (!isWatched(rt, object, key) && rt.realm->isIntrinsic(object, IntrinsicId::Global))
     invalidateDependentCaches(rt, key);
@@ -119,9 +119,11 @@ void noteUnusualArrays(Runtime &rt) {
 void armProtectors(Runtime &rt, IntrinsicId id, Object *object) {
   auto watch = [&](std::initializer_list<PropertyKey> keys,
                    std::initializer_list<Protector> protectors) {
-    for (PropertyKey key : keys)
+    for (PropertyKey key : keys) {
+      rt.heap.makePermanent(key.encoded().asCell());
       for (Protector protector : protectors)
         addWatch(rt, object, key, protector);
+    }
   };
   using P = Protectors;
   switch (id) {
@@ -173,6 +175,17 @@ bool isWatched(Runtime &rt, Object *object, PropertyKey key) {
 
 void fireWatch(Runtime &rt, Object *object, PropertyKey key) {
   fireRange(rt, object, key.encoded().bits(), key.encoded().bits());
+}
+
+/// Until then, a dead place's entries may pass to a new one at its address, which is only cautious.
+void sweepWatches(Runtime &rt, const Tracer &tracer) {
+  if (!rt.watches)
+    return;
+  auto isDead = [&](const auto &entry) {
+    return !tracer.isLive(entry.first.first) || !tracer.isLive(Value::fromBits(entry.first.second));
+  };
+  std::erase_if(rt.watches->watches, isDead);
+  std::erase_if(rt.watches->firings, isDead);
 }
 
 void fireAllWatches(Runtime &rt, Object *object) { fireRange(rt, object, 0, UINT64_MAX); }

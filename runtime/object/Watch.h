@@ -36,7 +36,7 @@ struct Protectors {
 
 /// From now on, the first write of another value to `key` of `object`, its addition, deletion or
 /// redefinition, or a change of the object's prototype calls Tiering::assumptionsBroken. `key` is
-/// not an index. The object becomes a dictionary and is never freed. Returns false if the
+/// not an index. The object becomes a dictionary. The caller keeps both alive. Returns false if the
 /// property cannot be watched: it keeps changing, a hook or an array's length stands behind it, or
 /// the object is an ordinary one whose layout compiled code may have checked.
 bool watchProperty(Runtime &rt, Object *object, PropertyKey key);
@@ -54,5 +54,7 @@ void armProtectors(Runtime &rt, IntrinsicId id, Object *object);
 bool isWatched(Runtime &rt, Object *object, PropertyKey key);
 void fireWatch(Runtime &rt, Object *object, PropertyKey key);
 void fireAllWatches(Runtime &rt, Object *object);
+/// After a full collection's marking.
+void sweepWatches(Runtime &rt, const Tracer &tracer);
 
 } // namespace kiln

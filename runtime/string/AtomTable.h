@@ -32,7 +32,7 @@ public:
   std::array<NumberString, 256> numberStrings{};
   /// The text of small integers, by value. It grows on demand, and has gaps. gc-safe: permanent.
   std::vector<String *> smallIntegerStrings;
-  /// The values of BigInt literals, by the atoms of their digits. gc-safe: both are permanent.
+  /// The values of BigInt literals, by the atoms of their digits. gc-safe: swept.
   std::unordered_map<String *, BigInt *> bigIntLiterals;
 
 private:

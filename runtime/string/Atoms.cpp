@@ -5,6 +5,7 @@
 #include "frontend/source/Hash.h"
 #include "runtime/gc/Tracer.h"
 #include "runtime/string/AtomTable.h"
+#include "runtime/value/BigInt.h"
 #include "runtime/value/NumberConversion.h"
 #include "runtime/vm/Runtime.h"
 
@@ -156,6 +157,7 @@ void AtomTable::erase(String *atom) {
 void AtomTable::sweep(const Tracer &tracer) {
   numberStrings.fill({});
   if (tracer.isFullCollection()) {
+    std::erase_if(bigIntLiterals, [&](auto literal) { return !tracer.isLive(literal.second) || !tracer.isLive(literal.first); });
     youngAtoms.clear();
     for (Slot slot : slots)
       if (!tracer.isLive(slot.atom))

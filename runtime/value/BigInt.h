@@ -9,6 +9,8 @@
 
 namespace kiln {
 
+struct Unit;
+
 /// Sign and magnitude, in libtommath's 60-bit digits, so that it reads them in place. The digit
 /// count is in the header's layout bytes, and the sign in its shape bytes.
 struct BigInt : Cell {
@@ -45,7 +47,7 @@ Result<String *> bigIntToString(Runtime &rt, Value bigInt);
 Result<Value> truncateBigInt(Runtime &rt, BigInt *value, uint64_t bitCount, bool isSigned);
 
 /// The LoadBigInt instruction.
-Result<Value> bigIntFromLiteral(Runtime &rt, String *digits);
+Result<Value> bigIntFromLiteral(Runtime &rt, const Unit &unit, String *digits);
 /// An arithmetic or bitwise operator on numeric values, at least one of them a BigInt. `rhs` is
 /// undefined for a unary one.
 Result<Value> bigIntOperation(Runtime &rt, Opcode opcode, Value lhs, Value rhs);

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/string/AtomTable.h"
+#include "runtime/vm/Code.h"
 #include "runtime/value/BigIntDigits.h"
 #include "runtime/value/NumberConversion.h"
 #include "runtime/vm/Errors.h"
@@ -138,15 +139,15 @@ Result<String *> bigIntToString(Runtime &rt, Value bigInt) {
   return bigInt.as<BigInt>()->toString(rt);
 }
 
-Result<Value> bigIntFromLiteral(Runtime &rt, String *digits) {
-  BigInt *&value = rt.atoms->bigIntLiterals[digits];
-  if (value)
-    return value;
-  value = BigInt::parse(rt, digits);
+Result<Value> bigIntFromLiteral(Runtime &rt, const Unit &unit, String *digits) {
+  auto &literals = rt.atoms->bigIntLiterals;
+  if (auto known = literals.find(digits); known != literals.end())
+    return known->second;
+  BigInt *value = BigInt::parse(rt, digits);
   if (!value)
     return throwRangeError(rt, "Maximum BigInt size exceeded");
-  rt.heap.makePermanent(value);
-  return value;
+  unit.keep(value);
+  return literals[digits] = value;
 }
 
 } // namespace kiln

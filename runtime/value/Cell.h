@@ -47,7 +47,7 @@ constexpr bool isCallableKind(CellKind kind) {
 /// The bits of byte 4. A new cell has none.
 namespace gc_state {
 enum : uint8_t {
-  /// Storing a young cell into this one must be reported.
+  /// Storing a cell that is not settled into this one must be reported.
   kWatchStores = 1,
   /// It has survived a collection, or is static.
   kOld = 2,

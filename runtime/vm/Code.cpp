@@ -133,13 +133,23 @@ Code &Unit::initializeCode(uint32_t index) {
 Value Unit::materializeString(uint32_t index) {
   Runtime &rt = *runtime;
   const StringRecord &record = image.string(index);
-  String *atom = record.isTwoByte ? atomizeStatic(rt, image.utf16(record))
-                                  : atomizeStatic(rt, image.latin1(record));
-  if (!record.isPrivateName)
-    return strings[index] = atom;
-  Symbol *name = Symbol::create(rt, atom, Symbol::kPrivate);
-  rt.heap.makePermanent(name);
-  return strings[index] = name;
+  // A static atom uses the image's characters, so it must not outlive the unit.
+  String *atom = keeper ? atomize(rt, record.isTwoByte ? String::fromUtf16(rt, image.utf16(record))
+                                                       : String::fromLatin1(rt, image.latin1(record)))
+                 : record.isTwoByte ? atomizeStatic(rt, image.utf16(record))
+                                    : atomizeStatic(rt, image.latin1(record));
+  Value value = record.isPrivateName ? Value(Symbol::create(rt, atom, Symbol::kPrivate)) : atom;
+  if (keeper)
+    rt.heap.writeBarrier(keeper, nullptr, value);
+  else if (record.isPrivateName)
+    rt.heap.makePermanent(value.asCell());
+  return strings[index] = value;
+}
+
+uint64_t Unit::keptHeader(CellKind kind, LayoutIndex layout, Object *prototype) const {
+  ShapeIndex shape = runtime->shapes.shapeFor(*runtime, layout, prototype);
+  keepShape(shape);
+  return Cell::makeHeader(kind, layout, shape);
 }
 
 } // namespace kiln

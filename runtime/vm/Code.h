@@ -31,7 +31,7 @@ enum class ConstructKind : uint8_t {
 
 inline constexpr auto kNoBuiltin = static_cast<BuiltinId>(UINT16_MAX);
 
-/// What the closures of one function share. It is never freed.
+/// What the closures of one function share. It lives as long as its unit; a native's for good.
 struct Code {
   bool isInitialized() const { return entry != nullptr; }
   bool isNative() const { return record == nullptr; }
@@ -41,6 +41,8 @@ struct Code {
   PropertyCache *allocateCaches();
   /// Sets the inline capacity of the objects of the NewObject at `offset`, before it first runs.
   void setLiteralCapacity(uint32_t offset, uint32_t inlineCapacity);
+  /// For the trace hook of a cell that names it.
+  void trace(Tracer &tracer) const;
 
   Entry entry;
   /// The header of a new closure. Its shape is pinned.
@@ -97,7 +99,7 @@ struct UnitArrays {
   Value *variables = nullptr;
 };
 
-/// An image and its run-time state. It is never freed.
+/// An image and its run-time state. Only one that has a keeper is ever freed.
 struct Unit {
   static Unit &create(Runtime &rt, Image image, UnitArrays arrays = {});
 
@@ -111,6 +113,12 @@ struct Unit {
   /// For a string that is not an array index.
   PropertyKey key(uint32_t index) { return PropertyKey::fromName(string(index)); }
   bool isBuiltins() const { return image.header().sourceKind == SourceKind::Builtins; }
+
+  /// These keep something alive for as long as the unit.
+  void keep(Cell *cell) const;
+  void keepShape(ShapeIndex shape) const;
+  /// A header whose shape is kept. `prototype` is as for ShapeTable::shapeFor.
+  uint64_t keptHeader(CellKind kind, LayoutIndex layout, Object *prototype) const;
 
   Code &initializeCode(uint32_t index);
   Value materializeString(uint32_t index);
@@ -128,8 +136,10 @@ struct Unit {
   Unit *host;
   /// Null unless it is an ES module.
   Module *module;
+  /// Null unless it is evaluated text. See EvalUnits.h.
+  Cell *keeper;
   /// For Tiering to use as it likes.
-  void *tierData;
+  uint32_t tierIndex;
 };
 
 } // namespace kiln

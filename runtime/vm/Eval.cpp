@@ -4,25 +4,11 @@
 
 #include "frontend/Compile.h"
 #include "frontend/source/Unicode.h"
+#include "runtime/vm/EvalUnits.h"
 #include "runtime/vm/Operations.h"
 #include "runtime/vm/StackTrace.h"
 
-#include <map>
-
 namespace kiln {
-
-/// Units are never freed, so text that is evaluated again reuses its unit.
-struct EvalCache {
-  struct Key {
-    /// The caller of a direct eval; else the realm.
-    const void *owner;
-    uint32_t environment;
-    std::string source;
-    auto operator<=>(const Key &) const = default;
-  };
-  std::map<Key, Unit *> units;
-};
-
 namespace {
 
 constexpr std::string_view kEvalFileName = "<anonymous>";
@@ -48,28 +34,33 @@ std::string sourceTextOf(Runtime &rt, String *string) {
 
 CompileOptions optionsFor(Runtime &rt) { return {.stackLimit = rt.stackLimit}; }
 
-Result<Unit *> adopt(Runtime &rt, CompileResult result) {
+/// `caller` is that of a direct eval, and otherwise null.
+template <typename Compile>
+Result<Unit *> findOrCompile(Runtime &rt, EvalKey key, Unit *caller, Compile compileSource) {
+  if (!rt.evalUnits)
+    rt.evalUnits = new EvalUnits;
+  if (Unit *known = rt.evalUnits->find(key))
+    return known;
+  CompileResult result = compileSource(key.source);
   if (!result.ok())
     return throwError(rt, result.error->errorType(), String::fromUtf8(rt, result.error->message));
-  auto *buffer = new ImageBuffer(std::move(result.buffer));
-  return &Unit::create(rt, buffer->image());
-}
-
-template <typename Compile>
-Result<Unit *> findOrCompile(Runtime &rt, EvalCache::Key key, Compile compileSource) {
-  if (!rt.evalCache)
-    rt.evalCache = new EvalCache;
-  if (auto found = rt.evalCache->units.find(key); found != rt.evalCache->units.end())
-    return found->second;
-  Unit *unit = TRY(adopt(rt, compileSource(key.source)));
+  Unit &unit = rt.evalUnits->create(rt, std::move(result.buffer));
+  if (caller) {
+    unit.host = caller->host;
+    if (caller->keeper)
+      unit.keep(caller->keeper);
+  }
   // Each evaluation has template objects of its own.
   if (key.source.find('`') == std::string::npos)
-    rt.evalCache->units.emplace(std::move(key), unit);
-  return unit;
+    rt.evalUnits->remember(std::move(key), unit);
+  return &unit;
 }
 
 Result<Value> runTopLevel(Runtime &rt, Unit &unit, const Value *scopes = nullptr) {
-  return call(rt, Function::create(rt, unit.code(0), scopes), rt.realm->globalObject());
+  Cell *keeper = unit.keeper;
+  Function *topLevel = Function::create(rt, unit.code(0), scopes);
+  keepAlive(keeper);
+  return call(rt, topLevel, rt.realm->globalObject());
 }
 
 } // namespace
@@ -81,7 +72,7 @@ Result<Unit *> compileUnit(Runtime &rt, std::string_view source, std::string_vie
 
 Result<Unit *> adoptCompiledFile(Runtime &rt, CompileResult result) {
   if (result.ok())
-    return adopt(rt, std::move(result));
+    return &Unit::create(rt, (new ImageBuffer(std::move(result.buffer)))->image());
   const Diagnostic &error = *result.error;
   std::string origin =
       error.fileName + ":" + std::to_string(error.position.line) + "\n" + error.excerpt;
@@ -97,12 +88,10 @@ Result<Value> callEval(Runtime &rt, Code &code, Value callee, Value receiver, Va
   Value source = array.as<Array>()->elementOrEmpty(0);
   if (!source.isString())
     return source.isEmpty() ? Value::undefined() : source;
-  Unit *unit = TRY(findOrCompile(rt, {code.unit, environment, sourceTextOf(rt, source.asString())},
-                                 [&](std::string_view text) {
-                                   return compileDirectEval(text, kEvalFileName, code.unit->image,
+  Unit *unit = TRY(findOrCompile(rt, {code.unit, environment, sourceTextOf(rt, source.asString())}, code.unit, [&](std::string_view text) { return compileDirectEval(text, kEvalFileName, code.unit->image,
                                                             environment, optionsFor(rt));
                                  }));
-  unit->host = code.unit->host;
+  
   assert(unit->code(0).captureCount <= scopeCount);
   return runTopLevel(rt, *unit, scopes);
 }
@@ -111,7 +100,7 @@ Result<Value> indirectEval(Runtime &rt, Value source) {
   if (!source.isString())
     return source;
   Unit *unit = TRY(findOrCompile(
-      rt, {rt.realm, kNone, sourceTextOf(rt, source.asString())}, [&](std::string_view text) {
+      rt, {rt.realm, kNone, sourceTextOf(rt, source.asString())}, nullptr, [&](std::string_view text) {
         return compile(text, kEvalFileName, SourceKind::Eval, optionsFor(rt));
       }));
   return runTopLevel(rt, *unit);
@@ -124,7 +113,7 @@ Result<Value> compileDynamicFunction(Runtime &rt, std::string_view keywords, Str
   // No encoded character has this byte.
   constexpr char kSeparator = '\xFF';
   std::string all = std::string(keywords) + kSeparator + parameterText + kSeparator + bodyText;
-  Unit *unit = TRY(findOrCompile(rt, {rt.realm, kFunctionText, std::move(all)}, [&](auto &) {
+  Unit *unit = TRY(findOrCompile(rt, {rt.realm, kFunctionText, std::move(all)}, nullptr, [&](auto &) {
     return compileFunction(keywords, parameterText, bodyText, kEvalFileName, optionsFor(rt));
   }));
   return runTopLevel(rt, *unit);

@@ -14,12 +14,15 @@ namespace {
   if (capacity == 0)
     capacity = names.empty() ? kDefaultInlineCapacity : names.size();
   capacity = std::min(capacity, kMaxInlineCapacity);
-  // gc-safe: a unit's strings are permanent.
+  // gc-safe: the unit keeps its strings.
   std::vector<PropertyKey> keys;
   for (uint32_t name : names.first(std::min<size_t>(names.size(), capacity)))
     keys.push_back(unit.key(name));
-  cache.literal = {pinnedHeaderFor(rt, rt.intrinsic(IntrinsicId::ObjectPrototype), keys, capacity),
-                   capacity};
+  Object *prototype = rt.intrinsic(IntrinsicId::ObjectPrototype);
+  prototype->becomePrototype(rt);
+  cache.literal = {
+      unit.keptHeader(CellKind::Object, rt.shapes.plainLayout(keys, capacity).index, prototype),
+      capacity};
 }
 
 /// Copies from an object that has only plain named properties. At the start of a literal, the copy
@@ -134,7 +137,7 @@ Object *getTemplate(Runtime &rt, Unit &unit, uint32_t strings, PropertyCache &ca
   cooked->defineDirect(rt, names::raw, raw, attribute::kNone);
   must(setIntegrityLevel(rt, raw, IntegrityLevel::Frozen));
   must(setIntegrityLevel(rt, cooked, IntegrityLevel::Frozen));
-  rt.heap.makePermanent(cooked);
+  unit.keep(cooked);
   return cache.templateObject = cooked;
 }
 

@@ -6,6 +6,7 @@
 #include "runtime/string/AtomTable.h"
 #include "runtime/vm/Code.h"
 #include "runtime/vm/Errors.h"
+#include "runtime/vm/EvalUnits.h"
 #include "runtime/vm/Tiering.h"
 
 #include <pthread.h>
@@ -80,15 +81,27 @@ Unit &Runtime::ensureBuiltinsUnit(const uint8_t *image) {
 void Runtime::traceRoots(Tracer &tracer) {
   tracer.visit(pendingException);
   shapes.traceRoots(tracer);
+  if (evalUnits)
+    evalUnits->traceRoots(*this, tracer);
   if (tiering)
     tiering->traceRoots(tracer);
+}
+
+void Runtime::followShapeChanges() {
+  shapes.startFollowing();
+  dropCachedAdditions(*this);
 }
 
 void Runtime::sweepWeakReferences(Tracer &tracer) {
   atoms->sweep(tracer);
   if (tiering)
     tiering->sweep(tracer);
-  if (tracer.isFullCollection() && shapes.sweep())
+  if (!tracer.isFullCollection())
+    return;
+  if (evalUnits)
+    evalUnits->sweep(*this, tracer);
+  sweepWatches(*this, tracer);
+  if (shapes.sweep())
     sweepCaches(*this);
 }
 

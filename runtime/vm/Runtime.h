@@ -10,10 +10,11 @@
 namespace kiln {
 
 class AtomTable;
+class EvalUnits;
 class Tiering;
 struct AgentState;
 struct CacheState;
-struct EvalCache;
+
 struct Frame;
 struct ModuleRegistry;
 struct NativeCode;
@@ -47,6 +48,9 @@ struct Runtime {
 
   // For the collector.
   void traceRoots(Tracer &tracer);
+  /// The program is about to run in the middle of marking. An object's shape changes with no
+  /// barrier, so from here on each new one must come through ShapeTable::shapeFor.
+  void followShapeChanges();
   void sweepWeakReferences(Tracer &tracer);
 
   Heap heap;
@@ -80,7 +84,7 @@ struct Runtime {
   CacheState *caches;
   // These three are null until needed.
   WatchTable *watches;
-  EvalCache *evalCache;
+  EvalUnits *evalUnits;
   ModuleRegistry *modules;
   /// Null until runtime/builtins/ needs it.
   AgentState *agent;

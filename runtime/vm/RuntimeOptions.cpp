@@ -21,6 +21,7 @@ constexpr Switch kSwitches[] = {
     {"--trace-deopt", &RuntimeOptions::traceDeopt},
     {"--stress-deopt", &RuntimeOptions::stressDeopt},
     {"--stress-gc", &RuntimeOptions::stressGc},
+    {"--verify-heap", &RuntimeOptions::verifyHeap},
     {"--stress-jit", &RuntimeOptions::stressJit},
     {"--verify-ir", &RuntimeOptions::verifyIr},
     {"--verify-types", &RuntimeOptions::verifyTypes},

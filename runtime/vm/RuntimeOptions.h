@@ -19,6 +19,7 @@ struct RuntimeOptions {
   bool traceDeopt = false;
   bool stressDeopt = false;
   bool stressGc = false;
+  bool verifyHeap = false;
   bool noJit = false;
   bool stressJit = false;
   /// The JIT checks its IR after each pass, and its code checks what the optimizer believes.

@@ -203,6 +203,8 @@ void traceStackTrace(Tracer &tracer, Cell *cell) {
   auto *trace = cell->as<StackTrace>();
   tracer.visit(trace->text);
   tracer.visit(trace->origin);
+  for (const CodePosition &position : trace->positions())
+    position.code->trace(tracer);
 }
 
 } // namespace kiln

@@ -4,6 +4,7 @@
 #include "runtime/value/Result.h"
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,7 @@ namespace kiln {
 
 struct Code;
 struct Frame;
+struct Unit;
 namespace regexp {
 class MatcherSource;
 } // namespace regexp
@@ -45,6 +47,8 @@ public:
   /// For the collector, before and after it marks.
   virtual void traceRoots(Tracer &tracer) {}
   virtual void sweep(Tracer &tracer) {}
+  /// These have died in an earlier collection, and are about to be freed.
+  virtual void forgetUnits(std::span<Unit *const> dead) {}
   /// The process is about to exit.
   virtual void finish() {}
   /// Where the function's next call starts, once all compilations under way have finished.

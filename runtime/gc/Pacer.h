@@ -1,0 +1,60 @@
+//===- Pacer.h - When to collect, and for how long ------------------------===//
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+
+namespace kiln {
+
+struct RuntimeOptions;
+
+/// How much marking one pause does: it goes on until it has done both.
+struct MarkingBudget {
+  /// As Tracer::work counts it.
+  size_t work;
+  std::chrono::nanoseconds time;
+};
+
+class Pacer {
+public:
+  explicit Pacer(const RuntimeOptions &options);
+
+  bool isYoungDue(size_t upcomingBytes) const { return youngBytes + upcomingBytes >= nurseryBytes; }
+  bool isFullDue() const;
+  /// For a pause whose young collection took `youngWork`.
+  MarkingBudget markingBudget(size_t youngWork) const;
+  /// The free memory that is worth keeping from the system.
+  size_t spareBytes() const { return headroomBytes + headroomBytes / 2; }
+
+  void noteExternalAllocation(size_t bytes);
+  /// `rereadBytes` is what the collection read though it did not survive it: roots and old cells.
+  void noteYoungCollection(size_t survivedBytes, size_t rereadBytes);
+  /// `oldBytes` is now just what a full collection kept.
+  void noteSweepingDone();
+  /// Ends a pause.
+  void planNursery(bool isMarking);
+
+  /// What has been allocated since the last pause, and the part of it outside the heap.
+  size_t youngBytes = 0;
+  size_t youngExternalBytes = 0;
+  size_t oldBytes = 0;
+  size_t nurseryBytes;
+
+private:
+  size_t roomBytes() const;
+  bool isHeapLarge() const;
+
+  bool isStressed;
+  size_t minNurseryBytes;
+  size_t maxNurseryBytes;
+  size_t wantedNurseryBytes;
+  size_t lastRereadBytes = 0;
+  /// After the last full collection.
+  size_t keptBytes = 0;
+  size_t headroomBytes;
+  size_t externalBytes = 0;
+  size_t pauses = 0;
+  size_t pausesSinceFull = 0;
+};
+
+} // namespace kiln
