@@ -54,29 +54,40 @@ void verifyInDebugBuild([[maybe_unused]] Image image) {
 #endif
 }
 
+/// A small source has little to skip, and a large tree is too much to keep. A deep one might not fit
+/// on the stack that is left when a function is first called.
+bool isWorthGrowing(const ParsedSource &parsed) {
+  size_t size = parsed.compilation.source.size();
+  return size >= 2048 && size <= (1 << 20) && parsed.program.functionCount > 2 &&
+         !parsed.compilation.isDeep;
+}
+
 /// Runs the stages. `parse` takes the Compilation and the Program.
 template <typename Parse>
 CompileResult run(std::string_view source, std::string_view fileName, SourceKind kind,
                   const CompileOptions &options, Parse &&parse) {
   bool isTooLarge = source.size() > kMaxSourceSize;
-  Compilation compilation(isTooLarge ? "" : source, kind, stackLimitOf(options));
+  auto parsed =
+      std::make_shared<ParsedSource>(isTooLarge ? "" : source, kind, stackLimitOf(options));
+  auto &[compilation, program] = *parsed;
   if (isTooLarge)
     compilation.fail(0, "The program is too large", {}, Diagnostic::Kind::Limit);
-  Program program;
   CompileResult result;
   parse(compilation, program);
   if (!compilation.failure)
     Resolver(compilation, program).resolveProgram();
   if (!compilation.failure && options.inspect)
     options.inspect(program);
-  if (!compilation.failure)
+  if (!compilation.failure && options.mayGrow && isWorthGrowing(*parsed))
+    result.growing = std::make_unique<GrowingImage>(parsed, fileName);
+  else if (!compilation.failure)
     result.buffer = generateImage(compilation, program, fileName);
 
   if (const auto &failure = compilation.failure)
     result.error = {failure->kind, failure->message, std::string(fileName),
                     lineColumnAt(source, failure->position),
                     sourceExcerpt(source, failure->position)};
-  else
+  else if (!result.growing)
     verifyInDebugBuild(result.image());
   return result;
 }
@@ -91,7 +102,7 @@ CompileResult compile(std::string_view source, std::string_view fileName, Source
 }
 
 SyntaxTree::SyntaxTree(Image image)
-    : compilation(image.source(), image.header().sourceKind, stackLimitOf({})) {
+    : ParsedSource(image.source(), image.header().sourceKind, stackLimitOf({})) {
   compilation.results = &results;
   Parser(compilation, program).parseProgram(permissionsOf(compilation.kind));
   if (!compilation.failure)

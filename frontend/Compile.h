@@ -1,7 +1,7 @@
 //===- Compile.h - From source text to a bytecode image -------------------===//
 #pragma once
 
-#include "frontend/bytecode/Image.h"
+#include "frontend/GrowingImage.h"
 #include "frontend/source/Diagnostic.h"
 
 #include <functional>
@@ -30,16 +30,20 @@ private:
 struct CompileResult {
   /// Empty when there is an error.
   ImageBuffer buffer;
+  /// If set, it has the image instead.
+  std::unique_ptr<GrowingImage> growing;
   std::optional<Diagnostic> error;
 
   bool ok() const { return !error; }
-  Image image() const { return buffer.image(); }
+  Image image() const { return growing ? growing->image() : buffer.image(); }
 };
 
 struct CompileOptions {
   /// The lowest stack address to use. By default, half of the process's stack limit below the
   /// caller.
   uintptr_t stackLimit = 0;
+  /// Allows a GrowingImage, where that saves time.
+  bool mayGrow = false;
   /// Is shown the tree of a valid program, with its names resolved.
   std::function<void(const syntax::Program &)> inspect;
 };

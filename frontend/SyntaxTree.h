@@ -1,4 +1,4 @@
-//===- SyntaxTree.h - The tree of an image, for tools ---------------------===//
+//===- SyntaxTree.h - A tree that outlives its compilation ----------------===//
 #pragma once
 
 #include "frontend/ast/Program.h"
@@ -6,12 +6,20 @@
 
 namespace kiln {
 
+namespace syntax {
+struct ParsedSource {
+  ParsedSource(std::string_view source, SourceKind kind, uintptr_t stackLimit)
+      : compilation(source, kind, stackLimit) {}
+
+  Compilation compilation;
+  Program program;
+};
+} // namespace syntax
+
 /// Parses the image's source again. Functions, registers and results are those of the image.
-struct SyntaxTree {
+struct SyntaxTree : syntax::ParsedSource {
   explicit SyntaxTree(Image image);
 
-  syntax::Compilation compilation;
-  syntax::Program program;
   std::vector<syntax::NodeResult> results;
 };
 

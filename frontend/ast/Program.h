@@ -24,6 +24,7 @@ struct ModuleEntry {
 
 struct Program {
   Function *topLevel = nullptr;
+  uint32_t functionCount = 0;
   /// For direct eval: stands for all the code around the call, and owns `outerScopes`.
   Function *caller = nullptr;
   /// Outermost first.

@@ -20,7 +20,11 @@ enum class JumpTable : uint32_t {};
 class Assembler {
 public:
   Assembler(ImageBuilder &image, uint32_t sourceStart)
-      : image(image), positions(sourceStart), position(sourceStart) {}
+      : image(image), positions(sourceStart), position(sourceStart) {
+    code.reserve(512);
+    labels.reserve(16);
+    patches.reserve(16);
+  }
 
   bool isReachable() const { return reachable; }
   uint32_t size() const { return code.size(); }

@@ -14,7 +14,7 @@ ImageBuffer generateImage(Compilation &compilation, Program &program, std::strin
     initializer->isStrict = true;
     image.setModuleInitializer(initializer);
   }
-  while (Function *function = image.nextFunction()) {
+  for (uint32_t index = 0; Function *function = image.functionAt(index); ++index) {
     Generator generator(compilation, program, image, function);
     if (function == initializer)
       generator.generateModuleInitializer();
@@ -29,7 +29,9 @@ ImageBuffer generateImage(Compilation &compilation, Program &program, std::strin
 Generator::Generator(Compilation &compilation, Program &program, ImageBuilder &image,
                      Function *function)
     : compilation(compilation), program(program), image(image), function(function),
-      code(image, function->position) {}
+      code(image, function->position) {
+  registers.reserve(32);
+}
 
 Reg Generator::newRegister(uint32_t flags) {
   if (registers.size() == kNoReg) {
@@ -245,28 +247,12 @@ void Generator::emitBody() {
 }
 
 void Generator::finish() {
-  auto isRequired = [](Node *parameter) {
-    return !parameter->is<Assign>() && !parameter->is<Spread>();
-  };
-  Name *name = function->name ? function->name : compilation.names.empty;
-  FunctionRecord record{};
-  record.name = image.string(name);
-  record.displayName = image.string(function->displayName ? function->displayName : name);
-  record.parent = function->parent ? function->parent->index : kNone;
-  record.sourceStart = function->position;
-  record.sourceEnd = function->end;
+  FunctionRecord record = image.outline(*function);
   record.registerCount = registerCount;
   record.parameterCount = parameterCount;
-  record.length =
-      std::ranges::find_if_not(function->parameters, isRequired) - function->parameters.begin();
-  record.captureCount = function->captures.size();
-  record.kind = function->functionKind;
-  record.isStrict = function->isStrict;
-  record.isGenerator = function->isGenerator;
-  record.isAsync = function->isAsync;
-  record.hasSimpleParameters = function->hasSimpleParameters;
   code.finish(record);
-  image.define(record);
+  // A growing image goes on after a failure, with this function left as it was.
+  image.define(*function, compilation.failure ? image.outline(*function) : record);
 }
 
 } // namespace kiln::syntax

@@ -4,10 +4,12 @@
 
 #include "frontend/source/Unicode.h"
 
+#include <bit>
+
 namespace kiln::syntax {
 
 ImageBuilder::ImageBuilder(Compilation &compilation, Program &program)
-    : compilation(compilation), program(program), bytes(sizeof(ImageHeader)) {
+    : compilation(compilation), program(program), bytes(sizeof(ImageHeader) + compilation.source.size()) {
   header.sourceKind = compilation.kind;
   header.module.initializer = kNone;
   for (Variable *each : program.unitVariables)
@@ -71,8 +73,46 @@ uint32_t ImageBuilder::function(Function *function) {
   return function->index;
 }
 
-Function *ImageBuilder::nextFunction() const {
-  return functionRecords.size() < functions.size() ? functions[functionRecords.size()] : nullptr;
+FunctionRecord ImageBuilder::outline(const Function &function) {
+  auto isRequired = [](Node *parameter) {
+    return !parameter->is<Assign>() && !parameter->is<Spread>();
+  };
+  Name *name = function.name ? function.name : compilation.names.empty;
+  FunctionRecord record{};
+  record.name = string(name);
+  record.displayName = string(function.displayName ? function.displayName : name);
+  record.parent = function.parent ? function.parent->index : kNone;
+  record.sourceStart = function.position;
+  record.sourceEnd = function.end;
+  record.length =
+      std::ranges::find_if_not(function.parameters, isRequired) - function.parameters.begin();
+  record.captureCount = function.captures.size();
+  record.kind = function.functionKind;
+  record.isStrict = function.isStrict;
+  record.isGenerator = function.isGenerator;
+  record.isAsync = function.isAsync;
+  record.hasSimpleParameters = function.hasSimpleParameters;
+  return record;
+}
+
+void ImageBuilder::define(const Function &function, const FunctionRecord &record) {
+  if (function.index == functionRecords.size())
+    functionRecords.push_back(record);
+  else
+    functionRecords[function.index] = record;
+}
+
+void ImageBuilder::reserve(size_t size) {
+  std::vector<uint8_t> larger(size + size / 2);
+  std::copy_n(bytes.data(), usedBytes, larger.data());
+  std::swap(bytes, larger);
+  if (earlierCopies)
+    earlierCopies->push_back(std::move(larger));
+}
+
+void ImageBuilder::describeNewVariables() {
+  while (variableRecords.size() < variables.size())
+    variableRecords.push_back(describe(*variables[variableRecords.size()]));
 }
 
 VariableRecord ImageBuilder::describe(const Variable &variable) {
@@ -123,11 +163,7 @@ void ImageBuilder::addModuleTables() {
 
 ImageBuffer ImageBuilder::finish(std::string_view fileName) {
   addModuleTables();
-  std::vector<VariableRecord> variableRecords;
-  variableRecords.reserve(variables.size());
-  for (const Variable *each : variables)
-    variableRecords.push_back(describe(*each));
-
+  describeNewVariables();
   header.variables = append<VariableRecord>(variableRecords);
   header.functions = append<FunctionRecord>(functionRecords);
   header.strings = append<StringRecord>(strings);
@@ -135,18 +171,52 @@ ImageBuffer ImageBuilder::finish(std::string_view fileName) {
   header.lists = append<ImageArray<uint32_t>>(lists);
   header.fileName = append<char>(fileName);
   const std::string &source = compilation.source;
-  size_t size = bytes.size() + source.size();
+  size_t size = usedBytes + source.size();
   if (size > UINT32_MAX) {
     compilation.fail(0, "The program is too large", {}, Diagnostic::Kind::Limit);
     return {};
   }
-  header.source = {static_cast<uint32_t>(bytes.size()), static_cast<uint32_t>(source.size())};
+  header.source = {static_cast<uint32_t>(usedBytes), static_cast<uint32_t>(source.size())};
   header.byteSize = size;
 
   ImageBuffer buffer(size);
-  std::ranges::copy(source, std::ranges::copy(bytes, buffer.data()).out);
+  std::ranges::copy(source, std::copy_n(bytes.data(), usedBytes, buffer.data()));
   std::memcpy(buffer.data(), &header, sizeof(header));
   return buffer;
+}
+
+void ImageBuilder::startGrowing(std::string_view fileName,
+                                std::vector<std::vector<uint8_t>> &copies) {
+  reserve(usedBytes + fileName.size() + compilation.source.size());
+  earlierCopies = &copies;
+  header.fileName = append<char>(fileName);
+  header.source = append<char>(compilation.source);
+}
+
+/// A table has room for a power of two of rows, and moves to the end when that is too little.
+template <typename T> void ImageBuilder::publishRows(ImageArray<T> &table, const std::vector<T> &rows) {
+  if (rows.size() > (table.count == 0 ? 0 : std::bit_ceil(table.count)))
+    table = {extend(std::bit_ceil(rows.size()) * sizeof(T), alignof(T)), 0};
+  std::ranges::copy(std::span(rows).subspan(table.count),
+                    reinterpret_cast<T *>(bytes.data() + table.offset) + table.count);
+  table.count = rows.size();
+}
+
+Image ImageBuilder::publish(uint32_t defined) {
+  while (functionRecords.size() < functions.size())
+    functionRecords.push_back(outline(*functions[functionRecords.size()]));
+  describeNewVariables();
+  publishRows(header.variables, variableRecords);
+  publishRows(header.functions, functionRecords);
+  publishRows(header.strings, strings);
+  publishRows(header.scopes, scopes);
+  publishRows(header.lists, lists);
+  if (defined != kNone)
+    reinterpret_cast<FunctionRecord *>(bytes.data() + header.functions.offset)[defined] =
+        functionRecords[defined];
+  header.byteSize = usedBytes;
+  std::memcpy(bytes.data(), &header, sizeof(header));
+  return Image(bytes.data());
 }
 
 } // namespace kiln::syntax

@@ -23,25 +23,43 @@ public:
 
   /// Numbers the function on first use, which queues it.
   uint32_t function(Function *function);
-  /// The next function to generate, or null.
-  Function *nextFunction() const;
-  /// Defines the function that nextFunction gave.
-  void define(const FunctionRecord &record) { functionRecords.push_back(record); }
+  /// Null past the last.
+  Function *functionAt(uint32_t index) const {
+    return index < functions.size() ? functions[index] : nullptr;
+  }
+  /// What is known of a function before it has code.
+  FunctionRecord outline(const Function &function);
+  void define(const Function &function, const FunctionRecord &record);
   void setModuleInitializer(Function *initializer) {
     header.module.initializer = function(initializer);
   }
 
   template <typename T> ImageArray<T> append(std::span<const T> items) {
-    bytes.resize((bytes.size() + alignof(T) - 1) / alignof(T) * alignof(T));
-    ImageArray<T> array{static_cast<uint32_t>(bytes.size()), static_cast<uint32_t>(items.size())};
-    const auto *first = reinterpret_cast<const uint8_t *>(items.data());
-    bytes.insert(bytes.end(), first, first + items.size_bytes());
+    ImageArray<T> array{extend(items.size_bytes(), alignof(T)), static_cast<uint32_t>(items.size())};
+    std::ranges::copy(std::as_bytes(items), reinterpret_cast<std::byte *>(bytes.data()) + array.offset);
     return array;
   }
 
   ImageBuffer finish(std::string_view fileName);
 
+  // In place of `finish`, for a GrowingImage. `copies` is given each buffer once it is left.
+  void startGrowing(std::string_view fileName, std::vector<std::vector<uint8_t>> &copies);
+  /// Brings the tables up to date. `defined` has just been given code, unless it is kNone.
+  Image publish(uint32_t defined);
+  void stopGrowing() { earlierCopies->push_back(std::move(bytes)); }
+
 private:
+  /// Gives the offset of the new bytes.
+  uint32_t extend(size_t size, size_t alignment) {
+    size_t offset = (usedBytes + alignment - 1) & -alignment;
+    if (offset + size > bytes.size()) [[unlikely]]
+      reserve(offset + size);
+    usedBytes = offset + size;
+    return offset;
+  }
+  void reserve(size_t size);
+  template <typename T> void publishRows(ImageArray<T> &table, const std::vector<T> &rows);
+  void describeNewVariables();
   uint32_t addString(std::string_view text, bool isPrivateName);
   VariableRecord describe(const Variable &variable);
   void addModuleTables();
@@ -51,11 +69,14 @@ private:
   ImageHeader header{};
   /// The image so far, but for the header's contents and the source.
   std::vector<uint8_t> bytes;
+  size_t usedBytes = sizeof(ImageHeader);
+  std::vector<std::vector<uint8_t>> *earlierCopies = nullptr;
   std::vector<Function *> functions;
   std::vector<FunctionRecord> functionRecords;
   std::vector<StringRecord> strings;
   std::vector<ScopeRecord> scopes;
   std::vector<Variable *> variables;
+  std::vector<VariableRecord> variableRecords;
   std::vector<ImageArray<uint32_t>> lists;
 };
 

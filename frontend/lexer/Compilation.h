@@ -30,7 +30,10 @@ public:
   };
 
   Compilation(std::string_view source, SourceKind kind, uintptr_t stackLimit)
-      : source(source), kind(kind), stackLimit(stackLimit) {}
+      : source(source), kind(kind), stackLimit(stackLimit),
+        shallowLimit(std::max(stackLimit, reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - kShallowBytes)) {}
+
+  void setStackLimit(uintptr_t limit) { stackLimit = shallowLimit = limit; }
 
   /// A `{}` in `message` stands for `detail`.
   [[gnu::cold, gnu::noinline]] void fail(uint32_t position, std::string_view message,
@@ -45,16 +48,24 @@ public:
 
   /// Every recursive walk asks this before it goes deeper.
   bool hasStackRoom(uint32_t position) {
-    if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) > stackLimit) [[likely]]
+    auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+    if (here > shallowLimit) [[likely]]
       return true;
-    fail(position, "Maximum call stack size exceeded", {}, Diagnostic::Kind::Limit);
-    return false;
+    isDeep = true;
+    if (here <= stackLimit)
+      fail(position, "Maximum call stack size exceeded", {}, Diagnostic::Kind::Limit);
+    return here > stackLimit;
   }
+
+  static constexpr size_t kShallowBytes = 32 << 10;
 
   /// The lexer relies on the null byte that ends it.
   const std::string source;
   const SourceKind kind;
-  const uintptr_t stackLimit;
+  uintptr_t stackLimit;
+  uintptr_t shallowLimit;
+  /// Some walk has used more than kShallowBytes of stack.
+  bool isDeep = false;
   Arena arena;
   NameTable names{arena};
   std::optional<Failure> failure;

@@ -34,6 +34,7 @@ public:
   explicit NameTable(Arena &arena);
 
   Name *intern(std::string_view text);
+  size_t size() const { return table.size(); }
   Name *join(std::string_view prefix, std::string_view suffix);
   /// Number::toString.
   Name *ofNumber(double value);

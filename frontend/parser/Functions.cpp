@@ -9,6 +9,7 @@ constexpr uint8_t kFunctionPermissions = permissions::NewTarget | permissions::A
 
 Function *Parser::makeFunction(uint32_t start, FunctionKind kind, PrefixFlags flags) {
   Function *function = makeFunctionNode(arena, start, kind);
+  ++program.functionCount;
   function->isAsync = flags.isAsync;
   function->isGenerator = flags.isGenerator;
   return function;

@@ -3,6 +3,7 @@
 #include "jit/feedback/LiveFacts.h"
 #include "jit/profiler/ProfileWriter.h"
 #include "jit/tiering/Tiers.h"
+#include "runtime/vm/LazyBytecode.h"
 
 namespace kiln {
 namespace {
@@ -67,8 +68,10 @@ bool Tiers::optimize(Code &code, const Frame *loop) {
   // The optimizer is shown no evaluated text but what it uses, since the rest may be freed.
   std::set<const Unit *> used;
   auto indexOf = [&](const Unit &unit) {
-    if (unit.keeper != nullptr && used.insert(&unit).second)
-      task->keepers.emplace_back(unit.keeper);
+    if (unit.keeper != nullptr && used.insert(&unit).second) {
+ task->keepers.emplace_back(unit.keeper);
+ generateAll(const_cast<Unit &>(unit));
+}
     return unitIndex(const_cast<Unit &>(unit));
   };
   LiveProgram program{indexOf, profileOf};

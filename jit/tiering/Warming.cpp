@@ -2,6 +2,7 @@
 
 #include "frontend/bytecode/Walk.h"
 #include "jit/tiering/Tiers.h"
+#include "runtime/vm/LazyBytecode.h"
 
 namespace kiln {
 namespace {
@@ -33,6 +34,10 @@ void Tiers::warmUp(Code &code) {
     if (code.record->code.count <= kMaxBaselineSize)
       *result = BaselineCode::compile(code);
   };
+  if (isGrowing(*code.unit)) {
+    compile();
+    return installBaseline(code, std::move(*result));
+  }
   warming.push_back(&code);
   compileThread.submit(
       {compile, [this, result, &code] { installBaseline(code, std::move(*result)); }},

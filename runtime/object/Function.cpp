@@ -3,6 +3,7 @@
 #include "frontend/bytecode/Walk.h"
 #include "runtime/gc/HeapArrays.h"
 #include "runtime/gc/Tracer.h"
+#include "runtime/vm/LazyBytecode.h"
 #include "runtime/object/CacheState.h"
 #include "runtime/vm/Operations.h"
 #include "runtime/vm/Tiering.h"
@@ -59,8 +60,8 @@ Object *createInitialPrototype(Runtime &rt, Function *function) {
 }
 
 /// How many distinct properties the constructor's own code stores into `this`.
-uint32_t countInitializedFields(const Code &code) {
-  if (code.isNative())
+uint32_t countInitializedFields(Code &code) {
+  if (code.isNative() || ensureBytecode(code))
     return 0;
   std::vector<bool> holdsThis(code.record->registerCount);
   std::vector<uint32_t> fields;

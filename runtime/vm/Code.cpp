@@ -4,6 +4,7 @@
 
 #include "runtime/interpreter/Frame.h"
 #include "runtime/object/Function.h"
+#include "runtime/vm/LazyBytecode.h"
 #include "runtime/vm/Tiering.h"
 
 #include <cstdlib>
@@ -90,6 +91,10 @@ void enableRealmSwitches(Runtime &rt) {
     rt.tiering->assumptionsBroken();
 }
 
+UnitArrays UnitArrays::withRoomFor(size_t functionCount, size_t stringCount) {
+  return {allocateZeroed<Code>(functionCount), allocateZeroed<Value>(stringCount)};
+}
+
 Unit &Unit::create(Runtime &rt, Image image, UnitArrays arrays) {
   const ImageHeader &header = image.header();
   const ScopeRecord &scope = header.unitScope;
@@ -113,9 +118,7 @@ Code &Unit::initializeCode(uint32_t index) {
   const FunctionRecord &record = image.function(index);
   Code &code = codes[index];
   code.closureHeader = closureHeaderFor(*runtime, realm->intrinsic(functionPrototypeOf(record)));
-  code.entry = interpret;
-  code.record = &record;
-  code.bytecode = image.view(record.code).data();
+  
   code.unit = this;
   code.realm = realm;
   code.index = index;
@@ -125,9 +128,16 @@ Code &Unit::initializeCode(uint32_t index) {
   code.constructKind = record.kind == FunctionKind::DerivedConstructor ? ConstructKind::Allocating
                        : record.isConstructor()                        ? ConstructKind::Base
                                                                        : ConstructKind::None;
-  if (runtime->tiering)
-    runtime->tiering->codeCreated(code);
+  code.adoptRecord();
   return code;
+}
+
+void Code::adoptRecord() {
+  record = &unit->image.function(index);
+  bytecode = unit->image.view(record->code).data();
+  entry = lacksBytecode(*this) ? generateAndEnter : interpret;
+  if (unit->runtime->tiering && entry == interpret)
+    unit->runtime->tiering->codeCreated(*this);
 }
 
 Value Unit::materializeString(uint32_t index) {

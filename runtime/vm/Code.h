@@ -41,6 +41,8 @@ struct Code {
   PropertyCache *allocateCaches();
   /// Sets the inline capacity of the objects of the NewObject at `offset`, before it first runs.
   void setLiteralCapacity(uint32_t offset, uint32_t inlineCapacity);
+  /// Takes its bytecode from the unit's image.
+  void adoptRecord();
   /// For the trace hook of a cell that names it.
   void trace(Tracer &tracer) const;
 
@@ -93,6 +95,7 @@ void enableRealmSwitches(Runtime &rt);
 
 /// Zeroed memory that outlives the runtime. Unit allocates any that is null.
 struct UnitArrays {
+  static UnitArrays withRoomFor(size_t functionCount, size_t stringCount);
   /// One for each function, string and slot of the unit scope.
   Code *codes = nullptr;
   Value *strings = nullptr;

@@ -32,7 +32,9 @@ std::string sourceTextOf(Runtime &rt, String *string) {
   return text;
 }
 
-CompileOptions optionsFor(Runtime &rt) { return {.stackLimit = rt.stackLimit}; }
+CompileOptions optionsFor(Runtime &rt) {
+  return {.stackLimit = rt.stackLimit, .mayGrow = !keepsAllUnits(rt.options)};
+}
 
 /// `caller` is that of a direct eval, and otherwise null.
 template <typename Compile>
@@ -44,7 +46,7 @@ Result<Unit *> findOrCompile(Runtime &rt, EvalKey key, Unit *caller, Compile com
   CompileResult result = compileSource(key.source);
   if (!result.ok())
     return throwError(rt, result.error->errorType(), String::fromUtf8(rt, result.error->message));
-  Unit &unit = rt.evalUnits->create(rt, std::move(result.buffer));
+  Unit &unit = rt.evalUnits->create(rt, std::move(result));
   if (caller) {
     unit.host = caller->host;
     if (caller->keeper)
@@ -67,7 +69,7 @@ Result<Value> runTopLevel(Runtime &rt, Unit &unit, const Value *scopes = nullptr
 
 Result<Unit *> compileUnit(Runtime &rt, std::string_view source, std::string_view fileName,
                            SourceKind kind) {
-  return adoptCompiledFile(rt, compile(source, fileName, kind, optionsFor(rt)));
+  return adoptCompiledFile(rt, compile(source, fileName, kind, {.stackLimit = rt.stackLimit}));
 }
 
 Result<Unit *> adoptCompiledFile(Runtime &rt, CompileResult result) {

@@ -4,21 +4,19 @@
 
 #include "runtime/gc/Tracer.h"
 #include "runtime/interpreter/Frame.h"
+#include "runtime/vm/LazyBytecode.h"
 #include "runtime/vm/Tiering.h"
 
 #include <cstdlib>
+#include <utility>
 
 namespace kiln {
 namespace {
 
-EvalUnit &evalUnitOf(const Unit &unit) { return *unit.keeper->as<UnitKeeper>()->kept; }
-
 std::span<Code> codesOf(const Unit &unit) { return {unit.codes, unit.image.functions().size()}; }
 
-/// A profile names its functions when the program ends.
-bool keepsAllUnits(const RuntimeOptions &options) {
-  return options.cpuProfile || !options.profileOut.empty();
-}
+/// What a syntax tree takes for each byte of source.
+constexpr size_t kTreeBytes = 16;
 
 } // namespace
 
@@ -45,17 +43,28 @@ Unit *EvalUnits::find(const EvalKey &key) {
   return found->second;
 }
 
-Unit &EvalUnits::create(Runtime &rt, ImageBuffer buffer) {
-  Image image = buffer.image();
-  auto *kept = new EvalUnit{.buffer = std::move(buffer)};
+Unit &EvalUnits::create(Runtime &rt, CompileResult compiled) {
+  Image image = compiled.image();
+  auto *kept = new EvalUnit{.compiled = std::move(compiled)};
   if (keepsAllUnits(rt.options))
     return Unit::create(rt, image);
   freeDead(rt);
+  // A unit that lasts gives up its tree.
+  if (std::exchange(hasSwept, false))
+    for (const EvalUnit *each : live)
+      if (each->isLasting)
+        generateAll(*each->unit);
+
   // Its variables would be roots.
   assert(image.header().unitScope.slotCount == 0);
   auto *keeper = rt.heap.allocateCell<UnitKeeper>(Cell::makeHeader(UnitKeeper::kKind));
   keeper->kept = kept;
-  kept->unit = &Unit::create(rt, image);
+  UnitArrays arrays;
+  if (const GrowingImage *growing = kept->compiled.growing.get()) {
+    arrays = UnitArrays::withRoomFor(growing->maxFunctionCount, growing->maxStringCount);
+    rt.heap.noteExternalAllocation(kTreeBytes * image.source().size());
+  }
+  kept->unit = &Unit::create(rt, image, arrays);
   kept->unit->keeper = keeper;
   live.push_back(kept);
   // The source is in the cache's key as well, and most of the rest grows with it.
@@ -82,7 +91,8 @@ void EvalUnits::sweep(Runtime &rt, const Tracer &tracer) {
   auto isDead = [&](const Unit *unit) { return unit->keeper && !tracer.isLive(unit->keeper); };
   auto died = std::ranges::partition(live, [&](EvalUnit *kept) { return !isDead(kept->unit); });
   for (EvalUnit *kept : live)
-    kept->isRecent = false;
+    kept->isLasting = !std::exchange(kept->isRecent, false);
+  hasSwept = true;
   if (died.empty())
     return;
   dead.insert(dead.end(), died.begin(), died.end());

@@ -8,6 +8,7 @@
 
 #include "frontend/Compile.h"
 #include "runtime/vm/Code.h"
+#include "runtime/vm/RuntimeOptions.h"
 
 #include <string>
 #include <unordered_map>
@@ -26,12 +27,14 @@ struct EvalKey {
 
 struct EvalUnit {
   Unit *unit;
-  ImageBuffer buffer;
+  CompileResult compiled;
   /// What Unit::keep and Unit::keepShape were given.
   std::unordered_set<Cell *> cells;
   std::unordered_set<ShapeIndex> shapes;
   /// It has been evaluated since the last full collection, and so outlives the next.
   bool isRecent = true;
+  /// It has outlived one on its own.
+  bool isLasting = false;
 };
 
 struct UnitKeeper : Cell {
@@ -39,12 +42,19 @@ struct UnitKeeper : Cell {
   EvalUnit *kept;
 };
 
+/// A profile names its functions when the program ends.
+inline bool keepsAllUnits(const RuntimeOptions &options) {
+  return options.cpuProfile || !options.profileOut.empty();
+}
+
+inline EvalUnit &evalUnitOf(const Unit &unit) { return *unit.keeper->as<UnitKeeper>()->kept; }
+
 class EvalUnits {
 public:
   /// Null unless the text has been compiled, and is still in use.
   Unit *find(const EvalKey &key);
   /// Makes a unit of the running realm. Also frees the units that have died.
-  Unit &create(Runtime &rt, ImageBuffer buffer);
+  Unit &create(Runtime &rt, CompileResult compiled);
   void remember(EvalKey key, Unit &unit) { byText.emplace(std::move(key), &unit); }
 
   // For the collector.
@@ -67,6 +77,7 @@ private:
   size_t oldCount = 0;
   /// A collection may interrupt the compilers, so these wait for a better moment.
   std::vector<EvalUnit *> dead;
+  bool hasSwept = false;
 };
 
 } // namespace kiln
