@@ -54,8 +54,8 @@ void verifyInDebugBuild([[maybe_unused]] Image image) {
 #endif
 }
 
-/// A small source has little to skip, and a large tree is too much to keep. A deep one might not fit
-/// on the stack that is left when a function is first called.
+/// A small source has little to skip, and a large tree is too much to keep. A deep one might not
+/// fit on the stack that is left when a function is first called.
 bool isWorthGrowing(const ParsedSource &parsed) {
   size_t size = parsed.compilation.source.size();
   return size >= 2048 && size <= (1 << 20) && parsed.program.functionCount > 2 &&

@@ -12,7 +12,8 @@ GrowingImage::GrowingImage(std::shared_ptr<syntax::ParsedSource> source, std::st
       builder(std::make_unique<syntax::ImageBuilder>(parsed->compilation, parsed->program)) {
   // Beside the names, the generator makes a few fixed words, and at most one text for each token.
   constexpr size_t kFixedStrings = 256;
-  maxStringCount = parsed->compilation.names.size() + parsed->compilation.source.size() + kFixedStrings;
+  maxStringCount =
+      parsed->compilation.names.size() + parsed->compilation.source.size() + kFixedStrings;
   builder->startGrowing(fileName, copies);
   std::shared_ptr<syntax::ParsedSource> kept = parsed;
   if (const std::string *failure =

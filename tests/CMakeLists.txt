@@ -73,6 +73,7 @@ add_test(NAME driver/training COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/driver/trainin
 file(GLOB speculation_cases CONFIGURE_DEPENDS js/speculation/*.js)
 add_test(NAME js/speculation/trained
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/driver/trained-cases.sh $<TARGET_FILE:kiln> ${speculation_cases})
+add_test(NAME driver/collector COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/driver/collector.sh $<TARGET_FILE:kiln>)
 add_test(NAME driver/limits COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/driver/limits.sh $<TARGET_FILE:kiln>)
 add_subdirectory(fuzz)
 add_test(NAME driver/embedding COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/driver/embedding.sh $<TARGET_FILE:kiln>)

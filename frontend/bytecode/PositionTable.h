@@ -14,7 +14,9 @@ namespace kiln {
 
 class PositionTableWriter {
 public:
-  explicit PositionTableWriter(uint32_t functionStart) : source(functionStart) { table.reserve(128); }
+  explicit PositionTableWriter(uint32_t functionStart) : source(functionStart) {
+    table.reserve(128);
+  }
 
   void add(uint32_t codeOffset, uint32_t sourceOffset) {
     if (sourceOffset == source)

@@ -9,7 +9,8 @@
 namespace kiln::syntax {
 
 ImageBuilder::ImageBuilder(Compilation &compilation, Program &program)
-    : compilation(compilation), program(program), bytes(sizeof(ImageHeader) + compilation.source.size()) {
+    : compilation(compilation), program(program),
+      bytes(sizeof(ImageHeader) + compilation.source.size()) {
   header.sourceKind = compilation.kind;
   header.module.initializer = kNone;
   for (Variable *each : program.unitVariables)
@@ -194,7 +195,8 @@ void ImageBuilder::startGrowing(std::string_view fileName,
 }
 
 /// A table has room for a power of two of rows, and moves to the end when that is too little.
-template <typename T> void ImageBuilder::publishRows(ImageArray<T> &table, const std::vector<T> &rows) {
+template <typename T>
+void ImageBuilder::publishRows(ImageArray<T> &table, const std::vector<T> &rows) {
   if (rows.size() > (table.count == 0 ? 0 : std::bit_ceil(table.count)))
     table = {extend(std::bit_ceil(rows.size()) * sizeof(T), alignof(T)), 0};
   std::ranges::copy(std::span(rows).subspan(table.count),

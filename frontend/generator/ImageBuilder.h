@@ -35,8 +35,10 @@ public:
   }
 
   template <typename T> ImageArray<T> append(std::span<const T> items) {
-    ImageArray<T> array{extend(items.size_bytes(), alignof(T)), static_cast<uint32_t>(items.size())};
-    std::ranges::copy(std::as_bytes(items), reinterpret_cast<std::byte *>(bytes.data()) + array.offset);
+    ImageArray<T> array{extend(items.size_bytes(), alignof(T)),
+                        static_cast<uint32_t>(items.size())};
+    std::ranges::copy(std::as_bytes(items),
+                      reinterpret_cast<std::byte *>(bytes.data()) + array.offset);
     return array;
   }
 

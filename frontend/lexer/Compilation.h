@@ -31,7 +31,8 @@ public:
 
   Compilation(std::string_view source, SourceKind kind, uintptr_t stackLimit)
       : source(source), kind(kind), stackLimit(stackLimit),
-        shallowLimit(std::max(stackLimit, reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - kShallowBytes)) {}
+        shallowLimit(std::max(stackLimit, reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) -
+                                              kShallowBytes)) {}
 
   void setStackLimit(uintptr_t limit) { stackLimit = shallowLimit = limit; }
 

@@ -12,7 +12,8 @@ struct JitTask {
   void compile();
   /// Roughly, once it is compiled. The Facts and tables take a few times what the code does.
   size_t byteSize() const {
-    return sizeof(JitTask) + 8 * (static_cast<const char *>(addresses.back()) - static_cast<const char *>(addresses.front()));
+    return sizeof(JitTask) + 8 * (static_cast<const char *>(addresses.back()) -
+                                  static_cast<const char *>(addresses.front()));
   }
   ProgramImages images;
   /// By unit.

@@ -195,7 +195,8 @@ void sweepObservedValues(Tracer &tracer) {
     if (tracer.isLive(seen.value))
       return false;
     seen.site->overflow(seen.kind);
-    seen.site->observations.remove_if([&](const Observation &each) { return each.kind == seen.kind; });
+    seen.site->observations.remove_if(
+        [&](const Observation &each) { return each.kind == seen.kind; });
     return true;
   });
   oldObservedValues = observedValues.size();

@@ -16,7 +16,8 @@ namespace kiln {
 
 struct Observation {
   enum class Kind : uint8_t {
-    /// Of a named access's receiver, or of what a construction or a literal made. The unit keeps its shape.
+    /// Of a named access's receiver, or of what a construction or a literal made. The unit keeps
+    /// its shape.
     Header,
     /// A Code, as the next is.
     Callee,
@@ -88,7 +89,7 @@ struct BlockFeedback {
 class Profile {
 public:
   /// It reads only the bytecode, so any thread may make one. Block 0 counts the function's entries,
-  /// and is empty if the function starts with a loop. 
+  /// and is empty if the function starts with a loop.
   Profile(Image image, const FunctionRecord &record);
   ~Profile();
   Profile(const Profile &) = delete;

@@ -12,7 +12,8 @@
 namespace kiln {
 namespace {
 
-/// A bound prototype lives as long as the code's unit, so code that meets new ones without end must deoptimize.
+/// A bound prototype lives as long as the code's unit, so code that meets new ones without end must
+/// deoptimize.
 constexpr uint32_t kMaxPrototypes = 1000;
 
 } // namespace
@@ -112,8 +113,9 @@ bool CodeModule::bindPrototype(uint32_t binding, Object *prototype) {
     code.cells[shape.cell + 1] = header;
   }
   if (prototype != nullptr && prototype != state.prototype)
- owner.keep(prototype);
-  if (!wasBound) boundBindings.push_back(binding);
+    owner.keep(prototype);
+  if (!wasBound)
+    boundBindings.push_back(binding);
   state.prototype = prototype;
   state.isBound = true;
   return true;

@@ -24,7 +24,7 @@ struct BindingState {
   // gc-safe: while it is bound, a pinned shape or a watch keeps it.
   Object *prototype = nullptr;
   /// The constructor whose `prototype` that is, if one has been checked.
-  // gc-safe: watched objects are permanent.
+  // gc-safe: the module's owner keeps both.
   Object *constructor = nullptr;
   uint32_t prototypesSeen = 0;
   /// Its claims hold. Under --stress-deopt its cells do not show it.
@@ -37,7 +37,8 @@ class CodeModule {
 public:
   /// `units` are in the order of the Facts that the code was compiled from. `owner` keeps what
   /// the code needs.
-  CodeModule(Runtime &rt, const CompiledCode &code, const std::vector<Unit *> &units, const Unit &owner);
+  CodeModule(Runtime &rt, const CompiledCode &code, const std::vector<Unit *> &units,
+             const Unit &owner);
   ~CodeModule();
 
   const TableHeader &tables() const { return *code.tables; }

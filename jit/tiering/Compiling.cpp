@@ -69,16 +69,17 @@ bool Tiers::optimize(Code &code, const Frame *loop) {
   std::set<const Unit *> used;
   auto indexOf = [&](const Unit &unit) {
     if (unit.keeper != nullptr && used.insert(&unit).second) {
- task->keepers.emplace_back(unit.keeper);
- generateAll(const_cast<Unit &>(unit));
-}
+      task->keepers.emplace_back(unit.keeper);
+      generateAll(const_cast<Unit &>(unit));
+    }
     return unitIndex(const_cast<Unit &>(unit));
   };
   LiveProgram program{indexOf, profileOf};
   isReadingProfiles = true;
   task->facts = collectFacts(rt, program, code, cautionFor(code));
   isReadingProfiles = false;
-  if (loop != nullptr) { task->loopOffset = loop->offset();
+  if (loop != nullptr) {
+    task->loopOffset = loop->offset();
     for (Value value :
          std::span(const_cast<Frame *>(loop)->registers(), code.record->registerCount))
       task->facts.variants[0].loopEntryTypes[task->loopOffset].push_back(
@@ -103,7 +104,7 @@ void Tiers::installOptimized(const std::shared_ptr<JitTask> &task) {
   Code &code = *task->code;
   FunctionState &state = stateOf(code);
   state.isCompiling = false;
-  
+
   state.staysInBaseline |= !task->succeeded;
   if (rt.options.traceOpt)
     trace("opt", {&code, task->loopOffset},

@@ -18,7 +18,7 @@ void Tiers::freeRetired(size_t batchSize) {
   for (CodeModule *module : dead) {
     std::shared_ptr<JitTask> task = installed.extract(module).mapped();
     codeMap.remove(*module, task->addresses.back());
-    
+
     module->~CodeModule();
     freeCode(task->addresses.front());
     freeTables(task->cells.data());

@@ -46,7 +46,8 @@ void Tiers::warmUp(Code &code) {
 
 void Tiers::installBaseline(Code &code, std::unique_ptr<BaselineCode> baseline) {
   std::erase(warming, &code);
-  if (rt.options.traceOpt) trace("baseline", {&code, kNone}, baseline != nullptr ? "compiled" : "could not be compiled");
+  if (rt.options.traceOpt)
+    trace("baseline", {&code, kNone}, baseline != nullptr ? "compiled" : "could not be compiled");
   if (code.entry == enterCounting)
     code.entry = baseline != nullptr ? baseline->entry() : interpret;
   if (baseline == nullptr)

@@ -135,7 +135,8 @@ bool BlockSpace::trim(size_t keptBytes, size_t maxBytes) {
     return blocks[index].use == Block::Use::Free && blocks[index].isDirty;
   };
   size_t wanted = keptBytes / kBlockSize;
-  size_t kept = std::max(wanted, dirtyFreeBlocks - std::min(dirtyFreeBlocks, maxBytes / kBlockSize));
+  size_t kept =
+      std::max(wanted, dirtyFreeBlocks - std::min(dirtyFreeBlocks, maxBytes / kBlockSize));
   for (BlockIndex end = frontier; end > 0 && dirtyFreeBlocks >= kept + kMinRun;) {
     BlockIndex first = end;
     while (first > 0 && isSpare(first - 1) && end - first < dirtyFreeBlocks - kept)

@@ -3,8 +3,8 @@
 #include "frontend/bytecode/Walk.h"
 #include "runtime/gc/HeapArrays.h"
 #include "runtime/gc/Tracer.h"
-#include "runtime/vm/LazyBytecode.h"
 #include "runtime/object/CacheState.h"
+#include "runtime/vm/LazyBytecode.h"
 #include "runtime/vm/Operations.h"
 #include "runtime/vm/Tiering.h"
 

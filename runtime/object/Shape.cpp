@@ -249,7 +249,7 @@ void ShapeTable::traceRoots(Tracer &tracer) {
   if (tracer.isFullCollection()) {
     for (ShapeIndex index = 0; index < state->shapes.size(); ++index)
       if (shapes[index].isPinned || shapes[index].isNewlyUsed)
- trace(tracer, index);
+        trace(tracer, index);
     for (LayoutIndex index = 0; index < state->firstTransientLayout; ++index)
       traceLayout(tracer, layouts[index]);
     // A layout may have got its keys after it was marked.

@@ -155,7 +155,8 @@ uint64_t pinnedHeaderFor(Runtime &rt, Object *prototype, std::span<const Propert
                          uint32_t inlineCapacity) {
   if (prototype)
     prototype->becomePrototype(rt);
-  return pinnedHeader(rt, CellKind::Object, rt.shapes.plainLayout(keys, inlineCapacity).index, prototype);
+  return pinnedHeader(rt, CellKind::Object, rt.shapes.plainLayout(keys, inlineCapacity).index,
+                      prototype);
 }
 
 //===----------------------------------------------------------------------===//

@@ -15,7 +15,7 @@ using Protector = bool Protectors::*;
 
 struct WatchTable {
   /// A null protector stands for compiled code.
-  // gc-safe: watched objects are permanent.
+  // gc-safe: only their addresses are used, and sweepWatches drops the dead.
   std::multimap<std::pair<Object *, uint64_t>, Protector> watches;
   std::map<std::pair<Object *, uint64_t>, uint32_t> firings; // gc-safe: likewise.
 };
@@ -76,7 +76,7 @@ bool watchProperty(Runtime &rt, Object *object, PropertyKey key) {
     return false;
   object->materialize(rt);
   object->convertToDictionary(rt);
-  
+
   // A cached store to a global variable would bypass the watch.
   if (!isWatched(rt, object, key) && rt.realm->isIntrinsic(object, IntrinsicId::Global))
     invalidateDependentCaches(rt, key);

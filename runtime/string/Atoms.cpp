@@ -157,7 +157,9 @@ void AtomTable::erase(String *atom) {
 void AtomTable::sweep(const Tracer &tracer) {
   numberStrings.fill({});
   if (tracer.isFullCollection()) {
-    std::erase_if(bigIntLiterals, [&](auto literal) { return !tracer.isLive(literal.second) || !tracer.isLive(literal.first); });
+    std::erase_if(bigIntLiterals, [&](auto literal) {
+      return !tracer.isLive(literal.second) || !tracer.isLive(literal.first);
+    });
     youngAtoms.clear();
     for (Slot slot : slots)
       if (!tracer.isLive(slot.atom))

@@ -6,9 +6,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/string/AtomTable.h"
-#include "runtime/vm/Code.h"
 #include "runtime/value/BigIntDigits.h"
 #include "runtime/value/NumberConversion.h"
+#include "runtime/vm/Code.h"
 #include "runtime/vm/Errors.h"
 
 #include <algorithm>

@@ -118,7 +118,7 @@ Code &Unit::initializeCode(uint32_t index) {
   const FunctionRecord &record = image.function(index);
   Code &code = codes[index];
   code.closureHeader = closureHeaderFor(*runtime, realm->intrinsic(functionPrototypeOf(record)));
-  
+
   code.unit = this;
   code.realm = realm;
   code.index = index;
@@ -144,8 +144,9 @@ Value Unit::materializeString(uint32_t index) {
   Runtime &rt = *runtime;
   const StringRecord &record = image.string(index);
   // A static atom uses the image's characters, so it must not outlive the unit.
-  String *atom = keeper ? atomize(rt, record.isTwoByte ? String::fromUtf16(rt, image.utf16(record))
-                                                       : String::fromLatin1(rt, image.latin1(record)))
+  String *atom = keeper
+                     ? atomize(rt, record.isTwoByte ? String::fromUtf16(rt, image.utf16(record))
+                                                    : String::fromLatin1(rt, image.latin1(record)))
                  : record.isTwoByte ? atomizeStatic(rt, image.utf16(record))
                                     : atomizeStatic(rt, image.latin1(record));
   Value value = record.isPrivateName ? Value(Symbol::create(rt, atom, Symbol::kPrivate)) : atom;

@@ -90,10 +90,12 @@ Result<Value> callEval(Runtime &rt, Code &code, Value callee, Value receiver, Va
   Value source = array.as<Array>()->elementOrEmpty(0);
   if (!source.isString())
     return source.isEmpty() ? Value::undefined() : source;
-  Unit *unit = TRY(findOrCompile(rt, {code.unit, environment, sourceTextOf(rt, source.asString())}, code.unit, [&](std::string_view text) { return compileDirectEval(text, kEvalFileName, code.unit->image,
+  Unit *unit = TRY(findOrCompile(rt, {code.unit, environment, sourceTextOf(rt, source.asString())},
+                                 code.unit, [&](std::string_view text) {
+                                   return compileDirectEval(text, kEvalFileName, code.unit->image,
                                                             environment, optionsFor(rt));
                                  }));
-  
+
   assert(unit->code(0).captureCount <= scopeCount);
   return runTopLevel(rt, *unit, scopes);
 }
@@ -101,10 +103,11 @@ Result<Value> callEval(Runtime &rt, Code &code, Value callee, Value receiver, Va
 Result<Value> indirectEval(Runtime &rt, Value source) {
   if (!source.isString())
     return source;
-  Unit *unit = TRY(findOrCompile(
-      rt, {rt.realm, kNone, sourceTextOf(rt, source.asString())}, nullptr, [&](std::string_view text) {
-        return compile(text, kEvalFileName, SourceKind::Eval, optionsFor(rt));
-      }));
+  Unit *unit =
+      TRY(findOrCompile(rt, {rt.realm, kNone, sourceTextOf(rt, source.asString())}, nullptr,
+                        [&](std::string_view text) {
+                          return compile(text, kEvalFileName, SourceKind::Eval, optionsFor(rt));
+                        }));
   return runTopLevel(rt, *unit);
 }
 
@@ -115,9 +118,10 @@ Result<Value> compileDynamicFunction(Runtime &rt, std::string_view keywords, Str
   // No encoded character has this byte.
   constexpr char kSeparator = '\xFF';
   std::string all = std::string(keywords) + kSeparator + parameterText + kSeparator + bodyText;
-  Unit *unit = TRY(findOrCompile(rt, {rt.realm, kFunctionText, std::move(all)}, nullptr, [&](auto &) {
-    return compileFunction(keywords, parameterText, bodyText, kEvalFileName, optionsFor(rt));
-  }));
+  Unit *unit =
+      TRY(findOrCompile(rt, {rt.realm, kFunctionText, std::move(all)}, nullptr, [&](auto &) {
+        return compileFunction(keywords, parameterText, bodyText, kEvalFileName, optionsFor(rt));
+      }));
   return runTopLevel(rt, *unit);
 }
 
