@@ -62,24 +62,27 @@ bool isWorthGrowing(const ParsedSource &parsed) {
          !parsed.compilation.isDeep;
 }
 
-/// Runs the stages. `parse` takes the Compilation and the Program.
+/// Runs the stages. `parse` takes the Compilation and the Program, and may be kept.
 template <typename Parse>
 CompileResult run(std::string_view source, std::string_view fileName, SourceKind kind,
-                  const CompileOptions &options, Parse &&parse) {
-  bool isTooLarge = source.size() > kMaxSourceSize;
-  auto parsed =
-      std::make_shared<ParsedSource>(isTooLarge ? "" : source, kind, stackLimitOf(options));
+                  const CompileOptions &options, Parse parse) {
+  auto analyze = [kind, parse](std::string_view text, uintptr_t stackLimit) {
+    bool isTooLarge = text.size() > kMaxSourceSize;
+    auto parsed = std::make_shared<ParsedSource>(isTooLarge ? "" : text, kind, stackLimit);
+    if (isTooLarge)
+      parsed->compilation.fail(0, "The program is too large", {}, Diagnostic::Kind::Limit);
+    parse(parsed->compilation, parsed->program);
+    if (!parsed->compilation.failure)
+      Resolver(parsed->compilation, parsed->program).resolveProgram();
+    return parsed;
+  };
+  std::shared_ptr<ParsedSource> parsed = analyze(source, stackLimitOf(options));
   auto &[compilation, program] = *parsed;
-  if (isTooLarge)
-    compilation.fail(0, "The program is too large", {}, Diagnostic::Kind::Limit);
   CompileResult result;
-  parse(compilation, program);
-  if (!compilation.failure)
-    Resolver(compilation, program).resolveProgram();
   if (!compilation.failure && options.inspect)
     options.inspect(program);
   if (!compilation.failure && options.mayGrow && isWorthGrowing(*parsed))
-    result.growing = std::make_unique<GrowingImage>(parsed, fileName);
+    result.growing = std::make_unique<GrowingImage>(parsed, fileName, analyze);
   else if (!compilation.failure)
     result.buffer = generateImage(compilation, program, fileName);
 
@@ -96,7 +99,7 @@ CompileResult run(std::string_view source, std::string_view fileName, SourceKind
 
 CompileResult compile(std::string_view source, std::string_view fileName, SourceKind kind,
                       const CompileOptions &options) {
-  return run(source, fileName, kind, options, [&](Compilation &compilation, Program &program) {
+  return run(source, fileName, kind, options, [=](Compilation &compilation, Program &program) {
     Parser(compilation, program).parseProgram(permissionsOf(kind));
   });
 }
@@ -114,7 +117,7 @@ SyntaxTree::SyntaxTree(Image image)
 CompileResult compileDirectEval(std::string_view source, std::string_view fileName, Image caller,
                                 uint32_t environment, const CompileOptions &options) {
   return run(source, fileName, SourceKind::Eval, options,
-             [&](Compilation &compilation, Program &program) {
+             [=](Compilation &compilation, Program &program) {
                uint8_t granted = restoreEnvironment(compilation, program, caller, environment);
                Parser(compilation, program).parseProgram(granted);
              });
@@ -128,7 +131,7 @@ CompileResult compileFunction(std::string_view keywords, std::string_view parame
   size_t parametersEnd = source.size();
   source.append(") {\n").append(body).append("\n})");
   return run(source, fileName, SourceKind::Eval, options,
-             [&](Compilation &compilation, Program &program) {
+             [=](Compilation &compilation, Program &program) {
                Parser(compilation, program).parseLoneFunction(parametersEnd);
              });
 }

@@ -5,49 +5,72 @@
 #include "frontend/SyntaxTree.h"
 #include "frontend/generator/Generator.h"
 
+#include <utility>
+
 namespace kiln {
 
-GrowingImage::GrowingImage(std::shared_ptr<syntax::ParsedSource> source, std::string_view fileName)
-    : maxFunctionCount(source->program.functionCount), parsed(std::move(source)),
-      builder(std::make_unique<syntax::ImageBuilder>(parsed->compilation, parsed->program)) {
-  // Beside the names, the generator makes a few fixed words, and at most one text for each token.
-  constexpr size_t kFixedStrings = 256;
+GrowingImage::GrowingImage(const std::shared_ptr<syntax::ParsedSource> &source,
+                           std::string_view fileName, Parse parseAgain)
+    : maxFunctionCount(source->program.functionCount), parseAgain(std::move(parseAgain)) {
+  // Beside some fixed words, the generator makes a message for each name, and for each use of a
+  // private one a symbol, a brand and two messages.
+  syntax::Compilation &compilation = source->compilation;
   maxStringCount =
-      parsed->compilation.names.size() + parsed->compilation.source.size() + kFixedStrings;
-  builder->startGrowing(fileName, copies);
-  std::shared_ptr<syntax::ParsedSource> kept = parsed;
-  if (const std::string *failure =
-          generate(builder->function(parsed->program.topLevel), parsed->compilation.stackLimit))
-    kept->compilation.fail(0, *failure, {}, Diagnostic::Kind::Limit);
+      64 + 2 * compilation.names.size() + 4 * std::ranges::count(compilation.source, '#');
+  adoptTree(source, fileName);
+  generateFromTree(0, compilation.stackLimit);
+  if (!failures.empty())
+    compilation.fail(0, failures[0], {}, Diagnostic::Kind::Limit);
 }
 
 GrowingImage::~GrowingImage() = default;
 
-const std::string *GrowingImage::generate(uint32_t function, uintptr_t stackLimit) {
-  if (auto failure = failures.find(function); failure != failures.end())
-    return &failure->second;
-  if (triedCount != 0 && current.function(function).code.count != 0)
-    return nullptr;
+void GrowingImage::adoptTree(const std::shared_ptr<syntax::ParsedSource> &source,
+                             std::string_view fileName) {
+  parsed = source;
+  builder = std::make_unique<syntax::ImageBuilder>(parsed->compilation, parsed->program);
+  builder->startGrowing(fileName, copies);
+  builder->function(parsed->program.topLevel);
+}
 
+void GrowingImage::dropTree() {
+  if (builder)
+    builder->stopGrowing();
+  builder.reset();
+  parsed.reset();
+}
+
+void GrowingImage::generateFromTree(uint32_t function, uintptr_t stackLimit) {
   syntax::Compilation &compilation = parsed->compilation;
   compilation.setStackLimit(stackLimit);
   syntax::Generator(compilation, parsed->program, *builder, builder->functionAt(function))
       .generate();
-  const std::string *failure = nullptr;
-  if (compilation.failure) {
-    failure = &(failures[function] = compilation.failure->message);
-    compilation.failure.reset();
+  if (auto failure = std::exchange(compilation.failure, std::nullopt))
+    failures.emplace(function, failure->message);
+  current = builder->publish(function);
+  assert(current.header().strings.count <= maxStringCount);
+  tried.push_back(function);
+  if (isComplete())
+    dropTree();
+}
+
+const std::string *GrowingImage::generate(uint32_t function, uintptr_t stackLimit) {
+  if (current.function(function).code.count == 0 && !failures.contains(function)) {
+    if (builder)
+      generateFromTree(function, stackLimit);
+    else
+      complete(stackLimit);
   }
-  current = builder->publish(failure ? kNone : function);
-  if (++triedCount == current.functions().size()) {
-    builder->stopGrowing();
-    builder.reset();
-    parsed.reset();
-  }
-  return failure;
+  auto failure = failures.find(function);
+  return failure != failures.end() ? &failure->second : nullptr;
 }
 
 void GrowingImage::complete(uintptr_t stackLimit) {
+  if (!builder && !isComplete()) {
+    adoptTree(parseAgain(current.source(), stackLimit), current.fileName());
+    for (uint32_t function : std::exchange(tried, {}))
+      generateFromTree(function, stackLimit);
+  }
   for (uint32_t function = 0; !isComplete(); ++function)
     generate(function, stackLimit);
 }

@@ -10,7 +10,7 @@ namespace kiln::syntax {
 
 ImageBuilder::ImageBuilder(Compilation &compilation, Program &program)
     : compilation(compilation), program(program),
-      bytes(sizeof(ImageHeader) + compilation.source.size()) {
+      bytes(sizeof(ImageHeader) + 3 * compilation.source.size() / 2) {
   header.sourceKind = compilation.kind;
   header.module.initializer = kNone;
   for (Variable *each : program.unitVariables)
@@ -188,7 +188,7 @@ ImageBuffer ImageBuilder::finish(std::string_view fileName) {
 
 void ImageBuilder::startGrowing(std::string_view fileName,
                                 std::vector<std::vector<uint8_t>> &copies) {
-  reserve(usedBytes + fileName.size() + compilation.source.size());
+
   earlierCopies = &copies;
   header.fileName = append<char>(fileName);
   header.source = append<char>(compilation.source);
@@ -213,9 +213,8 @@ Image ImageBuilder::publish(uint32_t defined) {
   publishRows(header.strings, strings);
   publishRows(header.scopes, scopes);
   publishRows(header.lists, lists);
-  if (defined != kNone)
-    reinterpret_cast<FunctionRecord *>(bytes.data() + header.functions.offset)[defined] =
-        functionRecords[defined];
+  reinterpret_cast<FunctionRecord *>(bytes.data() + header.functions.offset)[defined] =
+      functionRecords[defined];
   header.byteSize = usedBytes;
   std::memcpy(bytes.data(), &header, sizeof(header));
   return Image(bytes.data());

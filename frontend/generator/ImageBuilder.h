@@ -46,7 +46,7 @@ public:
 
   // In place of `finish`, for a GrowingImage. `copies` is given each buffer once it is left.
   void startGrowing(std::string_view fileName, std::vector<std::vector<uint8_t>> &copies);
-  /// Brings the tables up to date. `defined` has just been given code, unless it is kNone.
+  /// Brings the tables up to date. `defined` has just been generated.
   Image publish(uint32_t defined);
   void stopGrowing() { earlierCopies->push_back(std::move(bytes)); }
 

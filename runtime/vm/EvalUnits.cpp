@@ -4,19 +4,18 @@
 
 #include "runtime/gc/Tracer.h"
 #include "runtime/interpreter/Frame.h"
-#include "runtime/vm/LazyBytecode.h"
+
 #include "runtime/vm/Tiering.h"
 
 #include <cstdlib>
-#include <utility>
 
 namespace kiln {
 namespace {
 
 std::span<Code> codesOf(const Unit &unit) { return {unit.codes, unit.image.functions().size()}; }
 
-/// What a syntax tree takes for each byte of source.
-constexpr size_t kTreeBytes = 16;
+/// A syntax tree takes over ten times what its source does.
+constexpr size_t kMaxSourceBytesWithTrees = 256 << 10;
 
 } // namespace
 
@@ -49,12 +48,6 @@ Unit &EvalUnits::create(Runtime &rt, CompileResult compiled) {
   if (keepsAllUnits(rt.options))
     return Unit::create(rt, image);
   freeDead(rt);
-  // A unit that lasts gives up its tree.
-  if (std::exchange(hasSwept, false))
-    for (const EvalUnit *each : live)
-      if (each->isLasting)
-        generateAll(*each->unit);
-
   // Its variables would be roots.
   assert(image.header().unitScope.slotCount == 0);
   auto *keeper = rt.heap.allocateCell<UnitKeeper>(Cell::makeHeader(UnitKeeper::kKind));
@@ -62,7 +55,10 @@ Unit &EvalUnits::create(Runtime &rt, CompileResult compiled) {
   UnitArrays arrays;
   if (const GrowingImage *growing = kept->compiled.growing.get()) {
     arrays = UnitArrays::withRoomFor(growing->maxFunctionCount, growing->maxStringCount);
-    rt.heap.noteExternalAllocation(kTreeBytes * image.source().size());
+    sourceBytesWithTrees += image.source().size();
+    while (!withTrees.empty() && sourceBytesWithTrees > kMaxSourceBytesWithTrees)
+      dropOldestTree();
+    withTrees.push_back(kept);
   }
   kept->unit = &Unit::create(rt, image, arrays);
   kept->unit->keeper = keeper;
@@ -71,6 +67,13 @@ Unit &EvalUnits::create(Runtime &rt, CompileResult compiled) {
   rt.heap.noteExternalAllocation(sizeof(EvalUnit) + sizeof(Unit) + 2 * image.bytes().size() +
                                  codesOf(*kept->unit).size_bytes());
   return *kept->unit;
+}
+
+void EvalUnits::dropOldestTree() {
+  GrowingImage &growing = *withTrees.front()->compiled.growing;
+  withTrees.pop_front();
+  sourceBytesWithTrees -= growing.image().source().size();
+  growing.dropTree();
 }
 
 void EvalUnits::traceRoots(Runtime &rt, Tracer &tracer) {
@@ -91,8 +94,7 @@ void EvalUnits::sweep(Runtime &rt, const Tracer &tracer) {
   auto isDead = [&](const Unit *unit) { return unit->keeper && !tracer.isLive(unit->keeper); };
   auto died = std::ranges::partition(live, [&](EvalUnit *kept) { return !isDead(kept->unit); });
   for (EvalUnit *kept : live)
-    kept->isLasting = !std::exchange(kept->isRecent, false);
-  hasSwept = true;
+    kept->isRecent = false;
   if (died.empty())
     return;
   dead.insert(dead.end(), died.begin(), died.end());
@@ -124,6 +126,8 @@ void EvalUnits::freeDead(Runtime &rt) {
   for (std::span<PropertyCache> each : caches)
     std::free(each.data());
   for (const EvalUnit *kept : dead) {
+    if (kept->compiled.growing && std::erase(withTrees, kept) != 0)
+      sourceBytesWithTrees -= kept->unit->image.source().size();
     std::free(kept->unit->codes);
     std::free(kept->unit->strings);
     std::free(kept->unit->variables);

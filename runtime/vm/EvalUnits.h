@@ -10,6 +10,7 @@
 #include "runtime/vm/Code.h"
 #include "runtime/vm/RuntimeOptions.h"
 
+#include <deque>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
@@ -33,8 +34,6 @@ struct EvalUnit {
   std::unordered_set<ShapeIndex> shapes;
   /// It has been evaluated since the last full collection, and so outlives the next.
   bool isRecent = true;
-  /// It has outlived one on its own.
-  bool isLasting = false;
 };
 
 struct UnitKeeper : Cell {
@@ -70,6 +69,7 @@ private:
   };
 
   void freeDead(Runtime &rt);
+  void dropOldestTree();
 
   std::unordered_map<EvalKey, Unit *, KeyHash> byText;
   /// The first `oldCount` have old keepers.
@@ -77,7 +77,9 @@ private:
   size_t oldCount = 0;
   /// A collection may interrupt the compilers, so these wait for a better moment.
   std::vector<EvalUnit *> dead;
-  bool hasSwept = false;
+  /// The latest growing ones, which still have their syntax trees.
+  std::deque<EvalUnit *> withTrees;
+  size_t sourceBytesWithTrees = 0;
 };
 
 } // namespace kiln

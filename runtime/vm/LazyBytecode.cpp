@@ -40,7 +40,7 @@ bool isGrowing(const Unit &unit) {
 }
 
 void generateAll(Unit &unit) {
-  if (!isGrowing(unit))
+  if (!unit.keeper || !evalUnitOf(unit).compiled.growing)
     return;
   growingImageOf(unit).complete(generatorStackLimit(unit));
   unit.image = growingImageOf(unit).image();

@@ -28,3 +28,10 @@ try {
 }
 console.log(library.hot(30), library.hot(50000));
 console.log(library.all.map((f) => f(2)()).join().length);
+
+// Later texts push out the syntax trees of earlier ones, which are then parsed again.
+const outer = "outer";
+const libraries = Array.from({ length: 40 }, (_, i) =>
+  eval(`${filler.join("\n")}; [f${i}, () => outer + f${i + 1}(1)(), f${i + 2}(0)]`),
+);
+console.log(libraries.map(([first, second, third]) => third() + first(0)() + second()).join());
