@@ -164,10 +164,13 @@ struct SiteFacts {
   LiveRef value = kNone;
   /// The variable is sure to be `value`; for GetScoped, provided that its scope is `holder`.
   bool isSettled = false;
-  /// From a saved profile: GetNamed reads a property that keeps its value, from one function or
-  /// dictionary. Sites that read the same property have the same number.
+  /// From a saved profile: GetNamed or InstanceOf reads a property that keeps its value, from one
+  /// function or dictionary. Sites that read the same property have the same number.
   ClassRef watchedHolder = kNone;
+  /// What that property is, or what a variable is that has only held one closure.
   CallTarget watchedFunction;
+  /// While a profile is recorded: the address of the count of the block that starts here.
+  uint64_t counter = 0;
 
   /// How often it runs in one call of its function. Negative if that is not known.
   float frequency = -1;
@@ -189,9 +192,8 @@ struct Variant {
   std::map<uint32_t, std::vector<TypeSet>> loopEntryTypes;
   /// Native code, such as a builtin or the event loop, or code that was not analysed may call it.
   bool hasUnknownCallers = false;
-  /// From saved profiles. A function's calls are counted only until it is optimized.
+  /// From saved profiles.
   uint64_t calls = 0;
-  uint64_t microseconds = 0;
 
   const SiteFacts *siteAt(uint32_t offset) const {
     auto found = sites.find(offset);

@@ -49,6 +49,8 @@ void mergeSites(SiteFacts &into, const SiteFacts &other) {
   append(into.allocations, other.allocations);
   if (other.watchedHolder == kNone || into.watchedFunction != other.watchedFunction)
     into.watchedHolder = kNone;
+  if (into.watchedFunction != other.watchedFunction)
+    into.watchedFunction = {};
   into.frequency += other.frequency;
   simplifySite(into);
 }
@@ -74,7 +76,7 @@ void mergeVariants(Variant &into, Variant other) {
     for (auto &[offset, site] : variant->sites)
       site.frequency *= static_cast<float>(variant->calls) / static_cast<float>(calls);
   into.calls = calls;
-  into.microseconds += other.microseconds;
+
   into.receiver |= other.receiver;
   into.result |= other.result;
   mergeTypes(into.parameters, other.parameters);

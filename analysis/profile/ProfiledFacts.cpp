@@ -239,6 +239,8 @@ private:
       site.watchedHolder = holder->second;
       site.watchedFunction = readTarget(*watched);
     }
+    if (entry.contains("holds"))
+      site.watchedFunction = readTarget(entry["holds"]);
     simplifySite(site);
     return site;
   }
@@ -250,8 +252,7 @@ private:
                     .receiver = typesOf(entry.at("receiver")),
                     .parameters = typeListOf(partOf(entry, "parameters")),
                     .result = typesOf(entry.at("result")),
-                    .calls = std::max(entry.at("calls").get<uint64_t>(), uint64_t{1}),
-                    .microseconds = entry.value("microseconds", uint64_t{0})};
+                    .calls = std::max(entry.at("calls").get<uint64_t>(), uint64_t{1})};
     variant.parameters.resize(record.parameterCount, types::Any);
     const json &sites = entry["sites"];
     size_t next = 0;

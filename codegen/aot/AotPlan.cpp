@@ -62,7 +62,7 @@ uint32_t AotPlan::typedEntry(VariantId variant) {
   if (found != typedEntries.end())
     return found->second;
   FunctionRef function = facts.variants[variant].function;
-  if (!canAfford(record(function).code.count))
+  if (!canAfford(facts.areObserved ? 0 : record(function).code.count))
     return kNone;
   uint32_t id = tables.addFunction(function, EntryKind::Typed);
   pending.push_back({id, function, variant, EntryKind::Typed});
@@ -217,6 +217,8 @@ uint64_t AotPlan::regExpBudget() const {
   // The JIT compiles one about as well, so they get only a small share.
   constexpr uint64_t kShare = 20;
   uint64_t budget = aotOptions.nodeBudget;
+  if (facts.areObserved)
+    return budget / 4;
   return aotOptions.compilesAll ? UINT64_MAX
                                 : std::min(budget / kShare, budget - std::min(spentNodes, budget));
 }

@@ -69,6 +69,8 @@ private:
   /// Entries to compile once the more promising ones are done.
   std::deque<FunctionRef> wanted;
   std::set<VariantId> interpreted;
+  /// From a profile: how often a function was the only target of a call.
+  std::map<FunctionRef, double> directCalls;
   uint64_t spentNodes = 0;
   std::vector<ir::Graph *> unoptimized;
   uint64_t builtNodes = 0;

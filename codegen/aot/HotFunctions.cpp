@@ -11,8 +11,8 @@ namespace {
 
 /// Machine code that runs less often than this does not repay its binding and its page faults.
 constexpr double kMinRunsPerSite = 12;
-/// Counts stop once the JIT has a function, so its time stands for those that are missing.
-constexpr double kInstructionsPerMicrosecond = 500;
+/// A function that is called this often, for each instruction of the run, is called directly.
+constexpr double kMinShareForTypedEntry = 3e-4;
 /// LLVM's time grows faster than a function does, so the JIT gets larger ones.
 constexpr size_t kMaxSites = 12'000;
 /// A function that is called less often gets only its loops compiled, unless it is small.
@@ -27,7 +27,7 @@ struct Region {
   double runsPerSite = 0;
 };
 
-double instructionsRun(const Variant &variant, uint32_t start, uint32_t end, size_t &siteCount) {
+double runsBetween(const Variant &variant, uint32_t start, uint32_t end, size_t &siteCount) {
   double total = 0;
   for (auto site = variant.sites.lower_bound(start);
        site != variant.sites.end() && site->first < end; ++site, ++siteCount)
@@ -39,23 +39,21 @@ void addRegions(const Compilation &compilation, VariantId id, double minRuns,
                 std::vector<Region> &regions) {
   const Variant &variant = compilation.facts.variants[id];
   const FunctionRecord &record = compilation.record(variant.function);
-  size_t allSites = 0;
-  double counted = instructionsRun(variant, 0, kNone, allSites);
-  if (counted == 0)
+
+  if (variant.sites.empty())
     return;
-  double scale = std::max(
-      static_cast<double>(variant.microseconds) * kInstructionsPerMicrosecond / counted, 1.0);
   auto add = [&](uint32_t loopOffset, uint32_t start, uint32_t end) {
     size_t sites = 0;
-    double runs = instructionsRun(variant, start, end, sites);
+    double runs = runsBetween(variant, start, end, sites);
     runs /= static_cast<double>(sites);
     if (runs >= minRuns && sites <= kMaxSites)
-      regions.push_back({id, loopOffset, runs * scale});
+      regions.push_back({id, loopOffset, runs});
     return sites <= kMaxSites;
   };
 
   if (record.kind != FunctionKind::TopLevel &&
-      (variant.calls >= kMinCalls || allSites <= kSmallFunctionSites) && add(kNone, 0, kNone))
+      (variant.calls >= kMinCalls || variant.sites.size() <= kSmallFunctionSites) &&
+      add(kNone, 0, kNone))
     return;
   uint32_t coveredEnd = 0;
   for (const auto &[offset, site] : variant.sites) {
@@ -70,8 +68,15 @@ void addRegions(const Compilation &compilation, VariantId id, double minRuns,
 
 void AotPlan::compileHotFunctions() {
   std::vector<Region> regions;
-  for (auto [function, variant] : facts.generalVariants)
+  size_t sites = 0;
+  for (auto [function, variant] : facts.generalVariants) {
     addRegions(*this, variant, aotOptions.compilesAll ? 0 : kMinRunsPerSite, regions);
+    instructionsRun += runsBetween(facts.variants[variant], 0, kNone, sites);
+    for (const auto &[offset, site] : facts.variants[variant].sites)
+      if (site.targets.size() == 1 && site.targets[0].variant != kNone)
+        directCalls[facts.variants[site.targets[0].variant].function] +=
+            site.frequency * static_cast<double>(facts.variants[variant].calls);
+  }
   std::ranges::sort(regions, std::greater(), [](const Region &region) {
     return std::tuple(region.runsPerSite, region.variant, region.loopOffset);
   });
@@ -86,13 +91,16 @@ void AotPlan::compileHotFunctions() {
   }
 }
 
-/// Only the calls of a function to itself, which the JIT has tried too, go past its Code.
-bool AotPlan::deservesTypedEntry(VariantId variant) const {
-  auto callsItself = [&](const auto &entry) {
-    return std::ranges::count(entry.second.targets, variant, &CallTarget::variant) != 0;
-  };
-  return variant == pending.front().variant &&
-         std::ranges::any_of(facts.variants[variant].sites, callsItself);
+/// Most calls go through the callee's Code. So when other input retires it, its callers stay.
+bool AotPlan::deservesTypedEntry(VariantId id) const {
+  const Variant &variant = facts.variants[id];
+
+  if (callsItself(id))
+    return variant.sites.size() <= kMaxSites;
+  auto direct = directCalls.find(variant.function);
+  return direct != directCalls.end() && variant.sites.size() <= kMaxSites &&
+         direct->second >= std::max(kMinShareForTypedEntry * instructionsRun,
+                                    static_cast<double>(variant.calls) / 2);
 }
 
 } // namespace kiln

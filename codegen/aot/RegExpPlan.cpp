@@ -77,7 +77,7 @@ std::vector<PlannedRegExp> planRegExps(const ProgramImages &images, const Facts 
           !facts.hotRegExps.contains({regexp::spell(literal.first, literal.second), isWide}))
         continue;
       auto [graph, tables] = graphOf(literal, isWide);
-      if (graph == nullptr || graph->size() > kMaxMatcherNodes)
+      if (graph == nullptr || graph->size() > kMaxMatcherNodes * (facts.areObserved ? 2 : 1))
         continue;
       spent += graph->size();
       graph->name = "regexp." + std::to_string(i) + (isWide ? ".utf16" : ".latin1");

@@ -6,6 +6,7 @@ namespace kiln::ir {
 namespace {
 
 constexpr uint32_t kMaxPeeledNodes = 900;
+constexpr double kMinShareForPeeling = 2e-5;
 /// An old checkpoint keeps old values alive.
 constexpr uint32_t kMaxCheckpointAge = 150;
 
@@ -117,11 +118,12 @@ uint32_t GraphBuilder::buildLoop(uint32_t header) {
   if (compilation.options.pollsEveryLoop || (loopDepth == 0 && !peeledLoops.contains(loopSite)))
     checkAssumptions();
 
+  bool mayBeHot = shareOfRun(first.start).value_or(1) >= kMinShareForPeeling;
   uint32_t nodesBefore = graph.nodeCount();
   uint32_t loopsBefore = loopsBuilt;
   uint32_t callsBefore = opaqueCalls;
   buildRound();
-  if (loopsBuilt++ == loopsBefore && opaqueCalls == callsBefore &&
+  if (loopsBuilt++ == loopsBefore && mayBeHot && opaqueCalls == callsBefore &&
       graph.nodeCount() - nodesBefore <= kMaxPeeledNodes)
     loopsWorthPeeling.insert(loopSite);
 
@@ -143,6 +145,8 @@ void GraphBuilder::buildBlock(uint32_t index) {
     if (graph.nodeCount() - checkpoint.firstNode > kMaxCheckpointAge)
       checkpoint = {};
     facts = frame->variant != nullptr ? frame->variant->siteAt(frame->offset) : nullptr;
+    if (facts != nullptr && facts->counter != 0)
+      emit(Op::CountBlock, {}, static_cast<int64_t>(facts->counter));
     if (facts == nullptr && frame->variant != nullptr)
       exitAlways(current().is<insn::Catch>() ? ExitReason::Exception : ExitReason::Unreached);
     else

@@ -127,14 +127,17 @@ Node *GraphBuilder::callScript(CallOperands call, FunctionRef function, VariantI
     }
   }
 
+  // The other variants of a run serve only for inlining.
+  VariantId compiled =
+      compilation.facts.areObserved ? compilation.generalVariant(function) : variant;
   Node *result = nullptr;
   if (shouldInline(call, function, variant)) {
     result = inlineCall(call, function, variant, constructed);
-  } else if (uint32_t entry = variant != kNone && compilation.canHaveTypedEntry(function)
-                                  ? compilation.typedEntry(variant)
+  } else if (uint32_t entry = compiled != kNone && compilation.canHaveTypedEntry(function)
+                                  ? compilation.typedEntry(compiled)
                                   : kNone;
              entry != kNone) {
-    result = checked(callTyped(call, variant, entry));
+    result = checked(callTyped(call, compiled, entry));
   } else {
     compilation.noteGenericCall(function);
     result = callEntry(

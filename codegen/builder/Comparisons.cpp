@@ -76,8 +76,11 @@ Node *GraphBuilder::buildInstanceOf(Node *value, Node *constructor) {
     return callHelper(Helper::Operator,
                       {integer(static_cast<int64_t>(Opcode::InstanceOf)), value, constructor},
                       types::Boolean);
-  guardType(constructor, types::Function);
-  Node *prototype = getWatchedPrototype(constructor);
+  bool isWatched = facts->watchedHolder != kNone && !constructor->is(Op::Allocate);
+  if (!isWatched)
+    guardType(constructor, types::Function);
+  Node *prototype =
+      isWatched ? getPrototypeFromHolder(constructor) : getWatchedPrototype(constructor);
   if (prototype == nullptr)
     prototype = check(Op::InstancePrototype, {constructor}, ExitReason::RunsCode);
   return boxBool(check(Op::InheritsFrom, {value, prototype}, ExitReason::RunsCode));

@@ -34,6 +34,35 @@ std::vector<bool> findSingletons(Image image) {
   return isSingleton;
 }
 
+std::map<uint32_t, int32_t> findLiteralVariables(Image image) {
+  std::map<uint32_t, int32_t> found;
+  for (const FunctionRecord &function : image.functions()) {
+    const insn::LoadInt *last = nullptr;
+    auto noteStore = [&](const auto &store) {
+      if (last != nullptr && last->dst == store.value &&
+          image.variable(store.variable).isStoredOnce)
+        found.emplace(uint32_t{store.variable}, int32_t{last->value});
+    };
+    forEachInstruction(image, function, [&](uint32_t, Instruction instruction) {
+      if (instruction.is<insn::SetUnitVar>())
+        noteStore(instruction.as<insn::SetUnitVar>());
+      else if (instruction.is<insn::SetScoped>())
+        noteStore(instruction.as<insn::SetScoped>());
+      last = instruction.is<insn::LoadInt>() ? &instruction.as<insn::LoadInt>() : nullptr;
+    });
+    // Other paths reach a store that is the target of a jump.
+    forEachInstruction(image, function, [&](uint32_t, Instruction instruction) {
+      forEachTarget(image, instruction, [&](uint32_t target) {
+        if (Instruction store = image.instruction(function, target); store.is<insn::SetUnitVar>())
+          found.erase(uint32_t{store.as<insn::SetUnitVar>().variable});
+        else if (store.is<insn::SetScoped>())
+          found.erase(uint32_t{store.as<insn::SetScoped>().variable});
+      });
+    });
+  }
+  return found;
+}
+
 } // namespace
 
 std::optional<bool> isUnpredicted(Instruction instruction, const SiteFacts &site) {
@@ -65,6 +94,20 @@ bool Compilation::canHaveTypedEntry(FunctionRef function) const {
   return !record(function).readsAllArguments && !record(function).isCoroutine();
 }
 
+bool Compilation::callsItself(VariantId variant) const {
+  return std::ranges::any_of(facts.variants[variant].sites, [&](const auto &entry) {
+    return std::ranges::count(entry.second.targets, variant, &CallTarget::variant) != 0;
+  });
+}
+
+std::optional<int32_t> Compilation::literalOf(uint32_t unit, uint32_t variable) {
+  auto [entry, isNew] = literals.try_emplace(unit);
+  if (isNew)
+    entry->second = findLiteralVariables(images[unit]);
+  auto found = entry->second.find(variable);
+  return found != entry->second.end() ? std::optional(found->second) : std::nullopt;
+}
+
 Signature Compilation::signature(VariantId id) {
   const Variant &variant = facts.variants[id];
   const ControlFlow &flow = controlFlow(variant.function);
@@ -72,11 +115,14 @@ Signature Compilation::signature(VariantId id) {
   Signature result{live.contains(flow.indexOf(FrameInput::Callee)),
                    live.contains(flow.indexOf(FrameInput::This)),
                    live.contains(flow.indexOf(FrameInput::NewTarget))};
-  if (variant.receiver.is(types::Object))
+  // A run only samples arguments, but for those that the JIT has passed to a typed entry.
+  bool trustsTypes = !facts.areObserved || callsItself(id);
+  if (trustsTypes && variant.receiver.is(types::Object))
     result.receiverTypes = types::AnyObject | types::String | types::Symbol | types::BigInt;
   for (uint32_t i = 0; i < record(variant.function).parameterCount; ++i)
-    result.parameters.push_back(live.contains(i) ? repOfParameter(variant.parameters[i])
-                                                 : ir::Rep::Void);
+    result.parameters.push_back(
+        live.contains(i) ? repOfParameter(trustsTypes ? variant.parameters[i] : types::Any)
+                         : ir::Rep::Void);
   return result;
 }
 

@@ -62,6 +62,9 @@ public:
   VariantId generalVariant(FunctionRef function) const;
   bool canHaveTypedEntry(FunctionRef function) const;
   Signature signature(VariantId variant);
+  bool callsItself(VariantId variant) const;
+  /// The integer literal of the only store to a variable, if it has one.
+  std::optional<int32_t> literalOf(uint32_t unit, uint32_t variable);
   /// Whether code may count on meeting only one closure of a method. Another would make it exit.
   virtual bool hasOneClosure(FunctionRef function);
 
@@ -69,6 +72,8 @@ public:
   const Facts &facts;
   BuildOptions options;
   ProgramTables tables;
+  /// By all the runs whose profiles gave the Facts. 0 for other Facts.
+  double instructionsRun = 0;
   /// The cells among Facts::liveValues that the code names.
   std::set<uint64_t> heldValues;
 
@@ -76,6 +81,8 @@ private:
   std::map<FunctionRef, std::unique_ptr<ControlFlow>> flows;
   /// By unit: the functions whose only NewClosure is at the top level, outside loops.
   std::map<uint32_t, std::vector<bool>> singletons;
+  /// By unit and variable.
+  std::map<uint32_t, std::map<uint32_t, int32_t>> literals;
 };
 
 /// Whether the instruction would go through a cache or a call of the runtime. Nothing if no

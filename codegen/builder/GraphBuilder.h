@@ -57,6 +57,8 @@ struct Activation {
   Node *callerState = nullptr;
   /// Turns the frequency of its sites into that for each entry of the graph.
   float weight = 1;
+  /// The same, but for each call of the graph's function, even if the graph is one of its loops.
+  double runsPerCall = 1;
   /// Of the innermost loop's header, or else of the function's entry.
   float roundFrequency = 1;
 
@@ -182,6 +184,7 @@ private:
 
   // Variables.cpp
   Node *getUnitVariable(const insn::GetUnitVar &load);
+  Node *predictVariable(Node *loaded, uint32_t variable);
   Node *getVariable(Node *base, int64_t offset, uint32_t variable, Reg destination);
   Node *unitVariable(uint32_t slot);
   void storeField(Node *cell, int64_t offset, HeapId heap, Node *value);
@@ -249,6 +252,7 @@ private:
   Node *getThroughCache(Node *object, uint32_t name);
   Node *getWithoutRunningCode(Node *object, KeyRef key, bool inlinesEntry);
   Node *getFromHolder(Node *object, KeyRef key);
+  Node *getPrototypeFromHolder(Node *constructor);
   Node *getSuperMethod(Node *home, Node *key);
   std::optional<std::vector<AccessPlan>> planAccess(KeyRef key, Opcode opcode);
   std::optional<AccessPlan> planCase(const AccessCase &access, KeyRef key, Opcode opcode);
@@ -313,6 +317,9 @@ private:
   Node *callUnknown(const CallOperands &call);
 
   // Inlining.cpp
+  /// How often the instruction runs in this graph, for each instruction that the profiled runs ran.
+  /// Nothing without a saved profile.
+  std::optional<double> shareOfRun(uint32_t offset) const;
   bool shouldInline(const CallOperands &call, FunctionRef function, VariantId variant) const;
   Node *inlineCall(const CallOperands &call, FunctionRef function, VariantId variant,
                    Node *constructed);

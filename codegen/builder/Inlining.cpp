@@ -12,6 +12,11 @@ constexpr size_t kTinySize = 14;
 /// For callees that gain little: those with loops, and those outside their caller's loops.
 constexpr size_t kModestSize = 45;
 
+/// With a saved profile, a callee is inlined if the call's shareOfRun is this much for each of the
+/// callee's instructions. That gains about a thousandth of the time for every sixty.
+constexpr double kMinSharePerInstruction = 2e-6;
+constexpr size_t kMaxProfiledSize = 400;
+
 bool hasMappedArguments(Image image, const FunctionRecord &record) {
   bool found = false;
   if (record.readsAllArguments)
@@ -30,7 +35,30 @@ size_t sizeOf(const Variant &variant) {
   return size;
 }
 
+/// Of the site's calls, as far as the targets' own counts tell.
+double shareOfTarget(const Facts &facts, const SiteFacts &site, const Variant &callee) {
+  uint64_t all = 0;
+  bool isListed = false;
+  for (const CallTarget &target : site.targets) {
+    if (target.variant == kNone)
+      continue;
+    all += facts.variants[target.variant].calls;
+    isListed |= facts.variants[target.variant].function == callee.function;
+  }
+  return isListed && all > callee.calls
+             ? static_cast<double>(callee.calls) / static_cast<double>(all)
+             : 1;
+}
+
 } // namespace
+
+std::optional<double> GraphBuilder::shareOfRun(uint32_t offset) const {
+  const SiteFacts *at = frame->variant != nullptr ? frame->variant->siteAt(offset) : nullptr;
+  if (compilation.instructionsRun == 0 || at == nullptr)
+    return std::nullopt;
+  return static_cast<double>(root.variant->calls) * frame->runsPerCall * at->frequency /
+         compilation.instructionsRun;
+}
 
 bool GraphBuilder::shouldInline(const CallOperands &call, FunctionRef function,
                                 VariantId variant) const {
@@ -56,6 +84,16 @@ bool GraphBuilder::shouldInline(const CallOperands &call, FunctionRef function,
     return depth == 1 && size <= kModestSize && record.loopCount == 0;
   if (size <= kTinySize)
     return true;
+  auto isFresh = [](const Node *value) {
+    return value->is(Op::Allocate) || value->is(Op::AllocateArray);
+  };
+  bool mayRemoveAllocation = isFresh(call.receiver) || isFresh(call.callee) ||
+                             std::ranges::any_of(call.arguments, isFresh);
+  if (std::optional<double> share = shareOfRun(frame->offset))
+    return used <= options.inlineBudget && size <= kMaxProfiledSize &&
+           *share * shareOfTarget(compilation.facts, *facts, *callee) *
+                   (mayRemoveAllocation ? 4 : 1) >=
+               kMinSharePerInstruction * static_cast<double>(size);
   if (facts != nullptr && facts->frequency >= 0 &&
       facts->frequency * frame->weight < kColdFrequency)
     return false;
@@ -65,11 +103,6 @@ bool GraphBuilder::shouldInline(const CallOperands &call, FunctionRef function,
       (isOneOfMany && size > kModestSize && !call.callee->is(Op::Allocate)))
     return false;
 
-  auto isFresh = [](const Node *value) {
-    return value->is(Op::Allocate) || value->is(Op::AllocateArray);
-  };
-  bool mayRemoveAllocation = isFresh(call.receiver) || isFresh(call.callee) ||
-                             std::ranges::any_of(call.arguments, isFresh);
   bool isCold = loopDepth == 0 && root.record->loopCount != 0;
   if (function.unit != kBuiltinsUnit && (record.loopCount != 0 || isCold) && !mayRemoveAllocation)
     return size <= kModestSize && !isCold;
@@ -86,6 +119,9 @@ Node *GraphBuilder::inlineCall(const CallOperands &call, FunctionRef function, V
   if (facts != nullptr && facts->frequency >= 0)
     callee.weight = frame->weight * facts->frequency /
                     static_cast<float>(std::max<size_t>(facts->targets.size(), 1));
+  if (compilation.instructionsRun != 0 && facts != nullptr)
+    callee.runsPerCall = frame->runsPerCall * facts->frequency *
+                         shareOfTarget(compilation.facts, *facts, *callee.variant);
   callee.callerState = stateDuringCall(constructed);
   callee.callee = call.callee;
   callee.receiver = call.receiver;

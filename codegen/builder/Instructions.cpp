@@ -148,8 +148,10 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
     const auto &get = instruction.as<insn::GetScoped>();
     if (Node *settled = getSettledVariable(reg(get.scope)))
       return settled;
-    return guardUsualValue(getVariable(
-        reg(get.scope), Scope::kSlotsOffset + offsets::word(get.slot), get.variable, get.dst));
+    return predictVariable(getVariable(reg(get.scope),
+                                       Scope::kSlotsOffset + offsets::word(get.slot), get.variable,
+                                       get.dst),
+                           get.variable);
   }
   case Opcode::SetScoped: {
     const auto &set = instruction.as<insn::SetScoped>();
@@ -160,7 +162,8 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
   case Opcode::GetUnitVar:
     if (Node *settled = getSettledVariable(nullptr))
       return settled;
-    return guardUsualValue(getUnitVariable(instruction.as<insn::GetUnitVar>()));
+    return predictVariable(getUnitVariable(instruction.as<insn::GetUnitVar>()),
+                           instruction.as<insn::GetUnitVar>().variable);
   case Opcode::SetUnitVar: {
     const auto &set = instruction.as<insn::SetUnitVar>();
     store(Width::Value, tables.variableHeap(frame->function.unit, set.variable),

@@ -85,7 +85,7 @@ Node *GraphBuilder::getWatchedPrototype(Node *constructor) {
   tables.claim(tables.binding(kNone),
                {.kind = ClaimRecord::Kind::Data,
                 .base = tables.liveValue(constructor->imm),
-                .key = tables.liveValue(PropertyKey(symbols::hasInstance).encoded().bits()),
+                .key = tables.symbolValue(symbols::hasInstance),
                 .expected = builtinNamed("Function.prototype", "@@hasInstance")});
   return prototype;
 }

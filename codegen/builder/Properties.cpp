@@ -265,7 +265,7 @@ Node *GraphBuilder::setByPlan(Node *object, KeyRef key, Node *value, const Acces
   return undefined();
 }
 
-/// Null unless the only case is a method of the usual arrays, strings or numbers.
+/// Null unless the only case is a method of the usual arrays, strings, numbers or closures.
 Node *GraphBuilder::getPrimitiveMethod(Node *object, KeyRef key) {
   if (facts->cases.empty())
     return nullptr;
@@ -286,6 +286,12 @@ Node *GraphBuilder::getPrimitiveMethod(Node *object, KeyRef key) {
   } else if (receiver == types::String) {
     guardType(object, types::String);
     prototype = IntrinsicId::StringPrototype;
+  } else if (receiver == types::Function && compilation.facts.areObserved &&
+             isForwarder(frame->image.utf8(key.string))) {
+    guardType(object, types::Function);
+    guard(equal(shapeOfHeader(*this, loadHeader(*this, object)), integer(kClosureShape)),
+          ExitReason::WrongShape);
+    prototype = IntrinsicId::FunctionPrototype;
   } else if (receiver.is(types::Number)) {
     guardType(object, types::Number);
     prototype = IntrinsicId::NumberPrototype;
@@ -325,6 +331,18 @@ Node *GraphBuilder::getFromHolder(Node *object, KeyRef key) {
                         ClaimRecord::Kind::Data, bound);
 }
 
+/// What `instanceof` looks for.
+Node *GraphBuilder::getPrototypeFromHolder(Node *constructor) {
+  Node *bound = check(Op::CheckHolder, {constructor}, ExitReason::WrongShape, 0,
+                      tables.binding(facts->watchedHolder));
+  tables.claim(bound->aux, {.kind = ClaimRecord::Kind::Data,
+                            .key = tables.symbolValue(symbols::hasInstance),
+                            .expected = builtinNamed("Function.prototype", "@@hasInstance")});
+  return emit(Op::BoundValue, {bound},
+              tables.claim(bound->aux, {.kind = ClaimRecord::Kind::InstancePrototype,
+                                        .key = tables.textValue("prototype")}));
+}
+
 Node *GraphBuilder::getWithoutRunningCode(Node *object, KeyRef key, bool inlinesEntry) {
   Node *name = graph.floating(Op::StaticValue, Rep::Tagged, tables.stringValue(key));
   Node *value =
@@ -338,7 +356,9 @@ Node *GraphBuilder::getWithoutRunningCode(Node *object, KeyRef key, bool inlines
 
 Node *GraphBuilder::getThroughCache(Node *object, uint32_t name) {
   // A receiver of known type that gets here has few shapes, and no inline slot for the key.
-  bool inlinesEntry = !types::AnyObject.is(predictedInput(0, object));
+  constexpr double kMinShare = 1e-5;
+  bool inlinesEntry = !types::AnyObject.is(predictedInput(0, object)) &&
+                      shareOfRun(frame->offset).value_or(1) >= kMinShare;
   if (facts != nullptr && !facts->mayRunCode)
     return getWithoutRunningCode(object, {frame->function.unit, name}, inlinesEntry);
   return checked(emit(Op::GetAnyProperty, {object, keyOf(name)}, tables.cacheOfSite(site),

@@ -7,7 +7,8 @@ namespace {
 
 /// Whether the program could tell if the node ran twice.
 bool isVisibleEffect(const Node *node, const Checkpoint &checkpoint) {
-  if (!node->has(traits::Effect) || node->is(Op::Dispatch) || node->is(Op::AssumeBinding))
+  if (!node->has(traits::Effect) || node->is(Op::Dispatch) || node->is(Op::AssumeBinding) ||
+      node->is(Op::CountBlock))
     return false;
   if (checkpoint.state == nullptr || !(node->is(Op::StoreField) || node->is(Op::StoreHeader)))
     return true;

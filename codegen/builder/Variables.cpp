@@ -50,6 +50,26 @@ Node *GraphBuilder::getVariable(Node *base, int64_t offset, uint32_t variable, R
   return value;
 }
 
+Node *GraphBuilder::predictVariable(Node *loaded, uint32_t variable) {
+  if (facts == nullptr || !loaded->is(Op::Load) || knownFunctions.contains(loaded))
+    return guardUsualValue(loaded);
+  if (KnownFunction function = functionOf(facts->watchedFunction); function.unit != kNone) {
+    check(Op::CheckClosure, {loaded, codeAddress({function.unit, function.index})},
+          ExitReason::WrongCallee, tables.closureValue({function.unit, function.index}));
+    loaded->predicted = types::Function;
+    knownFunctions[loaded] = function;
+    return loaded;
+  }
+  // The JIT has the values themselves.
+  std::optional<int32_t> literal = compilation.instructionsRun != 0 && facts->result == types::Int32
+                                       ? compilation.literalOf(frame->function.unit, variable)
+                                       : std::nullopt;
+  if (!literal)
+    return guardUsualValue(loaded);
+  guard(equal(loaded, tagged(Value::int32(*literal))), ExitReason::WrongType);
+  return tagged(Value::int32(*literal));
+}
+
 void GraphBuilder::checkInitialized(Node *value) {
   guard(invert(hasType(value, types::Empty)), ExitReason::Uninitialized);
 }

@@ -79,6 +79,10 @@ constexpr TypeSet typeOfKind(CellKind kind) {
 CellKind kindOfType(TypeSet type);
 
 // `type` is String, one typed array, or Array for an array that is dense.
+inline bool isForwarder(std::string_view name) {
+  return name == "call" || name == "apply" || name == "bind";
+}
+
 Node *loadLength(Emitter &emitter, Node *object, TypeSet type);
 /// Not for a string.
 Node *loadElementPointer(Emitter &emitter, Node *array, TypeSet type);

@@ -238,6 +238,10 @@ private:
       direct->setCallingConv(llvm::CallingConv::PreserveAll);
       call->setCallingConv(llvm::CallingConv::PreserveAll);
     }
+    // An adapter passes its arguments on, and needs no frame after that.
+    if (node->imm == 0 && direct != nullptr &&
+        CodeSymbol::decode(target->aux).kind == CodeSymbol::Kind::Function)
+      call->setTailCall();
     if ((node->imm & call_flags::Pure) != 0) {
       call->setDoesNotAccessMemory();
       call->addFnAttr(llvm::Attribute::WillReturn);

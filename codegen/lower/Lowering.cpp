@@ -124,6 +124,12 @@ Node *Lowering::lowerNode(Node *node) {
   case Op::CountGenericPath:
     countGenericPath();
     return nothing();
+  case Op::CountBlock:
+    increment(integer(node->imm), 0);
+    return nothing();
+  case Op::CheckClosure:
+    lowerCheckClosure(node);
+    return nothing();
   case Op::Dispatch:
     return lowerDispatch(node);
   case Op::HeaderPrototype:

@@ -78,6 +78,8 @@ private:
   void bindUnless(Node *holds, const Node *node, Helper helper, const std::vector<Node *> &inputs);
   Node *lowerBindingCheck(Node *node);
   Node *lowerDispatch(const Node *node);
+  void lowerCheckClosure(const Node *node);
+  Node *increment(Node *base, int64_t offset);
   void countGenericPath();
   Node *allocateBytes(size_t bytes);
   Node *lowerAllocate(const Node *node);

@@ -57,11 +57,26 @@ Node *Lowering::lowerDispatch(const Node *node) {
   return position.finish(bound);
 }
 
+void Lowering::lowerCheckClosure(const Node *node) {
+  Node *value = node->inputs[0];
+  when(invert(equal(value, loadValue(node->imm))), BranchHint::Unlikely, [&] {
+    guard(testType(value, types::Function, types::All), node->reason);
+    guard(equal(load(Width::Word, kAnyHeap, value, offsets::kFunctionCode), node->inputs[1]),
+          node->reason);
+    store(Width::Value, heapId(heaps::Bindings), addressOf(*this, {CodeSymbol::Kind::Values}),
+          offsets::word(node->imm), value);
+  });
+}
+
+Node *Lowering::increment(Node *base, int64_t offset) {
+  Node *count = add(load(Width::Word, heapId(heaps::Bookkeeping), base, offset), integer(1));
+  store(Width::Word, heapId(heaps::Bookkeeping), base, offset, count);
+  return count;
+}
+
 void Lowering::countGenericPath() {
-  Node *cells = addressOf(*this, {CodeSymbol::Kind::Cells});
-  int64_t offset = offsets::word(graph.genericPathCell);
-  Node *count = add(load(Width::Word, heapId(heaps::Bookkeeping), cells, offset), integer(1));
-  store(Width::Word, heapId(heaps::Bookkeeping), cells, offset, count);
+  Node *count =
+      increment(addressOf(*this, {CodeSymbol::Kind::Cells}), offsets::word(graph.genericPathCell));
   when(less(integer(kGenericPathBatch), count), BranchHint::Unlikely, [&] {
     guard(isNonZero(callHelper(Helper::ToleratesGeneric, {module(), integer(graph.function),
                                                           integer(graph.genericPathCell)})),

@@ -1,12 +1,15 @@
 //===- InvariantHoisting.cpp - Moves pure computations out of loops -------===//
 //
 // Only what cannot fail is moved. Invariant checks and loads leave a loop through
-// peeling and value numbering, since running one early could exit for nothing.
+// peeling and value numbering, since running one early could exit for nothing. But a load
+// cannot fail if the same word was read before the loop.
 //
 //===----------------------------------------------------------------------===//
 
+#include "codegen/passes/MemoryState.h"
 #include "codegen/passes/Passes.h"
 
+#include <map>
 #include <ranges>
 
 namespace kiln::ir {
@@ -19,9 +22,21 @@ bool isWorthHoisting(const Node *node) {
          node->writes == heaps::None;
 }
 
+/// Of an array's length or the pointer to its elements, which hold whatever the checks find.
+bool isArrayLoad(const Node *node) {
+  return node->is(Op::Load) && node->inputs.size() == 1 &&
+         (node->heap == heapId(heaps::Length) || node->heap == heapId(heaps::Storage));
+}
+
 } // namespace
 
 bool hoistInvariants(Graph &graph) {
+  std::multimap<std::pair<const Node *, int64_t>, const Node *> arrayLoads;
+  if (!graph.loops.empty())
+    graph.forEachNode([&](const Node *node) {
+      if (isArrayLoad(node))
+        arrayLoads.emplace(std::pair(node->inputs[0], node->imm), node);
+    });
   bool changed = false;
   // Inner loops first, so that a node can leave several.
   for (const Loop &loop : std::views::reverse(graph.loops)) {
@@ -29,9 +44,22 @@ bool hoistInvariants(Graph &graph) {
     auto isInvariant = [&](const Node *input) {
       return input->block == nullptr || !loop.contains(input->block);
     };
+    MemoryState written;
+    for (const Block *block : loop.blocks)
+      for (const Node *node : block->nodes)
+        written.applyWrites(node, 1);
+    auto isSafeLoad = [&](const Node *node) {
+      if (!isArrayLoad(node) || written.seenBy(node) != 0)
+        return false;
+      auto [first, last] = arrayLoads.equal_range({node->inputs[0], node->imm});
+      return std::any_of(first, last, [&](const auto &other) {
+        return other.second->block->dominates(preheader);
+      });
+    };
     for (Block *block : loop.blocks) {
       std::erase_if(block->nodes, [&](Node *node) {
-        if (!isWorthHoisting(node) || !std::ranges::all_of(node->inputs, isInvariant))
+        if (!(isWorthHoisting(node) || isSafeLoad(node)) ||
+            !std::ranges::all_of(node->inputs, isInvariant))
           return false;
         node->block = preheader;
         preheader->nodes.insert(preheader->nodes.end() - 1, node);

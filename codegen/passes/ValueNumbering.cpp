@@ -283,6 +283,9 @@ private:
     case Op::UnboxFloat:
       narrow(node->inputs[0], types::Number);
       break;
+    case Op::CheckClosure:
+      narrow(node->inputs[0], types::Function | types::Empty);
+      break;
     case Op::Store:
     case Op::StoreField:
       if (byteSize(node->width()) == 8)

@@ -4,6 +4,7 @@
 
 #include "analysis/facts/FactsDump.h"
 #include "runtime/object/Shape.h"
+#include "runtime/string/Atoms.h"
 
 #include <cstring>
 
@@ -161,6 +162,16 @@ uint32_t ProgramTables::liveValue(uint64_t bits) {
   return slotFor(
       {NeedRecord::Kind::Live, static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32)},
       valuesUsed);
+}
+
+uint32_t ProgramTables::symbolValue(StaticSymbol symbol) {
+  return slotFor({NeedRecord::Kind::Symbol, static_cast<uint32_t>(symbol.id)}, valuesUsed);
+}
+
+uint32_t ProgramTables::closureValue(FunctionRef function) {
+  auto [entry, isNew] = closureSlots.try_emplace(function, valuesUsed);
+  valuesUsed += isNew ? 1 : 0;
+  return entry->second;
 }
 
 uint32_t ProgramTables::literalHeaderCell(uint32_t layout) {

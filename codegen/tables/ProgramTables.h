@@ -15,6 +15,7 @@ namespace kiln {
 
 enum class CellKind : uint8_t;
 enum class IntrinsicId : uint16_t;
+struct StaticSymbol;
 
 /// An address that only the linker, or the running process, knows.
 struct CodeSymbol {
@@ -90,6 +91,9 @@ public:
   uint32_t textValue(std::string_view text);
   uint32_t intrinsicValue(IntrinsicId id);
   uint32_t liveValue(uint64_t bits);
+  uint32_t symbolValue(StaticSymbol symbol);
+  /// It starts Empty, for code to keep a closure of the function in.
+  uint32_t closureValue(FunctionRef function);
 
   uint32_t literalHeaderCell(uint32_t layout);
   uint32_t typedArrayHeaderCell(CellKind kind, bool isBuffer);
@@ -154,6 +158,7 @@ private:
   Interned<KeyRef> heapOwners;
   std::map<std::string, KeyRef> keysByText;
   std::map<NeedRecord, uint32_t> slots;
+  std::map<FunctionRef, uint32_t> closureSlots;
   std::map<std::tuple<uint32_t, uint32_t, ClaimRecord::Kind>, uint32_t> sharedResults;
   std::map<std::pair<uint32_t, ClassRef>, uint32_t> bindingPositions;
   std::vector<BindingEntry> bindings;

@@ -40,6 +40,8 @@ struct NeedRecord {
     Text,
     /// The value `slot` is the IntrinsicId `a`.
     Intrinsic,
+    /// The value `slot` is the WellKnownSymbol `a`.
+    Symbol,
     /// The value `slot` has the low bits `a` and the high bits `b`.
     Live,
     /// The Code of function `b` of unit `a`.
@@ -98,6 +100,8 @@ struct ClaimRecord {
     Absent,
     /// Assigning to the key adds an own property.
     Assignable,
+    /// The base is an ordinary function, and the key's value is what `instanceof` looks for.
+    InstancePrototype,
   };
   /// Stands for the binding's prototype, or for the global scope if it has no shapes.
   static constexpr uint32_t kDefaultBase = kNone;

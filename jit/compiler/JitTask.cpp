@@ -30,11 +30,7 @@ public:
       : Compilation(task.images, task.facts, kBuildOptions) {
     EntryKind kind = task.loopOffset == kNone ? EntryKind::Generic : EntryKind::Loop;
     addJob(kind, task.loopOffset);
-    auto callsRoot = [](const auto &entry) {
-      return std::ranges::count(entry.second.targets, 0, &CallTarget::variant) != 0;
-    };
-    isRecursive =
-        kind == EntryKind::Generic && std::ranges::any_of(facts.variants[0].sites, callsRoot);
+    isRecursive = kind == EntryKind::Generic && callsItself(0);
   }
 
   uint32_t typedEntry(VariantId variant) override {

@@ -66,6 +66,13 @@ std::optional<AccessCase> FactsCollector::describeCase(Access &access, Cell head
   bool isOrdinary = header.kind() == CellKind::Object;
   result.objectClass = classOf(header.header);
   access.header = isOrdinary ? header.header : 0;
+  // A closure makes some other properties on demand.
+  if (header.kind() == CellKind::Function && header.shapeIndex() == kClosureShape &&
+      access.opcode == Opcode::GetNamed &&
+      ir::isForwarder(access.walk.code.unit->image.utf8(access.name.string)))
+    return describeInherited(access, rt.intrinsic(IntrinsicId::FunctionPrototype), result)
+               ? std::optional(result)
+               : std::nullopt;
   if (kObjectHooks[static_cast<size_t>(header.kind())]->intercepts != nullptr &&
       !isTypedArrayKind(header.kind())) {
     access.site.mayRunCode = true;

@@ -125,6 +125,8 @@ void FactsCollector::describe(VariantId id, const Profile &profile, float weight
       SiteFacts &site =
           variant.sites.emplace_hint(variant.sites.end(), offset, SiteFacts{})->second;
       site.frequency = static_cast<float>(profile.count(index)) / entries;
+      if (offset == block.start && !rt.options.profileOut.empty())
+        site.counter = reinterpret_cast<uint64_t>(&block.counted);
       const SiteFeedback *feedback = profile.nextSite(cursor, offset);
       bool predicts = feedback != nullptr && offset < block.reached &&
                       (feedback->failures < kMaxFailures || !isGeneral) && !caution.predictsNothing;

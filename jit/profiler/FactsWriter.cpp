@@ -207,13 +207,21 @@ private:
     return list;
   }
 
-  void addWatchedProperty(Members &members, const Code &code, const insn::GetNamed &get,
-                          const SiteFacts &site) {
-    std::pair property(site.holder, code.unit->string(get.name).bits());
+  void addUsualValue(Members &members, const Code &code, Instruction instruction,
+                     const SiteFacts &site) {
+    const CallTarget &function = program.facts.liveValues[site.value].function;
+    if (!instruction.is<insn::GetNamed>() && !instruction.is<insn::InstanceOf>()) {
+      if (function != CallTarget{})
+        members.raw("holds", targetText(function));
+      return;
+    }
+    std::pair property(site.holder,
+                       instruction.is<insn::GetNamed>()
+                           ? code.unit->string(instruction.as<insn::GetNamed>().name).bits()
+                           : 0);
     Members watched;
     watched.number("property", properties.try_emplace(property, properties.size()).first->second);
-    members.raw("watched",
-                addTarget(watched, program.facts.liveValues[site.value].function).finish());
+    members.raw("watched", addTarget(watched, function).finish());
   }
 
   std::string siteText(const Code &code, uint32_t offset, const SiteFacts &site, uint64_t calls) {
@@ -240,9 +248,8 @@ private:
       members.raw("result", site.result == types::All ? "\"All\"" : typesText(site.result));
     if (!site.builtinPath.empty())
       members.raw("path", jsonQuoted(site.builtinPath));
-    if (Instruction instruction(code.bytecode + offset);
-        instruction.is<insn::GetNamed>() && site.value != kNone)
-      addWatchedProperty(members, code, instruction.as<insn::GetNamed>(), site);
+    if (site.value != kNone)
+      addUsualValue(members, code, Instruction(code.bytecode + offset), site);
     if (auto types = run.loopEntryTypes.find({&code, offset}); types != run.loopEntryTypes.end())
       members.list("registers", listOf(types->second, typesText));
     return members.finish();
@@ -260,8 +267,7 @@ private:
       members.number("class", context.objectClass)
           .number("keys", context.keyCount)
           .flag("constructs", context.constructs);
-    else if (auto time = run.microseconds.find(code); time != run.microseconds.end())
-      members.number("microseconds", time->second);
+
     uint64_t calls = std::max<uint64_t>(Tiers::profileOf(*code)->count(0), 1);
     auto write = [&](const auto &entry) {
       return siteText(*code, entry.first, entry.second, calls);

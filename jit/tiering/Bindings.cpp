@@ -66,6 +66,11 @@ bool CodeModule::checkClaim(const ClaimRecord &claim, Object *base) {
   if (claim.kind == Absent || claim.kind == Assignable)
     return isMissing ||
            (claim.kind == Assignable && isData && (found.attributes & attribute::kWritable) != 0);
+  if (claim.kind == InstancePrototype) {
+    code.values[claim.result] = found.value;
+    return base->is<Function>() && isData && found.value.isObject() &&
+           instancePrototypeOf(rt, base->as<Function>()) == found.value.asObject();
+  }
   if (isMissing || isData != (claim.kind == Data))
     return false;
 

@@ -46,6 +46,9 @@ void CodeModule::prepare(uint32_t id, std::vector<std::pair<Unit *, uint32_t>> &
     case NeedRecord::Kind::Intrinsic:
       setValue(need.slot, intrinsic(static_cast<IntrinsicId>(need.a)));
       break;
+    case NeedRecord::Kind::Symbol:
+      code.values[need.slot] = StaticSymbol{static_cast<WellKnownSymbol>(need.a)}.symbol();
+      break;
     case NeedRecord::Kind::Live:
       setValue(need.slot, Value::fromBits(need.a | uint64_t{need.b} << 32));
       break;

@@ -184,6 +184,11 @@ void Tiers::noteDeopt(CompiledFunction function, ExitCause cause, const void *re
       caller && counters.isRetired && function.record().kind == EntryKind::Typed)
     retire(*caller);
   uint64_t patience = patienceFor(function.record().kind, stateOf(function.code()).retirements);
+  // Built code has no feedback behind it, so the way back to optimized code is longer.
+  constexpr uint64_t kBuiltPatience = 10;
+  if (function.module == built && function.record().kind != EntryKind::Loop &&
+      !rt.options.stressJit)
+    patience *= kBuiltPatience;
   if (counters.isRetired || counters.deopts < patience)
     return;
   if (function.module != built)

@@ -33,9 +33,10 @@ const regexp::Program &programOf(RegExpData *data) {
 int64_t patienceFor(Runtime &rt, RegExpData *data) {
   if (rt.options.noJit || rt.tiering == nullptr)
     return kNeverCompile;
-  return rt.options.stressJit
-             ? 0
-             : kCostOfCompiling + kCostOfCompilingInstruction * programOf(data).instructions.count;
+  int64_t cost =
+      kCostOfCompiling + kCostOfCompilingInstruction * programOf(data).instructions.count;
+  // A profile lists what was compiled, and a build pays the cost beforehand.
+  return rt.options.stressJit ? 0 : rt.options.profileOut.empty() ? cost : cost / 8;
 }
 
 Result<void> compileProgram(Runtime &rt, RegExpData *data) {
