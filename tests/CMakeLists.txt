@@ -70,6 +70,7 @@ add_test(NAME docs/commands COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/commands.py
 add_test(NAME layout/tree COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layout/tree.py)
 add_test(NAME driver/jit COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/driver/jit.sh $<TARGET_FILE:kiln>)
 add_test(NAME driver/training COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/driver/training.sh $<TARGET_FILE:kiln>)
+add_test(NAME driver/cache COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/driver/cache.sh $<TARGET_FILE:kiln>)
 file(GLOB speculation_cases CONFIGURE_DEPENDS js/speculation/*.js)
 add_test(NAME js/speculation/trained
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/driver/trained-cases.sh $<TARGET_FILE:kiln> ${speculation_cases})

@@ -164,8 +164,9 @@ void GraphBuilder::checkStack() {
   Node *limit = loadAnew(Width::Word, addressOf(*this, {CodeSymbol::Kind::EntryLimit}));
   Join entered(*this);
   entered.addIf(below(emit(Op::StackPointer, {}), limit), BranchHint::Unlikely, [&] {
-    Node *mayRun = Emitter::append(makeHelperCall(
-        *this, Helper::Enter, {addressOf(*this, {CodeSymbol::Kind::Module}), integer(job.id)}));
+    Node *mayRun = Emitter::append(
+        makeHelperCall(*this, Helper::Enter,
+                       {addressOf(*this, {CodeSymbol::Kind::Module}), tableIndex(*this, job.id)}));
     auto [overflowed, fits] = branch(isException(*this, mayRun), BranchHint::Unlikely);
     block = overflowed;
     terminate(make(Op::Return, {mayRun}));

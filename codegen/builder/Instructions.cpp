@@ -292,7 +292,7 @@ Node *GraphBuilder::execute(Instruction instruction) {
       compilation.noteGenericCall(compilation.facts.variants[target.variant].function);
   std::vector<Node *> inputs{addressOf(*this, {CodeSymbol::Kind::Module}),
                              codeAddress(frame->function),
-                             integer(tables.textPosition(detachedCopy(instruction)))};
+                             tableIndex(*this, tables.textPosition(detachedCopy(instruction)))};
   instruction.forEachUse([&](Reg index) { inputs.push_back(materialized(reg(index))); });
   return callHelper(Helper::Execute, inputs, types::All);
 }

@@ -79,6 +79,11 @@ constexpr TypeSet typeOfKind(CellKind kind) {
 CellKind kindOfType(TypeSet type);
 
 // `type` is String, one typed array, or Array for an array that is dense.
+/// An Int that is a position in one of the program's tables.
+inline Node *tableIndex(Emitter &emitter, uint32_t index) {
+  return addressOf(emitter, {CodeSymbol::Kind::Number}, index);
+}
+
 inline bool isForwarder(std::string_view name) {
   return name == "call" || name == "apply" || name == "bind";
 }

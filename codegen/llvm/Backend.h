@@ -6,6 +6,7 @@
 #pragma once
 
 #include "codegen/aot/RegExpPlan.h"
+#include "codegen/llvm/ObjectCache.h"
 #include "codegen/tables/ProgramTables.h"
 
 #include <functional>
@@ -37,7 +38,7 @@ std::string compileToText(Graphs graphs, const ProgramTables &tables, BackendSta
                           const BackendOptions &options);
 
 /// Gives object files, and adds the return points of their code to the tables.
-std::vector<std::string> compileToObjects(Graphs graphs, ProgramTables &tables,
+std::vector<std::string> compileToObjects(Graphs graphs, ProgramTables &tables, ObjectCache &cache,
                                           const BackendOptions &options);
 
 /// The object file that defines `kilnProgram`, and the memory that compiled code refers to.

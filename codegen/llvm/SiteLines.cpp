@@ -33,7 +33,8 @@ llvm::DILocation *lineOfSite(llvm::Function &function, uint32_t site) {
 }
 
 void addSiteRuns(const llvm::object::ObjectFile &object, Graphs graphs,
-                 std::span<const uint32_t> ids, ProgramTables &tables) {
+                 std::span<const uint32_t> ids, std::span<const uint32_t> sites,
+                 ProgramTables &tables) {
   llvm::StringMap<uint32_t> idsByName;
   for (uint32_t id : ids)
     idsByName[graphs[id]->name] = id;
@@ -48,7 +49,8 @@ void addSiteRuns(const llvm::object::ObjectFile &object, Graphs graphs,
     for (const llvm::DWARFDebugLine::Row &row : context->getLineTableForUnit(unit.get())->Rows) {
       auto [start, id] = *std::prev(idsByStart.upper_bound(row.Address.Address));
       if (row.Line != 0 && !row.EndSequence)
-        tables.addSiteRun({id, static_cast<uint32_t>(row.Address.Address - start), row.Line - 1});
+        tables.addSiteRun(
+            {id, static_cast<uint32_t>(row.Address.Address - start), sites[row.Line - 1]});
     }
   }
 }

@@ -25,6 +25,7 @@ llvm::DILocation *lineOfSite(llvm::Function &function, uint32_t site);
 
 /// Adds the SiteRuns of the functions `ids`, which the object holds.
 void addSiteRuns(const llvm::object::ObjectFile &object, Graphs graphs,
-                 std::span<const uint32_t> ids, ProgramTables &tables);
+                 std::span<const uint32_t> ids, std::span<const uint32_t> sites,
+                 ProgramTables &tables);
 
 } // namespace kiln

@@ -2,12 +2,15 @@
 
 #include "codegen/llvm/Target.h"
 
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/BLAKE3.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
@@ -77,6 +80,16 @@ TargetModule::TargetModule(const BackendOptions &options)
 }
 
 TargetModule::~TargetModule() = default;
+
+std::string TargetModule::fingerprint() const {
+  std::string bytes;
+  llvm::raw_string_ostream stream(bytes);
+  // The bitcode holds LLVM's version.
+  llvm::WriteBitcodeToFile(*ownModule, stream);
+  stream << level << ' ' << machine->getTargetCPU() << ' ' << machine->getTargetFeatureString()
+         << ' ' << kPipeline;
+  return llvm::toHex(llvm::BLAKE3::hash(llvm::arrayRefFromStringRef(bytes)), /*LowerCase=*/true);
+}
 
 void TargetModule::optimize() {
   assert(!llvm::verifyModule(*ownModule, &llvm::errs()));

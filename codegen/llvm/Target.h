@@ -18,6 +18,8 @@ public:
   ~TargetModule();
 
   llvm::Module &module() { return *ownModule; }
+  /// A hash of all that decides what `optimize` and `emit` will make of the module.
+  std::string fingerprint() const;
   void optimize();
   std::string printIr();
   std::string emit(bool asAssembly);

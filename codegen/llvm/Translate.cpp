@@ -28,9 +28,11 @@ namespace intrinsic = llvm::Intrinsic;
 
 class Translator {
 public:
-  Translator(const Graph &graph, uint32_t id, const ProgramTables &tables, llvm::Module &module)
-      : graph(graph), id(id), tables(tables), module(module), context(module.getContext()),
-        builder(context), metadata(context), values(graph.nodeCount()), ends(graph.blocks.size()) {}
+  Translator(const Graph &graph, uint32_t id, const ProgramTables &tables, llvm::Module &module,
+             Placeholders &placeholders)
+      : graph(graph), id(id), tables(tables), module(module), placeholders(placeholders),
+        context(module.getContext()), builder(context), metadata(context),
+        values(graph.nodeCount()), ends(graph.blocks.size()) {}
 
   void run() {
     declare();
@@ -50,7 +52,8 @@ public:
       for (const Node *phi : block->phis)
         values[phi->id] = builder.CreatePHI(typeOf(phi->rep), phi->inputs.size());
       for (const Node *node : block->nodes) {
-        builder.SetCurrentDebugLocation(lineOfSite(*function, node->site));
+        builder.SetCurrentDebugLocation(lineOfSite(
+            *function, node->site != kNone ? placeholders.sites.add(node->site) : kNone));
         values[node->id] = translateNode(node);
       }
       ends[block->id] = builder.GetInsertBlock();
@@ -96,8 +99,8 @@ private:
     parameters.reserve(graph.parameters.size());
     for (Rep rep : graph.parameters)
       parameters.push_back(typeOf(rep));
-    function =
-        functionNamed(graph.name, llvm::FunctionType::get(builder.getInt64Ty(), parameters, false));
+    function = functionNamed(placeholders.symbolFor(graph.name, 0),
+                             llvm::FunctionType::get(builder.getInt64Ty(), parameters, false));
     enableSiteLines(*function);
     function->setSection(KILN_CODE_SECTION);
     function->addFnAttr("frame-pointer", "all");
@@ -109,12 +112,27 @@ private:
   llvm::BasicBlock *newBlock() { return llvm::BasicBlock::Create(context, "", function); }
 
   llvm::Constant *globalAt(CodeSymbol symbol, int64_t offset) {
-    auto *global = module.getOrInsertGlobal(tables.symbolName(symbol),
-                                            llvm::ArrayType::get(builder.getInt8Ty(), 0));
+    std::string name = tables.symbolName(symbol);
+    if (name.empty() && placeholders.keepsNames)
+      return llvm::ConstantExpr::getIntToPtr(builder.getInt64(offset), builder.getPtrTy());
+    if (symbol.dependsOnProgram() && !placeholders.keepsNames)
+      name = placeholders.symbolFor(name, std::exchange(offset, 0));
+    auto *global = module.getOrInsertGlobal(name, llvm::ArrayType::get(builder.getInt8Ty(), 0));
     global->setDSOLocal(true);
     return llvm::ConstantExpr::getGetElementPtr(builder.getInt8Ty(), global,
                                                 builder.getInt64(offset));
   }
+
+  std::string calleeName(CodeSymbol symbol) {
+    std::string name = tables.symbolName(symbol);
+    return symbol.dependsOnProgram() ? placeholders.symbolFor(name, 0) : name;
+  }
+
+  LlvmValue *recordOf(bool isExit, uint32_t payload) {
+    return builder.getInt64(placeholders.records.add({id, isExit, payload}));
+  }
+
+  std::string nameOfHeap(HeapId heap) { return std::to_string(placeholders.heaps.add(heap)); }
 
   LlvmValue *valueOf(const Node *node) {
     if (node->is(Op::Address))
@@ -136,8 +154,11 @@ private:
   }
 
   LlvmValue *addressOf(const Node *access, bool isIndexed) {
+    const Node *base = access->inputs[0];
     LlvmValue *address =
-        builder.CreateConstGEP1_64(builder.getInt8Ty(), pointerOf(access->inputs[0]), access->imm);
+        base->is(Op::Address)
+            ? globalAt(CodeSymbol::decode(base->aux), base->imm + access->imm)
+            : builder.CreateConstGEP1_64(builder.getInt8Ty(), pointerOf(base), access->imm);
     return isIndexed ? builder.CreateInBoundsGEP(typeOf(access->width()), address,
                                                  valueOf(access->inputs[1]))
                      : address;
@@ -154,7 +175,7 @@ private:
     llvm::LoadInst *load =
         builder.CreateLoad(typeOf(width), addressOf(node, node->inputs.size() == 2));
     if (node->heap != kAnyHeap || node->reads == heaps::None)
-      tag(load, node->heap != kAnyHeap ? std::to_string(node->heap) : "immutable");
+      tag(load, node->heap != kAnyHeap ? nameOfHeap(node->heap) : "immutable");
     if (node->heap == heapId(heaps::TypedElements))
       load->setAlignment(llvm::Align(1)); // For a DataView.
     if (width == Width::Length32 || width == Width::Length64) {
@@ -177,7 +198,7 @@ private:
     if (node->heap == heapId(heaps::TypedElements))
       store->setAlignment(llvm::Align(1));
     if (node->heap != kAnyHeap)
-      tag(store, std::to_string(node->heap));
+      tag(store, nameOfHeap(node->heap));
     return nullptr;
   }
 
@@ -227,10 +248,9 @@ private:
     }
     auto *type = llvm::FunctionType::get(typeOf(node->rep), parameters, false);
     const Node *target = node->inputs[0];
-    llvm::Function *direct =
-        target->is(Op::Address)
-            ? functionNamed(tables.symbolName(CodeSymbol::decode(target->aux)), type)
-            : nullptr;
+    llvm::Function *direct = target->is(Op::Address)
+                                 ? functionNamed(calleeName(CodeSymbol::decode(target->aux)), type)
+                                 : nullptr;
     llvm::CallInst *call =
         builder.CreateCall(type, direct != nullptr ? direct : pointerOf(target), arguments);
     call->setDoesNotThrow();
@@ -249,9 +269,8 @@ private:
     if ((node->imm & call_flags::ShowsInTraces) != 0) {
       call->setCannotMerge();
       builder
-          .CreateIntrinsic(
-              intrinsic::experimental_stackmap, {},
-              {builder.getInt64(StackMapId{id, false, node->site}.encode()), builder.getInt32(0)})
+          .CreateIntrinsic(intrinsic::experimental_stackmap, {},
+                           {recordOf(false, node->site), builder.getInt32(0)})
           ->setCannotMerge();
     }
     return call;
@@ -265,8 +284,7 @@ private:
       builder.SetInsertPoint(newBlock());
       cause = builder.CreatePHI(builder.getInt64Ty(), 1);
       std::vector<LlvmValue *> operands{
-          builder.getInt64(StackMapId{id, true, node->state->aux}.encode()),
-          builder.getInt32(kExitCallSize),
+          recordOf(true, node->state->aux), builder.getInt32(kExitCallSize),
           functionNamed("kilnExitStub", llvm::FunctionType::get(builder.getVoidTy(), false)),
           builder.getInt32(0), cause};
       for (const Node *input : node->state->inputs) {
@@ -281,7 +299,9 @@ private:
       builder.CreateRet(
           builder.CreateLoad(builder.getInt64Ty(), globalAt({CodeSymbol::Kind::SecondResult}, 0)));
     }
-    cause->addIncoming(builder.getInt64(ExitCause{node->site, node->reason}.encode()),
+    llvm::Constant *number =
+        globalAt({CodeSymbol::Kind::Number}, ExitCause{node->site, node->reason}.encode());
+    cause->addIncoming(llvm::ConstantExpr::getPtrToInt(number, builder.getInt64Ty()),
                        builder.GetInsertBlock());
     return cause->getParent();
   }
@@ -438,6 +458,7 @@ private:
   uint32_t id;
   const ProgramTables &tables;
   llvm::Module &module;
+  Placeholders &placeholders;
   llvm::LLVMContext &context;
   llvm::IRBuilder<> builder;
   llvm::MDBuilder metadata;
@@ -453,8 +474,8 @@ private:
 } // namespace
 
 void translate(const ir::Graph &graph, uint32_t id, const ProgramTables &tables,
-               llvm::Module &module) {
-  Translator(graph, id, tables, module).run();
+               llvm::Module &module, Placeholders &placeholders) {
+  Translator(graph, id, tables, module, placeholders).run();
 }
 
 } // namespace kiln

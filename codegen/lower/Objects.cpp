@@ -17,7 +17,7 @@ Node *Lowering::loadValue(int64_t slot) {
 void Lowering::bindUnless(Node *holds, const Node *node, Helper helper,
                           const std::vector<Node *> &inputs) {
   when(invert(holds), BranchHint::Unlikely, [&] {
-    std::vector<Node *> all{module(), integer(node->aux)};
+    std::vector<Node *> all{module(), tableIndex(*this, node->aux)};
     all.insert(all.end(), inputs.begin(), inputs.end());
     guard(isNonZero(callHelper(helper, all)), node->reason);
   });
@@ -27,7 +27,7 @@ Node *Lowering::lowerBindingCheck(Node *node) {
   if (node->is(Op::CheckBinding)) {
     uint32_t cell = BoundShape::decode(node->imm).cell;
     bindUnless(equal(shapeOfHeader(*this, node->inputs[0]), loadCell(cell)), node,
-               Helper::BindShape, {integer(cell), node->inputs[0]});
+               Helper::BindShape, {tableIndex(*this, cell), node->inputs[0]});
   } else if (node->is(Op::CheckConstructor) || node->is(Op::CheckHolder)) {
     bindUnless(equal(node->inputs[0], loadCell(tables.bindingCell(node->aux))), node,
                node->is(Op::CheckHolder) ? Helper::BindHolder : Helper::BindConstructor,
@@ -52,7 +52,8 @@ Node *Lowering::lowerDispatch(const Node *node) {
   for (size_t i = 0; i < words.size(); i += 2)
     position.addIf(equal(shape, loadCell(words[i + 1])), bits(i / 2),
                    i + 2 == words.size() ? BranchHint::Likely : BranchHint::None);
-  Node *bound = callHelper(Helper::BindAnyShape, {module(), integer(node->aux), node->inputs[0]});
+  Node *bound =
+      callHelper(Helper::BindAnyShape, {module(), tableIndex(*this, node->aux), node->inputs[0]});
   guard(lessEqual(integer(0), bound), node->reason);
   return position.finish(bound);
 }
@@ -78,9 +79,10 @@ void Lowering::countGenericPath() {
   Node *count =
       increment(addressOf(*this, {CodeSymbol::Kind::Cells}), offsets::word(graph.genericPathCell));
   when(less(integer(kGenericPathBatch), count), BranchHint::Unlikely, [&] {
-    guard(isNonZero(callHelper(Helper::ToleratesGeneric, {module(), integer(graph.function),
-                                                          integer(graph.genericPathCell)})),
-          ExitReason::GenericPaths);
+    guard(
+        isNonZero(callHelper(Helper::ToleratesGeneric, {module(), tableIndex(*this, graph.function),
+                                                        tableIndex(*this, graph.genericPathCell)})),
+        ExitReason::GenericPaths);
   });
 }
 

@@ -60,6 +60,8 @@ std::string ProgramTables::symbolName(CodeSymbol symbol) const {
     return "kilnSecondResult";
   case Module:
     return "kilnBuiltModule";
+  case Number:
+    return "";
   case Cells:
     return "kilnCells";
   case Values:

@@ -26,6 +26,8 @@ struct CodeSymbol {
     SecondResult,
     /// Names the tables to the helpers that need them.
     Module,
+    /// The address 0. Its offset is a position in some table, which a cached object must not hold.
+    Number,
     Cells,
     Values,
     Caches,
@@ -40,6 +42,9 @@ struct CodeSymbol {
   Kind kind;
   uint32_t index = 0;
 
+  bool dependsOnProgram() const {
+    return (kind >= Kind::Number && kind <= Kind::Variables) || kind == Kind::Function;
+  }
   uint32_t encode() const { return index << 8 | static_cast<uint32_t>(kind); }
   static CodeSymbol decode(uint32_t word) { return {static_cast<Kind>(word & 0xFF), word >> 8}; }
 };
@@ -72,7 +77,7 @@ public:
   void beginFunction(uint32_t function) { current = function; }
   uint32_t functionCount() const { return functions.size(); }
   const CompiledFunctionRecord &function(uint32_t index) const { return functions[index].record; }
-  /// Unique, and recognizable in a profiler.
+  /// Unique, and recognizable in a profiler. Empty for a Number.
   std::string symbolName(CodeSymbol symbol) const;
 
   uint32_t site(const SiteRecord &record) { return sites.add(record); }

@@ -140,7 +140,13 @@ private:
                            command.stage == BuildStage::Llvm ? BackendStage::LlvmIr
                                                              : BackendStage::Assembly,
                            options);
-    std::vector<std::string> objects = compileToObjects(graphs, tables, options);
+    ObjectCache cache(static_cast<uint64_t>(config.cacheSize) << 20);
+    std::vector<std::string> objects = compileToObjects(graphs, tables, cache, options);
+    if (command.isVerbose) {
+      progress.clear();
+      std::fprintf(stderr, "objects: %u from the cache, %u compiled\n", cache.hits.load(),
+                   cache.misses.load());
+    }
     objects.push_back(emitProgramObject(tables, regExps, archive.bytes(), config.runtimeOptions()));
     return command.stage == BuildStage::Object
                ? mergeObjects(objects)

@@ -37,6 +37,7 @@ constexpr Setting kSettings[] = {
     {.table = "build", .key = "link", .text = &Config::link},
     {"build", "aot-budget", &Config::aotBudget, 0, INT32_MAX},
     {"build", "trained-aot-budget", &Config::trainedAotBudget, 0, INT32_MAX},
+    {"build", "cache-size", &Config::cacheSize, 0, INT32_MAX},
     {.table = "build", .key = "assets", .assets = &Config::assets},
     {.table = "intl", .key = "languages", .text = &Config::languages},
     {"inference", "budget", &Config::inferenceBudget, 0, INT32_MAX},

@@ -26,6 +26,7 @@ struct Config {
   std::string languages;
   int64_t aotBudget = 0;
   int64_t trainedAotBudget = 0;
+  int64_t cacheSize = 0;
   std::vector<Asset> assets;
   int64_t inferenceBudget = 0;
   int64_t maxVariants = 0;

@@ -82,6 +82,7 @@ const void *resolve(JitTask &task, CodeSymbol symbol) {
     return reinterpret_cast<const void *>(kBuiltinRecords[symbol.index].entry);
   case BuiltinTyped:
     return typedAddressOf(static_cast<BuiltinId>(symbol.index));
+  case Number:
   case Function:
     break;
   }
