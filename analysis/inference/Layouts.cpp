@@ -152,12 +152,16 @@ uint32_t Layouts::sizeOf(const Object &object) const {
   uint32_t size = object.id < histories.size() ? histories[object.id].longest : 0;
   if (object.isPrototype || object.id >= histories.size())
     return size;
+  // The keys of an object that has escaped are mostly those of others. Its instances may be many,
+  // so it gets no more room than it would without a build.
+  if (object.hasEscaped && size != 0)
+    return size;
   if (histories[object.id].isUnsure || object.isIrregular || object.hasEscaped) {
     auto known = std::ranges::count_if(object.properties, &Property::exists);
     // So many more keys than were followed are mostly those of other objects, merged with it.
     constexpr uint32_t kMaxUnfollowedKeys = 12;
     size = std::max({size, known <= size + kMaxUnfollowedKeys ? static_cast<uint32_t>(known) : 0,
-                     kDefaultInlineCapacity});
+                     size == 0 ? kDefaultInlineCapacity : 0});
   }
   return size;
 }

@@ -9,7 +9,7 @@ namespace kiln {
 
 class ProfiledFacts {
 public:
-  /// `paths` has the real path of each unit.
+  /// `images` hold their source, and `paths` has the real path of each.
   ProfiledFacts(const ProgramImages &images, std::vector<std::string> paths);
   ProfiledFacts(const ProfiledFacts &) = delete;
   ~ProfiledFacts();

@@ -88,6 +88,8 @@ std::optional<std::string> SavedProfile::parse(std::string_view text) {
     }
     for (const json &file : root.at("files")) {
       std::vector<FunctionProfile> &functions = files[file.at("path").get<std::string>()];
+      if (const json &text = partOf(file, "text"); text.size() == 1 || text.size() == 3)
+        evaluated[file["path"]] = text;
       for (const json &function : file.at("functions"))
         functions.push_back(parseFunction(function, layouts.size()));
     }

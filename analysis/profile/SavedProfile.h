@@ -56,6 +56,8 @@ struct SavedProfile {
                                              std::vector<const FunctionProfile *> &stale) const;
 
   std::map<std::string, FileProfile> files;
+  /// By path, the EvalText of those that the program evaluated.
+  std::map<std::string, std::vector<std::string>> evaluated;
   std::vector<std::vector<std::string>> layouts;
   /// What a build reads. Null if it has none.
   std::shared_ptr<const nlohmann::json> facts;

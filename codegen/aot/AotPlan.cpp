@@ -217,7 +217,7 @@ uint64_t AotPlan::regExpBudget() const {
   // The JIT compiles one about as well, so they get only a small share.
   constexpr uint64_t kShare = 20;
   uint64_t budget = aotOptions.nodeBudget;
-  if (facts.areObserved)
+  if (!facts.hotRegExps.empty())
     return budget / 4;
   return aotOptions.compilesAll ? UINT64_MAX
                                 : std::min(budget / kShare, budget - std::min(spentNodes, budget));

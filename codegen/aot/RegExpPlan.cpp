@@ -67,17 +67,18 @@ regexp::MatcherGraph graphOf(const Literal &literal, bool isWide) {
 std::vector<PlannedRegExp> planRegExps(const ProgramImages &images, const Facts &facts,
                                        uint64_t nodeBudget,
                                        std::vector<std::unique_ptr<ir::Graph>> &graphs) {
-  Interned<Literal> literals = facts.areObserved ? hotLiterals(facts) : collectLiterals(images);
+  bool isProfiled = facts.areObserved || !facts.hotRegExps.empty();
+  Interned<Literal> literals = isProfiled ? hotLiterals(facts) : collectLiterals(images);
   std::vector<PlannedRegExp> planned;
   uint64_t spent = 0;
   for (bool isWide : {false, true}) {
     for (size_t i = 0; i < literals.all().size() && spent < nodeBudget; ++i) {
       const Literal &literal = literals.all()[i];
-      if (facts.areObserved &&
+      if (isProfiled &&
           !facts.hotRegExps.contains({regexp::spell(literal.first, literal.second), isWide}))
         continue;
       auto [graph, tables] = graphOf(literal, isWide);
-      if (graph == nullptr || graph->size() > kMaxMatcherNodes * (facts.areObserved ? 2 : 1))
+      if (graph == nullptr || graph->size() > kMaxMatcherNodes * (isProfiled ? 2 : 1))
         continue;
       spent += graph->size();
       graph->name = "regexp." + std::to_string(i) + (isWide ? ".utf16" : ".latin1");

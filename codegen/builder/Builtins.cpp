@@ -42,6 +42,8 @@ Node *GraphBuilder::callBuiltin(const CallOperands &call, BuiltinId builtin) {
     result = inlineForwardedCall(call, info);
   else if (info.owner == "Map.prototype" || info.owner == "Set.prototype")
     result = inlineCollectionMethod(call, info);
+  else if (info.owner == "Array" && info.name == "isArray" && !call.arguments.empty())
+    result = inlineIsArray(call, entry);
   else
     result = inlineMethod(call, info);
   if (result != nullptr || block == nullptr)
@@ -88,6 +90,16 @@ Node *GraphBuilder::inlineArrayConstruction(const CallOperands &call) {
     return nullptr;
   guard(lessEqual(integer(0), toIndex(call.arguments[0], predicted)), ExitReason::OutOfBounds);
   return newArrayOfLength(call.arguments[0], predicted);
+}
+
+Node *GraphBuilder::inlineIsArray(const CallOperands &call, Node *entry) {
+  Node *value = materialized(call.arguments[0]);
+  Alternatives result(*this);
+  // A proxy may stand for an array. Asking it runs no program code, but may throw.
+  result.addIf(
+      hasType(value, types::OtherObject | types::Function),
+      [&] { return callEntry(entry, call, heaps::Collections); }, BranchHint::Unlikely);
+  return result.finish([&] { return boxBool(hasType(value, types::Array)); });
 }
 
 Node *GraphBuilder::inlineMethod(const CallOperands &call, const BuiltinInfo &info) {

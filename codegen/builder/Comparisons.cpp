@@ -1,6 +1,7 @@
 //===- Comparisons.cpp - Equality, order, typeof and truth ----------------===//
 
 #include "codegen/builder/GraphBuilder.h"
+#include "frontend/bytecode/TypeOfNames.h"
 
 namespace kiln::ir {
 
@@ -13,6 +14,9 @@ Node *GraphBuilder::compareNumbers(Op op, Node *a, TypeSet aTypes, Node *b, Type
 Node *GraphBuilder::buildComparison(Opcode opcode, Node *a, Node *b) {
   TypeSet aTypes = predictedInput(0, a);
   TypeSet bTypes = predictedInput(1, b);
+  if (opcode == Opcode::StrictEqual || opcode == Opcode::LooseEqual)
+    if (Node *matches = compareTypeName(a, b))
+      return boxBool(matches);
   if (opcode == Opcode::StrictEqual)
     return boxBool(buildStrictEqual(a, aTypes, b, bTypes));
   if (opcode == Opcode::LooseEqual)
@@ -69,6 +73,19 @@ Node *GraphBuilder::buildTypeOfIs(Node *value, TypeName name) {
       types::String,    types::Symbol,
       types::BigInt,    types::Function};
   return hasType(value, kTypes[static_cast<size_t>(name)]);
+}
+
+/// Null unless it compares a result of `typeof` that was kept in a variable with a type's name.
+Node *GraphBuilder::compareTypeName(const Node *typeName, const Node *literal) {
+  auto text = literalStrings.find(literal);
+  if (text == literalStrings.end() || !typeName->is(Op::CallHelper) ||
+      static_cast<Helper>(typeName->aux) != Helper::TypeOf)
+    return nullptr;
+  const auto *name = std::ranges::find(
+      kTypeOfNames, compilation.images[text->second.unit].utf8(text->second.string));
+  return name != std::end(kTypeOfNames)
+             ? buildTypeOfIs(typeName->inputs[0], static_cast<TypeName>(name - kTypeOfNames))
+             : nullptr;
 }
 
 Node *GraphBuilder::buildInstanceOf(Node *value, Node *constructor) {

@@ -82,9 +82,15 @@ Node *GraphBuilder::getElement(Node *object, TypeSet type, Node *index) {
     return emit(Op::CharString, {charCodeAt(object, index, true)});
   bool hasAlwaysHit = compilation.facts.areObserved && predictedResult().is(types::Number) &&
                       !predictedResult().empty();
+  bool hasMissed = compilation.facts.areObserved && facts != nullptr &&
+                   current().is<insn::GetKeyed>() && facts->result != types::All &&
+                   facts->result.maybe(types::Undefined);
+  ElementHistory history = hasAlwaysHit ? ElementHistory::Numbers
+                           : hasMissed  ? ElementHistory::Missed
+                                        : ElementHistory::Unknown;
   Node *element =
       make(Op::GetElement, {object, index, lengthOf(object, type), elementsOf(object, type)},
-           hasAlwaysHit ? 1 : 0, static_cast<uint32_t>(type.first()));
+           static_cast<int64_t>(history), static_cast<uint32_t>(type.first()));
   element->reason = ExitReason::RunsCode;
   if (type != types::Array)
     element->types = types::Number | types::Undefined;
@@ -129,9 +135,15 @@ Node *GraphBuilder::getKeyed(Node *object, Node *key) {
     return forEachElementType(object, receiver,
                               [&](TypeSet type) { return getElement(object, type, index); });
   }
-  if (facts == nullptr || facts->mayRunCode || !keyTypes.is(types::Primitive))
-    return callHelper(Helper::GetKeyed, {object, key});
-  Node *value = callHelper(Helper::GetKeyedPure, {object, key});
+  bool isPure = facts != nullptr && !facts->mayRunCode && keyTypes.is(types::Primitive);
+  Node *call =
+      makeHelperCall(*this, isPure ? Helper::GetKeyedPure : Helper::GetKeyed, {object, key});
+  call->types = types::Any;
+  call->imm =
+      facts != nullptr && receiver.maybe(types::Array) && keyTypes.maybe(types::Int32) ? 1 : 0;
+  Node *value = emit(call);
+  if (!isPure)
+    return checked(value);
   guard(invert(equal(value, integer(Value::kEmpty))), ExitReason::RunsCode);
   return value;
 }

@@ -242,6 +242,7 @@ private:
   Node *buildStrictEqual(Node *a, TypeSet aTypes, Node *b, TypeSet bTypes);
   Node *buildLooseEqual(Node *a, TypeSet aTypes, Node *b, TypeSet bTypes);
   Node *buildTypeOfIs(Node *value, TypeName name);
+  Node *compareTypeName(const Node *typeName, const Node *literal);
   Node *truthy(Node *value);
   Node *buildInstanceOf(Node *value, Node *constructor);
 
@@ -327,6 +328,7 @@ private:
   // Builtins.cpp
   Node *callBuiltin(const CallOperands &call, BuiltinId builtin);
   Node *inlineArrayConstruction(const CallOperands &call);
+  Node *inlineIsArray(const CallOperands &call, Node *entry);
   Node *inlineMethod(const CallOperands &call, const BuiltinInfo &info);
   Node *inlineNumberTest(const CallOperands &call, const BuiltinInfo &info);
   Node *inlineCollectionMethod(const CallOperands &call, const BuiltinInfo &info);

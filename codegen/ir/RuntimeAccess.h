@@ -84,6 +84,9 @@ inline Node *tableIndex(Emitter &emitter, uint32_t index) {
   return addressOf(emitter, {CodeSymbol::Kind::Number}, index);
 }
 
+/// What a run has seen a GetElement give.
+enum class ElementHistory : uint8_t { Unknown, Numbers, Missed };
+
 inline bool isForwarder(std::string_view name) {
   return name == "call" || name == "apply" || name == "bind";
 }

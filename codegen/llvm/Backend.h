@@ -42,8 +42,11 @@ std::vector<std::string> compileToObjects(Graphs graphs, ProgramTables &tables, 
                                           const BackendOptions &options);
 
 /// The object file that defines `kilnProgram`, and the memory that compiled code refers to.
-/// `archive` becomes `kilnArchive`, and holds the images of the program's units.
+/// `archive` becomes `kilnArchive`, and holds the images of the program's files. The last units are
+/// text that the program evaluates, one for each of `evalKeys`.
 std::string emitProgramObject(const ProgramTables &tables, std::span<const PlannedRegExp> regExps,
-                              std::span<const uint8_t> archive, std::string_view runtimeOptions);
+                              std::span<const uint8_t> archive,
+                              std::span<const std::string> evalKeys,
+                              std::string_view runtimeOptions);
 
 } // namespace kiln

@@ -61,7 +61,9 @@ private:
 } // namespace
 
 std::string emitProgramObject(const ProgramTables &tables, std::span<const PlannedRegExp> regExps,
-                              std::span<const uint8_t> archive, std::string_view runtimeOptions) {
+                              std::span<const uint8_t> archive,
+                              std::span<const std::string> evalKeys,
+                              std::string_view runtimeOptions) {
   using enum CodeSymbol::Kind;
   TargetModule target({});
   DataWriter data(target.module(), tables);
@@ -70,12 +72,18 @@ std::string emitProgramObject(const ProgramTables &tables, std::span<const Plann
   std::vector<llvm::Constant *> units;
   for (uint32_t unit = 0; unit < tables.images.size(); ++unit) {
     Image image = tables.images[unit];
+    size_t firstEval = tables.images.size() - evalKeys.size();
+    std::string_view key = unit >= firstEval ? evalKeys[unit - firstEval] : std::string_view();
     units.insert(
         units.end(),
         {unit == kBuiltinsUnit ? data.number(0)
+         : unit >= firstEval   ? data.bytes(image.bytes())
                                : data.inside(files, image.bytes().data() - archive.data()),
          data.zeroes({Codes, unit}, image.functions().size() * sizeof(Code)),
-         data.zeroes({Variables, unit}, image.header().unitScope.slotCount * sizeof(Value))});
+         data.zeroes({Variables, unit}, image.header().unitScope.slotCount * sizeof(Value)),
+         unit >= firstEval ? data.bytes({reinterpret_cast<const uint8_t *>(key.data()), key.size()})
+                           : data.number(0),
+         data.number(key.size())});
   }
   std::vector<llvm::Constant *> functions;
   functions.reserve(tables.functionCount());

@@ -81,6 +81,28 @@ Node *Lowering::lowerGetElement(const Node *node) {
   return result.finish(inherited);
 }
 
+Node *Lowering::isDenseKind(Node *kind) {
+  constexpr int64_t kFirst = kindNumber(CellKind::ArrayInt32);
+  return below(sub(kind, integer(kFirst)), integer(kindNumber(CellKind::ArraySlow) - kFirst));
+}
+
+Node *Lowering::lowerKeyedGet(const Node *node) {
+  Node *array = node->inputs[0];
+  Node *key = node->inputs[1];
+  Join misses(*this);
+  Join result(*this);
+  auto missUnless = [&](Node *condition) { misses.addIf(invert(condition), nothing()); };
+  missUnless(testType(array, kCellTypes, types::Any));
+  missUnless(isInt32(key));
+  missUnless(isDenseKind(kindOf(array)));
+  missUnless(below(int32Of(key), loadLength(*this, array, types::Array)));
+  Node *element = loadElement(*this, array, types::Array, int32Of(key));
+  missUnless(isNonZero(element));
+  result.add(element);
+  misses.finish();
+  return result.finish(callHelper(static_cast<Helper>(node->aux), node->inputs));
+}
+
 /// Gives the value as the array encodes it. Adds to `slow` if the array's kind must widen first.
 Node *Lowering::admitElement(Join &slow, Node *array, Node *value) {
   const Node *source = origin(value);

@@ -107,11 +107,8 @@ Node *Lowering::lowerNode(Node *node) {
 
   case Op::HeaderLayout:
     return emit(Op::ToWord32, {first});
-  case Op::IsDenseArray: {
-    constexpr auto kFirst = static_cast<int64_t>(CellKind::ArrayInt32);
-    return below(sub(both(first, integer(UINT8_MAX)), integer(kFirst)),
-                 integer(static_cast<int64_t>(CellKind::ArraySlow) - kFirst));
-  }
+  case Op::IsDenseArray:
+    return isDenseKind(both(first, integer(UINT8_MAX)));
   case Op::StoreHeader:
     lowerStoreHeader(first, node->inputs[1]);
     return nothing();
@@ -177,7 +174,8 @@ Node *Lowering::lowerNode(Node *node) {
     return lowerCharString(first);
 
   case Op::CallHelper:
-    return callHelper(static_cast<Helper>(node->aux), node->inputs);
+    return node->imm != 0 ? lowerKeyedGet(node)
+                          : callHelper(static_cast<Helper>(node->aux), node->inputs);
   case Op::CallGeneric:
     return lowerCallGeneric(node);
   default:

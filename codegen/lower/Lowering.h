@@ -96,6 +96,8 @@ private:
 
   // Elements.cpp
   Node *lowerAllocateArray(const Node *node);
+  Node *isDenseKind(Node *kind);
+  Node *lowerKeyedGet(const Node *node);
   Node *lowerGetElement(const Node *node);
   void lowerSetElement(const Node *node);
   Node *admitElement(Join &slow, Node *array, Node *value);

@@ -29,9 +29,10 @@ public:
         return;
       Demand demand = demandOn(node);
       bool isArray = node->aux == static_cast<uint32_t>(ValueType::Array);
-      if (isArray && node->imm != 0 && demand.truncates)
+      auto history = static_cast<ElementHistory>(node->imm);
+      if (isArray && history == ElementHistory::Numbers && demand.truncates)
         mustHit.insert(node);
-      else if (demand.testsForUndefined)
+      else if (demand.testsForUndefined || history == ElementHistory::Missed)
         node->predicted |= types::Undefined;
       else if (demand.rejectsUndefined)
         mustHit.insert(node);

@@ -28,6 +28,9 @@ struct BuiltUnit {
   const uint8_t *image;
   Code *codes;
   Value *variables;
+  /// For text that the program evaluates, its keyOfEvalText. Else null.
+  const char *evalKey;
+  uint64_t evalKeyLength;
 };
 
 /// The regexp::NativeMatcher of a literal, for one kind of subject.

@@ -4,6 +4,7 @@
 #include "analysis/facts/Scramble.h"
 #include "analysis/inference/Inference.h"
 #include "codegen/aot/AotPlan.h"
+#include "codegen/aot/InferenceGaps.h"
 #include "codegen/ir/Printer.h"
 #include "codegen/llvm/Backend.h"
 #include "codegen/lower/Lower.h"
@@ -77,18 +78,42 @@ public:
   }
 
 private:
+  InferenceResult inferAll() const {
+    return infer(archive.images,
+                 {.workBudget = static_cast<uint64_t>(config.inferenceBudget),
+                  .maxVariantsPerFunction = static_cast<uint32_t>(config.maxVariants)},
+                 graph.moduleLinks());
+  }
+
   /// Gives the Facts, and the budget for compiling from them.
-  std::pair<Facts, uint64_t> predict() const {
-    if (std::optional<Facts> profiled = profiledFacts(command, graph, images))
-      return {std::move(*profiled), config.trainedAotBudget};
-    InferenceResult inferred =
-        infer(images,
-              {.workBudget = static_cast<uint64_t>(config.inferenceBudget),
-               .maxVariantsPerFunction = static_cast<uint32_t>(config.maxVariants)},
-              graph.moduleLinks());
+  std::pair<Facts, uint64_t> predict() {
+    training = learnFromRuns(command, graph);
+    if (!training.facts)
+      return withBudget(inferAll());
+    for (const ImageBuffer &buffer : training.evalImages) {
+      images.push_back(buffer.image());
+      allFunctions += buffer.image().functions().size();
+    }
+    // Inference takes seconds on a larger program, and always leaves gaps there.
+    constexpr size_t kMaxInferredFunctions = 400;
+    constexpr double kMaxGaps = 0.01;
+    if (training.facts->generalVariants.size() <= kMaxInferredFunctions && !command.compilesAll) {
+      InferenceResult inferred = inferAll();
+      double gaps = shareOfInferenceGaps(images, inferred.facts, *training.facts);
+      if (command.isVerbose)
+        std::fprintf(stderr, "facts: from %s; inference predicts %.1f%% of the run\n",
+                     gaps <= kMaxGaps ? "inference" : "the run", 100 - 100 * gaps);
+      inferred.facts.hotRegExps = training.facts->hotRegExps;
+      if (gaps <= kMaxGaps)
+        return withBudget(std::move(inferred));
+    }
+    return {std::move(*training.facts), config.trainedAotBudget};
+  }
+
+  std::pair<Facts, uint64_t> withBudget(InferenceResult inferred) const {
     // Packages too large to infer gain little from machine code that is made without a profile.
     constexpr int64_t kOverwhelmedShare = 4;
-    bool isOverwhelmed = images.size() > kEntryUnit + 1 &&
+    bool isOverwhelmed = archive.images.size() > kEntryUnit + 1 &&
                          inferred.work > static_cast<uint64_t>(config.inferenceBudget);
     return {std::move(inferred.facts), config.aotBudget / (isOverwhelmed ? kOverwhelmedShare : 1)};
   }
@@ -147,7 +172,8 @@ private:
       std::fprintf(stderr, "objects: %u from the cache, %u compiled\n", cache.hits.load(),
                    cache.misses.load());
     }
-    objects.push_back(emitProgramObject(tables, regExps, archive.bytes(), config.runtimeOptions()));
+    objects.push_back(emitProgramObject(tables, regExps, archive.bytes(), training.evalKeys,
+                                        config.runtimeOptions()));
     return command.stage == BuildStage::Object
                ? mergeObjects(objects)
                : linkExecutable(objects, {parts, config.cpu, command.isStatic, command.strips});
@@ -168,7 +194,8 @@ private:
   ModuleGraph graph;
   std::vector<std::string_view> parts;
   Archive archive;
-  const ProgramImages &images;
+  ProgramImages images;
+  Training training;
   std::vector<PlannedRegExp> regExps;
   size_t allFunctions = 0;
   uint32_t nativeFunctions = 0;

@@ -5,6 +5,7 @@
 #include "analysis/facts/ProfileFormat.h"
 #include "analysis/profile/ProfiledFacts.h"
 #include "driver/cli/Files.h"
+#include "runtime/vm/BuiltEval.h"
 
 #include <csignal>
 #include <cstring>
@@ -102,38 +103,70 @@ std::string train(const BuildCommand &command) {
   return text;
 }
 
-} // namespace
+CommandError unusable(const std::string &name, const std::string &problem) {
+  return {"kiln: cannot use " + name + ": " + problem + "\n"};
+}
 
-std::optional<Facts> profiledFacts(const BuildCommand &command, const ModuleGraph &graph,
-                                   const ProgramImages &images) {
-  if (command.profiles.empty() && !command.trains)
-    return std::nullopt;
-  std::vector<std::string> paths{std::string(profile_format::kBuiltinsPath)};
-  for (const ProgramFile *module : graph.analysedModules())
-    paths.push_back(module->path);
-  ProfiledFacts merged(images, std::move(paths));
-  bool isOfUse = false;
+/// Each with its name in messages.
+std::vector<std::pair<std::string, SavedProfile>> gatherProfiles(const BuildCommand &command) {
+  std::vector<std::pair<std::string, SavedProfile>> profiles;
   auto add = [&](const std::string &name, const std::string &text) {
-    SavedProfile profile;
-    ProfiledFacts::Outcome outcome{profile.parse(text)};
-    if (!outcome.problem)
-      outcome = merged.add(profile);
-    if (outcome.problem)
-      throw CommandError{"kiln: cannot use " + name + ": " + *outcome.problem + "\n"};
-    isOfUse |= outcome.freshFunctions != 0;
-    if (outcome.freshFunctions == 0)
-      std::fprintf(stderr, "kiln: warning: %s describes no function of this program\n",
-                   name.c_str());
-    else if (outcome.staleFunctions != 0)
-      std::fprintf(stderr, "kiln: warning: %s is stale for %zu of its %zu functions\n",
-                   name.c_str(), outcome.staleFunctions,
-                   outcome.staleFunctions + outcome.freshFunctions);
+    if (auto problem = profiles.emplace_back(name, SavedProfile()).second.parse(text))
+      throw unusable(name, *problem);
   };
   for (const std::string &path : command.profiles)
     add("the profile '" + path + "'", readFile(path));
   if (command.trains)
     add("the profile of the training run", train(command));
-  return isOfUse ? std::optional(merged.finish()) : std::nullopt;
+  return profiles;
+}
+
+/// Gives whether the profile describes any of the program.
+bool addProfile(ProfiledFacts &merged, const std::string &name, const SavedProfile &profile) {
+  auto [problem, fresh, stale] = merged.add(profile);
+  if (problem)
+    throw unusable(name, *problem);
+  if (fresh == 0)
+    std::fprintf(stderr, "kiln: warning: %s describes no function of this program\n", name.c_str());
+  else if (stale != 0)
+    std::fprintf(stderr, "kiln: warning: %s is stale for %zu of its %zu functions\n", name.c_str(),
+                 stale, stale + fresh);
+  return fresh != 0;
+}
+
+} // namespace
+
+Training learnFromRuns(const BuildCommand &command, const ModuleGraph &graph) {
+  std::vector<std::pair<std::string, SavedProfile>> profiles = gatherProfiles(command);
+  if (profiles.empty())
+    return {};
+  ProgramImages images{Image(builtinsImage())};
+  std::vector<std::string> paths{std::string(profile_format::kBuiltinsPath)};
+  for (const ProgramFile *module : graph.analysedModules()) {
+    images.push_back(module->bytecode->image());
+    paths.push_back(module->path);
+  }
+  std::map<std::string, EvalText> evaluated;
+  for (auto &[name, profile] : profiles)
+    evaluated.merge(profile.evaluated);
+  Training training;
+  for (const auto &[path, text] : evaluated) {
+    CompileResult result = compileEvalText(text, {});
+    if (!result.ok())
+      continue;
+    images.push_back(training.evalImages.emplace_back(std::move(result.buffer)).image());
+    training.evalKeys.push_back(keyOfEvalText(text));
+    paths.push_back(path);
+  }
+
+  ProfiledFacts merged(images, std::move(paths));
+  bool isOfUse = false;
+  for (const auto &[name, profile] : profiles)
+    isOfUse |= addProfile(merged, name, profile);
+  if (!isOfUse)
+    return {};
+  training.facts = merged.finish();
+  return training;
 }
 
 } // namespace kiln

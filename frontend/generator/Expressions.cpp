@@ -1,5 +1,6 @@
 //===- Expressions.cpp - Operators, conditions and chains -----------------===//
 
+#include "frontend/bytecode/TypeOfNames.h"
 #include "frontend/generator/Generator.h"
 #include "frontend/resolver/Fold.h"
 
@@ -56,8 +57,6 @@ struct TypeTest {
 
 /// Recognizes `typeof x === "type"`, with any equality operator and either way round.
 std::optional<TypeTest> asTypeTest(Binary *node) {
-  constexpr std::string_view kTypeNames[] = {"undefined", "object", "boolean", "number",
-                                             "string",    "symbol", "bigint",  "function"};
   if (!isEquality(node->op))
     return std::nullopt;
   for (auto [first, second] : {std::pair(node->left, node->right), {node->right, node->left}}) {
@@ -65,9 +64,9 @@ std::optional<TypeTest> asTypeTest(Binary *node) {
     Name *name = stringValue(second);
     if (!unary || unary->op != TokenKind::TypeOf || !name)
       continue;
-    if (const auto *found = std::ranges::find(kTypeNames, name->text);
-        found != std::end(kTypeNames))
-      return TypeTest{unary->operand, static_cast<TypeName>(found - kTypeNames)};
+    if (const auto *found = std::ranges::find(kTypeOfNames, name->text);
+        found != std::end(kTypeOfNames))
+      return TypeTest{unary->operand, static_cast<TypeName>(found - kTypeOfNames)};
   }
   return std::nullopt;
 }

@@ -105,7 +105,7 @@ private:
                                    const SiteFeedback &feedback);
 
   bool keepsChanging(const PropertyLookup &found, PropertyKey key) const {
-    return found.holder != nullptr && timesFired(rt, found.holder, key) > 2;
+    return found.holder != nullptr && timesFired(rt, found.holder, key) > (isForBuild ? 8 : 2);
   }
   /// Whether the callee may be described for what this call knows.
   static bool trustsContext(const SiteFeedback &call) { return call.inlinedFailures < 3; }
@@ -118,6 +118,7 @@ private:
   const LiveProgram &program;
   Caution caution;
   const Code *root = nullptr;
+  bool isForBuild = false;
   Facts facts;
   /// By VariantId.
   std::vector<VariantState> states;

@@ -49,6 +49,7 @@ Facts FactsCollector::run(Code &code) {
 }
 
 ProgramFacts FactsCollector::run(std::span<const std::pair<Code *, Caution>> roots) {
+  isForBuild = true;
   for (auto [code, learnt] : roots) {
     caution = {.distrustsBuiltins = learnt.distrustsBuiltins};
     describeRoot(*code);
@@ -117,7 +118,9 @@ void FactsCollector::describe(VariantId id, const Profile &profile, float weight
   uint32_t cursor = profile.blocks[0].firstSite;
   for (uint32_t index = 0; index < profile.blocks.size(); ++index) {
     const BlockFeedback &block = profile.blocks[index];
-    uint32_t end = !coversAll                          ? block.reached
+    // Code that was compiled before it had run counts, but notes nothing.
+    bool ranUnseen = isForBuild && block.reached == block.start && profile.count(index) != 0;
+    uint32_t end = !coversAll && !ranUnseen            ? block.reached
                    : index + 1 < profile.blocks.size() ? profile.blocks[index + 1].start
                                                        : code.record->code.count;
     for (uint32_t offset = block.start; offset < end;) {

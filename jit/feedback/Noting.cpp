@@ -2,6 +2,7 @@
 
 #include "jit/feedback/Profile.h"
 #include "runtime/gc/Tracer.h"
+#include "runtime/object/Array.h"
 #include "runtime/vm/PropertyAccess.h"
 
 namespace kiln {
@@ -59,6 +60,13 @@ void noteRead(Runtime &rt, SiteFeedback &site, Value object, Value key) {
   site.runsCode = site.runsCode || getKeyedPure(rt, object, key).isEmpty();
 }
 
+/// A build must know which methods the program replaces, and a watch counts that.
+void watchInherited(Runtime &rt, Object *object, PropertyKey key) {
+  PropertyLookup found = lookupProperty(rt, object, key);
+  if (found.holder != nullptr && found.holder != object && !isWatched(rt, found.holder, key))
+    watchProperty(rt, found.holder, key);
+}
+
 bool isHolder(Value object) {
   return object.hasKind(CellKind::Function) ||
          (object.hasKind(CellKind::Object) && object.asObject()->isDictionary());
@@ -79,11 +87,20 @@ void noteOperands(Runtime &rt, SiteFeedback &site, Frame &frame) {
     else
       site.overflow(Kind::Holder);
     site.noteReceiver(rt, object);
-    // The shapes tell this, as long as they are all known.
+    PropertyKey key = frame.code->unit->key(instruction.as<insn::GetNamed>().name);
+    // The shapes tell whether it runs code, as long as they are all known.
     if (site.isOverflowed(Kind::Header) || !object.hasKind(CellKind::Object))
-      noteRead(rt, site, object, frame.code->unit->string(instruction.as<insn::GetNamed>().name));
+      noteRead(rt, site, object, key.encoded());
+    else if (!rt.options.profileOut.empty() && !key.isPrivate())
+      watchInherited(rt, object.asObject(), key);
     return;
   }
+  case Opcode::IterOpen:
+    // The same goes for iterating over one with named properties, such as the result of a match.
+    if (Value list = registers[instruction.as<insn::IterOpen>().iterable];
+        list.is<Array>() && list.asObject()->shapeIndex() != kArrayShape)
+      site.inputs()[0] |= types::OtherObject;
+    return;
   case Opcode::GetKeyed:
     return noteRead(rt, site, registers[instruction.as<insn::Add>().lhs],
                     registers[instruction.as<insn::Add>().rhs]);
@@ -140,6 +157,8 @@ constinit const std::array<TypeSet, kCellKindCount> kTypesOfKinds = [] {
   std::array<TypeSet, kCellKindCount> table;
   for (size_t kind = 0; kind < kCellKindCount; ++kind)
     table[kind] = ir::typeOfKind(static_cast<CellKind>(kind));
+  // Code that expects an Array alone exits on one that is not dense.
+  table[static_cast<size_t>(CellKind::ArraySlow)] |= types::OtherObject;
   return table;
 }();
 

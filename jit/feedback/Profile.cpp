@@ -102,12 +102,6 @@ void Profile::restart(uint32_t block, int32_t period) {
   blocks[block].period = countdowns()[block] = period;
 }
 
-void Profile::forgiveFirstFailures() {
-  for (uint32_t word = blocks[0].firstSite; word < words.size(); word += siteAt(word).wordCount)
-    if (siteAt(word).failures == 1)
-      siteAt(word).failures = 0;
-}
-
 void Profile::resampleAll() {
   for (uint32_t block = 0; block < blocks.size(); ++block) {
     restart(block, 0);

@@ -116,8 +116,6 @@ public:
   void restart(uint32_t block, int32_t period);
   /// Has each block sampled the next time that it runs.
   void resampleAll();
-  /// A guard that has failed just once did so for lack of feedback, which has come since.
-  void forgiveFirstFailures();
   void noteEntry(Runtime &rt, Frame &frame);
 
   std::vector<BlockFeedback> blocks;

@@ -13,6 +13,7 @@
 #include "runtime/modules/Modules.h"
 #include "runtime/object/Arguments.h"
 #include "runtime/object/Generator.h"
+#include "runtime/vm/FastAccess.h"
 #include "runtime/vm/Globals.h"
 #include "runtime/vm/Iteration.h"
 #include "runtime/vm/Literals.h"
@@ -72,7 +73,12 @@ Result<Value> kilnHelperDefineNamed(Value object, PropertyKey key, Value value,
   return asValue(defineNamed(rt, object, key, value, *cache));
 }
 Result<Value> kilnHelperGetKeyed(Value object, Value key) { return getKeyed(rt, object, key); }
-Value kilnHelperGetKeyedPure(Value object, Value key) { return getKeyedPure(rt, object, key); }
+Value kilnHelperGetKeyedPure(Value object, Value key) {
+  if (key.isString() && (key.asString()->flags() & String::kName) != 0)
+    if (Value value = tryGlobalLoad(rt, object, PropertyKey::fromName(key)); !value.isEmpty())
+      return value;
+  return getKeyedPure(rt, object, key);
+}
 Result<Value> kilnHelperSetKeyed(Value object, Value key, Value value, uint64_t isStrict) {
   return asValue(setKeyed(rt, object, key, value, isStrict != 0));
 }

@@ -8,6 +8,7 @@
 #include "jit/helpers/Conversions.h"
 #include "jit/tiering/Tiers.h"
 #include "runtime/object/Elements.h"
+#include "runtime/value/BigInt.h"
 #include "runtime/vm/Operations.h"
 
 namespace kiln::helpers {
@@ -80,7 +81,13 @@ KILN_COLD_HELPER int64_t kilnHelperTruncateSlow(Value value) {
   return INT64_MIN;
 }
 
-KILN_COLD_HELPER uint64_t kilnHelperToBoolean(Value value) { return toBoolean(value) ? 1 : 0; }
+/// It calls nothing, and so has few registers to save.
+KILN_COLD_HELPER uint64_t kilnHelperToBoolean(Value value) {
+  if (value.isCell())
+    return value.isString() ? value.asString()->length != 0
+                            : !value.isBigInt() || !value.as<BigInt>()->isZero();
+  return value.isNumber() ? value.asNumber() < 0 || value.asNumber() > 0 : value.isTrue();
+}
 
 KILN_COLD_HELPER const void *kilnHelperFlatten(String *string) {
   return string->flatten(rt)->chars;

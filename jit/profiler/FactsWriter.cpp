@@ -73,7 +73,7 @@ private:
     std::vector<std::pair<Code *, Caution>> roots;
     for (Code *code : functions) {
       Profile &profile = Tiers::stateOf(*code).baseline->profile;
-      profile.forgiveFirstFailures();
+
       if (profile.count(0) > 1 || code->record->loopCount != 0)
         roots.emplace_back(code, Tiers::cautionFor(*code));
       if (units.empty() || units.back() != code->unit)

@@ -13,6 +13,7 @@
 #include "jit/profiler/CallTree.h"
 #include "jit/profiler/FactsWriter.h"
 #include "jit/tiering/Tiers.h"
+#include "runtime/vm/BuiltEval.h"
 
 #include <cerrno>
 #include <cstdio>
@@ -47,9 +48,13 @@ public:
 
   std::string write() {
     std::string files;
-    for (Unit *unit = rt.units; unit != nullptr; unit = unit->next)
-      if (unit->realm == &rt.mainRealm && unit->image.header().sourceKind != SourceKind::Eval)
-        appendItem(files, fileText(*unit));
+    std::map<const Unit *, EvalText> evaluated = evaluatedTexts(rt);
+    for (Unit *unit = rt.units; unit != nullptr; unit = unit->next) {
+      if (auto text = evaluated.find(unit); text != evaluated.end() && isHot(*unit))
+        appendItem(files, fileText(*unit, text->second));
+      else if (unit->realm == &rt.mainRealm && unit->image.header().sourceKind != SourceKind::Eval)
+        appendItem(files, fileText(*unit, {}));
+    }
     std::string text = "{\"format\":" + jsonQuoted(profile_format::kName) +
                        ",\"version\":" + std::to_string(profile_format::kVersion) +
                        ",\n\"files\":[" + files + "],\n\"layouts\":[" + layouts +
@@ -59,7 +64,17 @@ public:
   }
 
 private:
-  std::string fileText(Unit &unit) {
+  static bool isHot(const Unit &unit) {
+    constexpr uint64_t kMinRuns = 100;
+    for (const Code &code : std::span(unit.codes, unit.image.functions().size()))
+      if (const Profile *profile = Tiers::profileOf(code))
+        for (uint32_t block = 0; block < profile->blocks.size(); ++block)
+          if (profile->count(block) >= kMinRuns)
+            return true;
+    return false;
+  }
+
+  std::string fileText(Unit &unit, const EvalText &evaluated) {
     std::string functions;
     for (uint32_t index = 0; const auto &[hash, twin] : profile_format::identitiesOf(unit.image)) {
       Code &code = unit.codes[index++];
@@ -76,8 +91,13 @@ private:
                      sitesText(code, profile) + "],\"deopts\":[" + deoptsText(code) + "]}");
       listed.push_back(&code);
     }
-    return "\n{\"path\":" +
-           jsonQuoted(unit.isBuiltins() ? profile_format::kBuiltinsPath : unit.image.fileName()) +
+    std::string parts;
+    for (const std::string &part : evaluated)
+      appendItem(parts, jsonQuoted(part));
+    std::string path(unit.isBuiltins() ? profile_format::kBuiltinsPath : unit.image.fileName());
+    if (!evaluated.empty())
+      path = "kiln:eval:" + profile_format::hashOf(parts);
+    return "\n{\"path\":" + jsonQuoted(path) + (parts.empty() ? "" : ",\"text\":[" + parts + "]") +
            ",\"functions\":[" + functions + "]}";
   }
 

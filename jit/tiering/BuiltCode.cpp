@@ -1,6 +1,7 @@
 //===- BuiltCode.cpp - Sets up the code that `kiln build` compiled --------===//
 
 #include "jit/tiering/Tiers.h"
+#include "runtime/vm/BuiltEval.h"
 
 #include <ranges>
 
@@ -14,6 +15,8 @@ Unit &Tiers::load(const BuiltProgram &program, const void *codeEnd) {
   for (const BuiltUnit &unit : std::span(program.units, program.unitCount)) {
     Image image(unit.image != nullptr ? unit.image : builtinsImage());
     units.push_back(&Unit::create(rt, image, {.codes = unit.codes, .variables = unit.variables}));
+    if (unit.evalKey != nullptr)
+      offerEvalUnit(rt, {unit.evalKey, unit.evalKeyLength}, *units.back());
     units.back()->tierIndex = units.size();
   }
   rt.builtinsUnit = units[kBuiltinsUnit];

@@ -52,7 +52,10 @@ Profile *Tiers::profileOf(const Code &code) {
 
 Caution Tiers::cautionFor(Code &code) {
   const FunctionState &state = stateOf(code);
-  return {state.retirements >= kRetirementsBeforeCoveringAll,
+  // What has not run yet would go unnoted in a saved profile.
+  bool isRecorded = !code.unit->runtime->options.profileOut.empty();
+  return {state.retirements >=
+              (isRecorded ? kRetirementsBeforeGivingUp : kRetirementsBeforeCoveringAll),
           state.brokenAssumptions >= kMaxBrokenAssumptions,
           state.retirements >= kRetirementsBeforeGivingUp};
 }

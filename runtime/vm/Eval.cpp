@@ -4,6 +4,7 @@
 
 #include "frontend/Compile.h"
 #include "frontend/source/Unicode.h"
+#include "runtime/vm/BuiltEval.h"
 #include "runtime/vm/EvalUnits.h"
 #include "runtime/vm/Operations.h"
 #include "runtime/vm/StackTrace.h"
@@ -12,8 +13,8 @@ namespace kiln {
 namespace {
 
 constexpr std::string_view kEvalFileName = "<anonymous>";
-/// The `environment` of a Function constructor's text.
-constexpr uint32_t kFunctionText = kNone - 1;
+/// Between the parts of an EvalText. No encoded character has this byte.
+constexpr char kSeparator = '\xFF';
 
 /// UTF-8, in which a lone surrogate is encoded as if it were a character.
 std::string sourceTextOf(Runtime &rt, String *string) {
@@ -36,12 +37,16 @@ CompileOptions optionsFor(Runtime &rt) {
   return {.stackLimit = rt.stackLimit, .mayGrow = !keepsAllUnits(rt.options)};
 }
 
+EvalUnits &evalUnitsOf(Runtime &rt) {
+  if (!rt.evalUnits)
+    rt.evalUnits = new EvalUnits;
+  return *rt.evalUnits;
+}
+
 /// `caller` is that of a direct eval, and otherwise null.
 template <typename Compile>
 Result<Unit *> findOrCompile(Runtime &rt, EvalKey key, Unit *caller, Compile compileSource) {
-  if (!rt.evalUnits)
-    rt.evalUnits = new EvalUnits;
-  if (Unit *known = rt.evalUnits->find(key))
+  if (Unit *known = evalUnitsOf(rt).find(key))
     return known;
   CompileResult result = compileSource(key.source);
   if (!result.ok())
@@ -65,7 +70,38 @@ Result<Value> runTopLevel(Runtime &rt, Unit &unit, const Value *scopes = nullptr
   return call(rt, topLevel, rt.realm->globalObject());
 }
 
+Result<Value> evaluateGlobally(Runtime &rt, const EvalText &text) {
+  Unit *unit = TRY(findOrCompile(rt, {rt.realm, kNone, keyOfEvalText(text)}, nullptr,
+                                 [&](auto &) { return compileEvalText(text, optionsFor(rt)); }));
+  return runTopLevel(rt, *unit);
+}
+
 } // namespace
+
+std::map<const Unit *, EvalText> evaluatedTexts(Runtime &rt) {
+  std::map<const Unit *, EvalText> texts;
+  for (const auto &[key, unit] : evalUnitsOf(rt).remembered()) {
+    for (size_t start = 0; key.owner == &rt.mainRealm && start <= key.source.size();) {
+      size_t end = std::min(key.source.find(kSeparator, start), key.source.size());
+      texts[unit].push_back(key.source.substr(start, end - start));
+      start = end + 1;
+    }
+  }
+  return texts;
+}
+
+CompileResult compileEvalText(const EvalText &text, const CompileOptions &options) {
+  return text.size() == 1 ? compile(text[0], kEvalFileName, SourceKind::Eval, options)
+                          : compileFunction(text[0], text[1], text[2], kEvalFileName, options);
+}
+
+std::string keyOfEvalText(const EvalText &text) {
+  return text.size() == 1 ? text[0] : text[0] + kSeparator + text[1] + kSeparator + text[2];
+}
+
+void offerEvalUnit(Runtime &rt, std::string key, Unit &unit) {
+  evalUnitsOf(rt).remember({&rt.mainRealm, kNone, std::move(key)}, unit);
+}
 
 Result<Unit *> compileUnit(Runtime &rt, std::string_view source, std::string_view fileName,
                            SourceKind kind) {
@@ -103,26 +139,13 @@ Result<Value> callEval(Runtime &rt, Code &code, Value callee, Value receiver, Va
 Result<Value> indirectEval(Runtime &rt, Value source) {
   if (!source.isString())
     return source;
-  Unit *unit =
-      TRY(findOrCompile(rt, {rt.realm, kNone, sourceTextOf(rt, source.asString())}, nullptr,
-                        [&](std::string_view text) {
-                          return compile(text, kEvalFileName, SourceKind::Eval, optionsFor(rt));
-                        }));
-  return runTopLevel(rt, *unit);
+  return evaluateGlobally(rt, {sourceTextOf(rt, source.asString())});
 }
 
 Result<Value> compileDynamicFunction(Runtime &rt, std::string_view keywords, String *parameters,
                                      String *body) {
-  std::string parameterText = sourceTextOf(rt, parameters);
-  std::string bodyText = sourceTextOf(rt, body);
-  // No encoded character has this byte.
-  constexpr char kSeparator = '\xFF';
-  std::string all = std::string(keywords) + kSeparator + parameterText + kSeparator + bodyText;
-  Unit *unit =
-      TRY(findOrCompile(rt, {rt.realm, kFunctionText, std::move(all)}, nullptr, [&](auto &) {
-        return compileFunction(keywords, parameterText, bodyText, kEvalFileName, optionsFor(rt));
-      }));
-  return runTopLevel(rt, *unit);
+  return evaluateGlobally(
+      rt, {std::string(keywords), sourceTextOf(rt, parameters), sourceTextOf(rt, body)});
 }
 
 } // namespace kiln

@@ -56,6 +56,8 @@ public:
   Unit &create(Runtime &rt, CompileResult compiled);
   void remember(EvalKey key, Unit &unit) { byText.emplace(std::move(key), &unit); }
 
+  const auto &remembered() const { return byText; }
+
   // For the collector.
   void traceRoots(Runtime &rt, Tracer &tracer);
   void sweep(Runtime &rt, const Tracer &tracer);

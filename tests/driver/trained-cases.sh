@@ -8,7 +8,7 @@ here=$(dirname "$(realpath "$0")")
 source "$here/expect.sh"
 
 for program in "$@"; do
-  expect 0 '*' "$kiln" build "$program" -o trained --train --verify-ir
+  expect 0 '*' "$kiln" build "$program" -o trained --train --compile-all --verify-ir
   for options in '' --stress-deopt --stress-gc; do
     expect 0 '' env KILN_OPTIONS="$options" "$here/../expect-output" "${program%.*}.out" ./trained
   done

@@ -61,6 +61,50 @@ expect 0 '*describes no function of this program*' "$kiln" build echo.js --profi
 expect 0 '--train|--|?a,b?|two words none*' "$kiln" build echo.js --train -- --train -- '[a,b]' 'two words'
 expect 2 '*unexpected argument*' "$kiln" build echo.js -- extra
 
+cat >evaluates.js <<'JS'
+const step = process.argv[2];
+const made = [new Function("n", `return n + ${step};`), (0, eval)(`(n) => n * ${step}`)];
+let sum = 0;
+for (let i = 0; i < 200; i++) for (const f of made) sum += f(i);
+console.log(sum, ...made.map((f) => globalThis.$kiln?.tierOf(f) === "aot"), String(made[1]));
+JS
+expect 0 '60100 *' "$kiln" build evaluates.js --train -- 2
+expect 0 '60100 true true (n) => n ? 2' "${traced[@]}" ./evaluates 2
+expect 0 '80200 false false (n) => n ? 3' env KILN_OPTIONS=--test-intrinsics ./evaluates 3
+
+# A source this large is stored apart from its bytecode.
+{ cat evaluates.js && printf '//%01100000d\n' 0; } >large.js
+expect 0 '60100 *' "$kiln" build large.js --train -- 2
+
+# Neither sort of array is what code for usual arrays expects.
+cat >arrays.js <<'JS'
+const second = ([, word]) => word.length;
+const tag = (parts) => parts[0].length + parts.length;
+let sum = 0;
+for (let i = 0; i < 300; i++) sum += second("a bc".match(/ (.*)/)) + tag`abc`;
+console.log(sum);
+JS
+expect 0 '1800*' "$kiln" build arrays.js --train --compile-all
+expect 0 '1800' "${traced[@]}" ./arrays
+
+cat >replaces.js <<'JS'
+class Pen { draw() { return 1; } }
+const use = (pen) => pen.draw();
+let sum = 0;
+for (const draw of [Pen.prototype.draw, () => 2]) {
+  Pen.prototype.draw = draw;
+  for (let i = 0; i < 300; i++) sum += use(new Pen());
+}
+console.log(sum);
+JS
+expect 0 '900*' "$kiln" build replaces.js --train --compile-all
+expect 0 '900' "${traced[@]}" ./replaces
+
+# What inference predicts well is built as without a profile, for any input.
+expect 0 '*facts: from inference*' "$kiln" build -v "$here/../bench/stable/matmul.js" -o trained --train -- 30
+expect 0 '*' "$kiln" build "$here/../bench/stable/matmul.js" -o plain
+expect 0 '' cmp trained plain
+
 cp main kept
 head -c 500 square.profile >cut.profile
 sed 's/"calls":3000/"calls":3001/' square.profile >changed.profile
