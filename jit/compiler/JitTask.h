@@ -26,7 +26,7 @@ struct JitTask {
   /// The live values of the Facts, and afterwards those that the code names.
   std::vector<Value> offeredValues;
   std::vector<Value> heldValues;
-  /// Of the units that the Facts name. They are offered and held too.
+  /// Of the units that the Facts name. gc-safe: they are offered and held too.
   std::vector<Value> keepers;
 
   /// False if the function is too large, or the system gives no executable memory.

@@ -38,7 +38,7 @@ struct ProgramFacts {
   Facts facts;
   /// By VariantId.
   std::vector<VariantContext> contexts;
-  /// By ClassRef.
+  /// By ClassRef. gc-safe: writing a profile allocates nothing on the heap.
   std::vector<const Object *> prototypes;
 };
 

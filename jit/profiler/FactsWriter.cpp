@@ -289,7 +289,7 @@ private:
   ProgramFacts program;
   /// By the bits of their symbols.
   std::map<uint64_t, std::string> privateNames;
-  /// By prototype and inline capacity, the `id` of the constructor.
+  /// By prototype and inline capacity, the `id` of the constructor. gc-safe: only compared.
   std::map<std::pair<const Object *, uint32_t>, uint32_t> makers;
   std::map<std::pair<LayoutIndex, uint32_t>, uint32_t> layoutNumbers;
   std::map<std::pair<LiveRef, uint64_t>, uint32_t> properties;

@@ -21,6 +21,7 @@ struct SavedRun {
   std::map<const Code *, std::map<std::pair<uint32_t, ExitReason>, uint64_t>> deopts;
   std::map<const Code *, uint64_t> microseconds;
   /// By new.target and prototype, the inline capacities that objects were given.
+  /// gc-safe: the prototypes are only compared, for a prediction.
   std::map<const Code *, std::map<const Object *, std::set<uint32_t>>> capacities;
   /// By the offset of a loop's header, the types of the registers there.
   std::map<std::pair<const Code *, uint32_t>, std::vector<TypeSet>> loopEntryTypes;
