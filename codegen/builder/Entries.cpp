@@ -120,10 +120,12 @@ void GraphBuilder::enterTyped() {
     Node *value = addParameter(rep, types::Any, predicted);
     if (rep == Rep::Int)
       value->range = rangeOfKinds(integerKindsOf(predicted));
-    root.registers[i] = rep == Rep::Tagged ? value
-                        : rep == Rep::Int  ? boxInt(value)
-                                           : emit(Op::BoxFloat, {value});
+    root.registers[i] = value;
   }
+  // Boxing may branch, and all parameters must come first.
+  for (Node *&value : root.registers)
+    if (value->rep != Rep::Tagged)
+      value = value->rep == Rep::Int ? boxInt(value) : emit(Op::BoxFloat, {value});
 }
 
 void GraphBuilder::enterLoop() {

@@ -13,7 +13,7 @@ find_program(CLANG_DRIVER clang++ HINTS ${llvm_root}/bin REQUIRED)
 
 # The tools run for a moment each, so optimizing them would cost more than it saves.
 add_library(kiln_generator STATIC ${runtime_dir}/tools/Declaration.cpp)
-target_compile_options(kiln_generator PUBLIC -O0 -g0 $<$<BOOL:${KILN_SANITIZE}>:-fno-sanitize=all>)
+target_compile_options(kiln_generator PUBLIC -O0 -g0)
 foreach(tool Scan Compile Merge)
   string(TOLOWER kiln-${tool}-builtins name)
   add_executable(${name} ${runtime_dir}/tools/${tool}Builtins.cpp)

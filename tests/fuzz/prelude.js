@@ -3,9 +3,9 @@
 /* eslint no-unused-vars: off, no-sparse-arrays: off -- the generated part uses them */
 const trace = [];
 const log = trace.push.bind(trace);
-const nameOf = (v) =>
-  Object(v) === v ? typeof v : v === 0 ? 1 / v + "z" : typeof v === "string" ? "'" + v : String(v);
-const report = () => console.log(trace.map(nameOf).join(" "));
+const nameOf = (key, v) => typeof v === "number" ? (v ? `#${v}` : `#1/${1 / v}`)
+  : v === trace || v === null || typeof v === "string" || typeof v === "boolean" ? v : typeof v;
+const report = () => console.log(JSON.stringify(trace, nameOf));
 
 class Base {
   constructor(x, y) { this.x = x; this.y = y; }

@@ -13,6 +13,9 @@ from grammar import EXPRESSIONS, LEAVES, STATEMENTS, WORDS
 STATEMENT_MARKS = "⟦⟧"
 EXPRESSION_MARKS = "⟨⟩"
 MAX_LOOP_DEPTH = 2
+# For each parameter, the kinds of values that it may get once its function is hot.
+ODD_NUMBERS = ["edge", "edge", "fraction", "text", "oddity", "effect"]
+STRAYS = [ODD_NUMBERS, ODD_NUMBERS, ["instance", "stranger"], ["array", "arraylike"], ["small"]]
 
 # By the name that each declares. One may use those before it.
 PRELUDE = {
@@ -139,41 +142,39 @@ let p = 1, q = b, x = ⟨a | 0⟩, y = 2, f = 0.5, c = false, r = o, t = ⟨{ x,
                 f"{f'⟦{recursion}⟧' * is_recursive}{body}\n{closing * is_last}"
                 f"return {self.fill('$any', 2)}; }}\n⟧")
 
-    def phase(self, callee: int, kinds: list[list[str]], rounds: int) -> str:
-        """Calls a function with values of these kinds, a list of them for each parameter."""
-        def argument(choices: list[str]) -> str:
-            values = [self.fill(f"⟨${self.random.choice(choices)}⟩")
-                      for _ in range(self.random.randint(1, 3))]
-            return f"[{', '.join(values)}]"
+    def pool(self, kinds: list[str]) -> str:
+        """The values that one parameter takes in turn."""
+        count = self.random.randint(1, 3)
+        return f"[{', '.join(self.fill(f'⟨${self.random.choice(kinds)}⟩') for _ in range(count))}]"
 
-        pools = [argument(choices) for choices in kinds]
-        names = ", ".join(f"v{index} = {pool}" for index, pool in enumerate(pools))
-        passed = [f"v{index}[n % v{index}.length]" for index in range(len(pools))]
-        if self.random.random() < 0.3:
-            passed[0] = f"⟨n - {self.random.randrange(8)}⟩"
-        return (f"⟦try {{ const {names};\nfor (let n = 0; n < {rounds}; n++) try {{ "
-                f"log(f{callee}({', '.join(passed)})); }} catch (e) {{ log(e?.name ?? e); }} "
-                "} catch {}\n⟧")
-
-    def program(self) -> str:
-        last = self.random.choice([0, 0, 1])
-        text = "".join(self.function(index, index == last) for index in range(last + 1))
-        numbers = self.random.choice([["small"], ["small"], ["small", "edge"], ["fraction"]])
-        kinds = [numbers, ["small"], ["instance"], ["array"], ["text"]]
-        strays = [["edge", "edge", "fraction", "text", "oddity", "effect"]] * 2
-        strays += [["instance", "stranger"], ["array", "arraylike"], ["text", "small"]]
-        text += self.phase(last, kinds, 20)
-        for rounds in (self.random.choice([6, 24]), 8):
-            text += "".join(f"⟦{change}\n⟧" for change in self.changes_to(text))
-            for index in self.random.sample(range(len(kinds)), 2):
-                kinds[index] = kinds[index] + [self.random.choice(strays[index])]
-            text += self.phase(last, kinds, rounds)
-        return text + ("Promise.resolve().then().then().then().then().then(report);\n"
-                       if "async" in text else "report();\n")
-
-    def changes_to(self, text: str) -> list[str]:
+    def changes_to(self, text: str) -> str:
         """A few changes, mostly of something that the program names."""
         names = set(re.findall(r"\w{3,}", source_of(text))) - {"function", "return", "Object"}
         changes = [self.fill(self.random.choice(WORDS["mutation"])) for _ in range(6)]
         changes.sort(key=lambda change: len(set(re.findall(r"\w{3,}", change)) - names))
-        return [f"try {{ {change}; }} catch {{}}" for change in changes[:self.random.randint(0, 2)]]
+        return "".join(f"⟦try {{ {change}; }} catch {{}}⟧"
+                       for change in changes[:self.random.randint(0, 2)])
+
+    def program(self) -> str:
+        last = self.random.choice([0, 0, 1])
+        text = "".join(self.function(index, index == last) for index in range(last + 1))
+        kinds = [self.random.choice([["small"], ["small"], ["small", "edge"], ["fraction"]]),
+                 ["small"], ["instance"], ["array"], ["text"]]
+        text += f"let {', '.join(f'v{i} = {self.pool(kind)}' for i, kind in enumerate(kinds))};\n"
+        passed = [f"⟨v{index}[n % v{index}.length]⟩" for index in range(len(kinds))]
+        if self.random.random() < 0.2:
+            passed[0] = f"⟨n - {self.random.randrange(24)}⟩"
+
+        # The first rounds get the code compiled. A long second phase has it compiled again.
+        second = 20
+        third = second + self.random.choice([6, 6, 24])
+        text += f"for (let n = 0; n < {third + 8}; n++) {{\n"
+        for start in (second, third):
+            index = self.random.randrange(len(kinds))
+            pool = self.pool([*kinds[index], *[self.random.choice(STRAYS[index])] * 2])
+            text += (f"⟦if (n === {start}) {{ ⟦try {{ v{index} = {pool}; }} catch {{}}⟧ "
+                     f"{self.changes_to(text)} }}\n⟧")
+        text += f"try {{ log(f{last}({', '.join(passed)})); }}"
+        text += " catch (e) { log(e?.name ?? e); }\n}\n"
+        return text + ("Promise.resolve().then().then().then().then().then(report);\n"
+                       if "async" in text else "report();\n")

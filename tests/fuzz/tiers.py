@@ -58,7 +58,7 @@ def tiers_for(seed: int, args: argparse.Namespace) -> list[Tier]:
     jit += sometimes(0.05, "--stress-deopt")
     tiers = [BASELINE, Tier("run", (" ".join(jit),), tuple(kind))]
     if args.aot_every and seed % args.aot_every == 0:
-        build = ["--compile-all", "--verify-ir", *kind, *checks]
+        build = ["--verify-ir", *kind, *checks, *sometimes(0.1, "--compile-all")]
         build += sometimes(0.5, f"--stress-facts={seed}")
         runs = ("--no-jit", "--no-jit --stress-deopt --stress-gc", " ".join(jit))
         tiers.append(Tier("build", runs, tuple(build)))
@@ -88,9 +88,7 @@ class Runner:
         if tier is NODE:
             assert self.node.stdout
             print(json.dumps(source), file=self.node.stdin, flush=True)
-            output = json.loads(self.node.stdout.readline())
-            # As UTF-8 would carry it.
-            return [output.encode("utf-16", "surrogatepass").decode("utf-16", "replace") + SUCCESS]
+            return [json.loads(self.node.stdout.readline()) + SUCCESS]
         self.file.write_text(source)
         command = [self.kiln, tier.name, *tier.arguments, self.file]
         if tier.name == "build":

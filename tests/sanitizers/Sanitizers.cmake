@@ -17,8 +17,10 @@ add_link_options(${sanitizers})
 add_library(kiln_sanitizer_defaults OBJECT ${CMAKE_CURRENT_LIST_DIR}/Defaults.cpp)
 link_libraries($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:$<TARGET_OBJECTS:kiln_sanitizer_defaults>>)
 
-# Clang leaves its libraries out of a partial link, and `kiln build` adds none.
-function(add_sanitizers_to_runtime)
+function(adjust_sanitized_targets)
+  # The build's own tools are not under test.
+  target_compile_options(kiln_generator PUBLIC -fno-sanitize=all -Qunused-arguments)
+  # Clang leaves its libraries out of a partial link, and `kiln build` adds none.
   set(libraries tsan tsan_cxx)
   if(KILN_SANITIZE STREQUAL address)
     set(libraries asan_static asan asan_cxx)
@@ -28,4 +30,4 @@ function(add_sanitizers_to_runtime)
     target_link_libraries(kiln-runtime PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,${path}>)
   endforeach()
 endfunction()
-cmake_language(DEFER CALL add_sanitizers_to_runtime)
+cmake_language(DEFER CALL adjust_sanitized_targets)
