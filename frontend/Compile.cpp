@@ -9,6 +9,7 @@
 #include "frontend/parser/Parser.h"
 #include "frontend/resolver/Resolver.h"
 
+#include "frontend/source/Encoding.h"
 #include <cstdio>
 #include <cstdlib>
 #include <sys/resource.h>
@@ -87,9 +88,11 @@ CompileResult run(std::string_view source, std::string_view fileName, SourceKind
     result.buffer = generateImage(compilation, program, fileName);
 
   if (const auto &failure = compilation.failure)
-    result.error = {failure->kind, failure->message, std::string(fileName),
-                    lineColumnAt(source, failure->position),
-                    sourceExcerpt(source, failure->position)};
+    result.error = {
+        failure->kind,
+        std::string(blameEncoding(source, failure->position).value_or(failure->message)),
+        std::string(fileName), lineColumnAt(source, failure->position),
+        sourceExcerpt(source, failure->position)};
   else if (!result.growing)
     verifyInDebugBuild(result.image());
   return result;

@@ -75,7 +75,10 @@ file(GLOB speculation_cases CONFIGURE_DEPENDS js/speculation/*.js)
 add_test(NAME js/speculation/trained
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/driver/trained-cases.sh $<TARGET_FILE:kiln> ${speculation_cases})
 add_test(NAME driver/collector COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/driver/collector.sh $<TARGET_FILE:kiln>)
-add_test(NAME driver/limits COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/driver/limits.sh $<TARGET_FILE:kiln>)
+foreach(name limits encodings stress-facts)
+  add_test(NAME driver/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/driver/${name}.sh $<TARGET_FILE:kiln>)
+endforeach()
+add_test(NAME driver/generated COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/driver/generated.py $<TARGET_FILE:kiln>)
 add_subdirectory(fuzz)
 add_test(NAME driver/embedding COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/driver/embedding.sh $<TARGET_FILE:kiln>)
 

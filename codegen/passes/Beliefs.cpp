@@ -29,8 +29,11 @@ public:
 
 private:
   void checkResult(Node *node) {
+    // The types of this call hold once a guard has ruled out that it failed.
+    bool mayFail =
+        node->is(Op::CallHelper) && node->aux == static_cast<uint32_t>(Helper::GetKeyedPure);
     if (node->rep == Rep::Tagged)
-      checkBelief(*this, node, node->types, node->op);
+      checkBelief(*this, node, node->types | (mayFail ? types::Empty : types::None), node->op);
     else if (node->rep == Rep::Int || node->rep == Rep::Word32)
       checkBelief(*this, node, node->range, node->op);
   }

@@ -4,6 +4,7 @@
 
 #include "driver/cli/Files.h"
 #include "driver/cli/Suggestion.h"
+#include "frontend/source/Encoding.h"
 
 #define TOML_ENABLE_FORMATTERS 0
 #include <toml++/toml.h>
@@ -127,7 +128,7 @@ void Config::apply(std::string_view text, const std::string &fileName) {
   try {
     document = toml::parse(text, fileName);
   } catch (const toml::parse_error &error) {
-    throw errorAt(error.source(), error.description());
+    throw errorAt(error.source(), blameEncoding(text, 0).value_or(error.description()));
   }
   for (const auto &[table, contents] : document) {
     if (std::ranges::count(kSettings, table.str(), &Setting::table) == 0)

@@ -3,6 +3,7 @@
 #include "driver/graph/ModuleGraph.h"
 
 #include "driver/cli/Files.h"
+#include "frontend/source/Encoding.h"
 #include "runtime/modules/ModuleFiles.h"
 #include "runtime/modules/ModuleResolver.h"
 #include "runtime/modules/Paths.h"
@@ -118,6 +119,13 @@ void ModuleGraph::warn(const ProgramFile &file, uint32_t position, const std::st
     warnings.push_back(placeOf(file, position) + ": warning: " + message + "\n");
 }
 
+/// What a comment is written in makes no difference.
+static bool hasReplacedCharacter(Image image) {
+  return std::ranges::any_of(image.view(image.header().strings), [&](const StringRecord &string) {
+    return string.isTwoByte && image.utf16(string).find(u'\uFFFD') != std::u16string_view::npos;
+  });
+}
+
 /// A module that is not valid stays as text, and so fails as in Node if it is ever loaded.
 bool ModuleGraph::compile(ProgramFile &file, References &references) {
   CompileOptions options{.inspect = [&](const syntax::Program &tree) {
@@ -134,6 +142,9 @@ bool ModuleGraph::compile(ProgramFile &file, References &references) {
     problem = formatDiagnostic(*result.error);
   } else {
     file.bytecode = std::move(result.buffer);
+    if (std::optional<size_t> offset = findMalformedByte(file.contents);
+        offset && hasReplacedCharacter(file.bytecode->image()))
+      warn(file, *offset, std::string(kNotUtf8) + ", or its strings lose characters");
     return true;
   }
   if (file.need == Need::Certain ||

@@ -4,6 +4,7 @@
 
 #include "frontend/bytecode/PositionTable.h"
 #include "frontend/source/Diagnostic.h"
+#include "frontend/source/Landmarks.h"
 #include "frontend/source/Unicode.h"
 
 namespace kiln {
@@ -23,6 +24,8 @@ uint32_t Image::sourceOffset(const FunctionRecord &function, uint32_t offset) co
 }
 
 LineColumn Image::lineColumn(uint32_t sourceOffset) const {
+  if (needsLandmarks(source()))
+    return lineColumnAt(source(), sourceOffset, list(0));
   return lineColumnAt(source(), sourceOffset);
 }
 

@@ -2,6 +2,7 @@
 
 #include "frontend/generator/ImageBuilder.h"
 
+#include "frontend/source/Landmarks.h"
 #include "frontend/source/Unicode.h"
 
 #include <bit>
@@ -11,6 +12,8 @@ namespace kiln::syntax {
 ImageBuilder::ImageBuilder(Compilation &compilation, Program &program)
     : compilation(compilation), program(program),
       bytes(sizeof(ImageHeader) + 3 * compilation.source.size() / 2) {
+  if (needsLandmarks(compilation.source))
+    addList(findLandmarks(compilation.source));
   header.sourceKind = compilation.kind;
   header.module.initializer = kNone;
   for (Variable *each : program.unitVariables)

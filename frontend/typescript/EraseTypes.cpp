@@ -2,6 +2,7 @@
 
 #include "frontend/typescript/EraseTypes.h"
 
+#include "frontend/source/Encoding.h"
 #include "frontend/source/Unicode.h"
 #include "frontend/typescript/TypeEraser.h"
 
@@ -104,9 +105,11 @@ ErasedSource eraseTypes(std::string_view source, std::string_view fileName, uint
   if (auto &failure = compilation.failure) {
     if (source.substr(failure->position).starts_with('@'))
       failure->message = "Decorators are not supported";
-    result.error = {failure->kind, failure->message, std::string(fileName),
-                    lineColumnAt(source, failure->position),
-                    sourceExcerpt(source, failure->position)};
+    result.error = {
+        failure->kind,
+        std::string(blameEncoding(source, failure->position).value_or(failure->message)),
+        std::string(fileName), lineColumnAt(source, failure->position),
+        sourceExcerpt(source, failure->position)};
   }
   return result;
 }

@@ -9,6 +9,8 @@ namespace kiln {
 namespace {
 
 constexpr size_t kMaxWaitingJobs = 4;
+/// The default follows `ulimit -s`, and the compiler does not check its depth.
+constexpr size_t kCompileStackBytes = 8 << 20;
 
 } // namespace
 
@@ -36,7 +38,11 @@ void CompileThread::submit(Job job, Length length) {
       static_cast<CompileThread *>(self)->work();
       return nullptr;
     };
-    hasThread = pthread_create(&thread, nullptr, run, this) == 0;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, kCompileStackBytes);
+    hasThread = pthread_create(&thread, &attributes, run, this) == 0;
+    pthread_attr_destroy(&attributes);
     isSynchronous = !hasThread;
   }
   if (isSynchronous) {

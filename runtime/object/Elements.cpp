@@ -2,6 +2,10 @@
 
 #include "runtime/object/Elements.h"
 
+#include "runtime/node/Output.h"
+
+#include <unistd.h>
+
 namespace kiln {
 namespace {
 
@@ -12,6 +16,14 @@ constexpr uint32_t kMaxObjectGap = 256;
 constexpr uint32_t kMinCheckedLength = 1 << 14;
 constexpr uint64_t kSparseRatio = 16;
 constexpr uint64_t kDenseRatio = 8;
+/// More would take minutes, and over 4 GB, to move to a hash table.
+constexpr uint32_t kMaxConvertedElements = 1 << 26;
+
+[[noreturn]] void exitTooManyElements() {
+  writeOutput(Stream::Error, "kiln: out of memory: an array has too many elements\n");
+  flushOutput();
+  _exit(134);
+}
 
 void addDenseElement(Runtime &rt, Object *object, uint32_t index, Value value) {
   Array *elements = denseElementsOf(object);
@@ -93,6 +105,10 @@ void convertToSparse(Runtime &rt, Object *object) {
   if (object->kind() == CellKind::ArraySlow || object->hasFlag(Storage::kSparse))
     return;
   if (Array *elements = denseElementsOf(object)) {
+    if (elements->length > kMaxConvertedElements &&
+        elements->length - std::ranges::count(elements->values(), Value::empty()) >
+            kMaxConvertedElements)
+      exitTooManyElements();
     for (uint32_t i = 0; i < elements->length; ++i)
       if (!elements->elements[i].isEmpty())
         object->addSlot(rt, PropertyKey::fromIndex(i), elements->elements[i], attribute::kPlain);

@@ -30,6 +30,9 @@ Storage *Storage::create(Runtime &rt, uint32_t slotCount, const Storage *previou
 }
 
 Storage *Storage::createDictionary(Runtime &rt, uint32_t entryCount, const Storage *previous) {
+  // Its slots are counted in 32 bits.
+  if (entryCount > UINT32_MAX / 3)
+    exitOutOfMemory();
   entryCount = std::max(entryCount, 4U);
   size_t bucketCount = std::bit_ceil(size_t{entryCount} + entryCount / 2);
   size_t bytes = sizeof(Storage) + entryCount * sizeof(DictionaryEntry) + sizeof(Index) +

@@ -51,6 +51,11 @@ const tasks = {
     bytes[2 ** 32 + 3] = 5;
     console.log(bytes[3], bytes.at(-5), bytes["4294967299"], bytes[2 ** 32 + 3.5], 2 ** 32 + 8 in bytes);
   },
+  elements() {
+    const list = [];
+    while (list.length <= 2 ** 26) list.push(1.5);
+    list[2 ** 28] = 1.5;
+  },
   fill() { for (let list; ; ) list = [list, new Uint8Array(4000)]; },
 };
 tasks[process.argv[2]]();
@@ -58,7 +63,9 @@ JS
 expect 0 '*' "$kiln" build main.js -o main
 check_program() {
   expect 0 7 "$@" caught
-  expect 0 7 within -s 256 "$@" caught
+  expect 0 7 within -s 64 "$@" caught
+  expect 0 7 within -s 128 env KILN_OPTIONS='--baseline-threshold=1 --jit-threshold=2' "$@" caught
+  expect 0 7 within -t 10 "$@" caught
   expect 0 7 within -v 409600 "$@" caught
   expect 0 '0 5 5 undefined false' env KILN_OPTIONS=--max-heap=4200 "$@" index
   expect 0 200 within -v 409600 "$@" limit
@@ -69,6 +76,7 @@ check_program() {
 }
 check_program "$kiln" run main.js
 check_program ./main
+expect 134 'kiln: out of memory: an array has too many elements' ./main elements
 
 expect 0 '32768 true' "$kiln" run "$tests/chosen-keys.js"
 
@@ -85,10 +93,5 @@ expect 134 'kiln: out of memory: *' within -v 204800 "$kiln" run large.js
 echo 'for (let i = 0; i < 9; i++) console.log(i);' >loop.js
 expect 1 'kiln: the system refused *' \
   within -v 3000000 bash -c 'ulimit -s 4000000; exec "$@"' - "$kiln" build --compile-all loop.js
-
-mkdir 'réglages x'
-printf '\xef\xbb\xbf# é\r\n[heap]\r\nmax-size = 33\r\n' >'réglages x/toolchain.toml'
-cp main.js 'réglages x'
-expect 0 33 "$kiln" run 'réglages x/main.js' limit
 
 exit $((failures > 0))

@@ -74,7 +74,7 @@ TEST(Diagnostics, DependOnTheKindOfSource) {
 TEST(Diagnostics, CountLinesAndColumnsAsNodeDoes) {
   EXPECT_EQ(outcome("\xEF\xBB\xBF#!/bin/kiln\r\n'\xF0\x9F\x98\x80' )"), "2:6 Unexpected token ')'");
   EXPECT_EQ(outcome("a\xE2\x80\xA8 b c"), "2:4 Unexpected identifier 'c'");
-  EXPECT_EQ(outcome("a = \xFF"), "1:5 Invalid or unexpected token");
+  EXPECT_EQ(outcome("a = \xFF"), "1:5 The file is not UTF-8; save it as UTF-8");
   EXPECT_EQ(outcome(std::string_view("a\0b", 3)), "1:2 Invalid or unexpected token");
 }
 

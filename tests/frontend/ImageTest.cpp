@@ -104,5 +104,19 @@ TEST_F(ImageTest, VerifierFindsAJumpIntoALoop) {
   EXPECT_EQ(verify(image), "f0 @0: a jump enters a loop past its header");
 }
 
+TEST_F(ImageTest, PlacesInALongSourceAreThoseCountedFromItsStart) {
+  // Its length is odd, so the landmarks fall on each of its bytes in turn.
+  constexpr std::string_view kPiece = "\r\n\u2028\uFEFF😀a";
+  std::string source = "\uFEFF/*";
+  while (source.size() < 70000)
+    source += kPiece;
+  load(source += "*/");
+  for (uint32_t offset = 5 + kPiece.size() - 1; offset < source.size(); offset += kPiece.size()) {
+    LineColumn place = image.lineColumn(offset);
+    ASSERT_EQ(place.line, 3 + (offset - 5) / kPiece.size() * 2) << offset;
+    ASSERT_EQ(place.column, 4U) << offset;
+  }
+}
+
 } // namespace
 } // namespace kiln

@@ -43,6 +43,10 @@ BASELINE = Tier("run", ("--stress-jit --jit-threshold=1000000",))
 NODE = Tier("node")
 
 
+def is_built(seed: int, args: argparse.Namespace) -> bool:
+    return bool(args.aot_every) and seed % args.aot_every == 0
+
+
 def tiers_for(seed: int, args: argparse.Namespace) -> list[Tier]:
     """The seed also picks the options. Checking beliefs changes the code, so only some runs do."""
     dice = random.Random(-seed)
@@ -57,9 +61,10 @@ def tiers_for(seed: int, args: argparse.Namespace) -> list[Tier]:
     jit += sometimes(0.1, "--verify-ir") + sometimes(0.1, "--stress-gc")
     jit += sometimes(0.05, "--stress-deopt")
     tiers = [BASELINE, Tier("run", (" ".join(jit),), tuple(kind))]
-    if args.aot_every and seed % args.aot_every == 0:
+    if is_built(seed, args):
         build = ["--verify-ir", *kind, *checks, *sometimes(0.1, "--compile-all")]
         build += sometimes(0.5, f"--stress-facts={seed}")
+        build += sometimes(0.3, "--train")
         runs = ("--no-jit", "--no-jit --stress-deopt --stress-gc", " ".join(jit))
         tiers.append(Tier("build", runs, tuple(build)))
     return tiers + [NODE] * bool(args.node)
@@ -150,10 +155,13 @@ def main() -> int:
     Path(args.cases).mkdir(parents=True, exist_ok=True)
     seeds = range(args.seed, args.seed + args.count)
     batches = [seeds[start:start + BATCH_SIZE] for start in range(0, len(seeds), BATCH_SIZE)]
+    done = built = failures = 0
     with ProcessPoolExecutor(args.jobs) as pool:
-        failures = sum(pool.map(partial(count_failures, args), batches))
-    built = sum(seed % args.aot_every == 0 for seed in seeds) if args.aot_every else 0
-    print(f"{len(seeds)} programs, {built} of them also built: {failures} failed")
+        for batch, count in zip(batches, pool.map(partial(count_failures, args), batches)):
+            done += len(batch)
+            built += sum(is_built(seed, args) for seed in batch)
+            failures += count
+            print(f"{done} programs, {built} of them also built: {failures} failed", flush=True)
     return 1 if failures else 0
 
 
