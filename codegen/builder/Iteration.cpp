@@ -56,12 +56,14 @@ void GraphBuilder::finishStepIf(Node *isDone, Reg destination, uint32_t target, 
   auto [done, goesOn] = branch(isDone);
   std::vector<Node *> registers = frame->registers;
   block = done;
+  bool hadEffect = instructionHadEffect;
   if (beforeLeaving)
     beforeLeaving();
   frame->registers[next] = finalNext;
   frame->registers[destination] = undefined();
   addEdge(*frame, target);
   frame->registers = std::move(registers);
+  instructionHadEffect = hadEffect;
   block = goesOn;
 }
 

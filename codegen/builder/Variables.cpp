@@ -17,7 +17,7 @@ Node *GraphBuilder::unitVariable(uint32_t slot) {
 Node *GraphBuilder::getUnitVariable(const insn::GetUnitVar &load) {
   Node *value = getVariable(unitVariable(load.slot), 0, load.variable, load.dst);
   const auto &constants = compilation.facts.constantVariables;
-  auto constant = constants.find({frame->function.unit, load.slot});
+  auto constant = constants.find({frame->function.unit, uint32_t{load.slot}});
   if (constant == constants.end())
     return value;
   guard(equal(toIndex(value, types::Int32), integer(constant->second)), ExitReason::WrongType);

@@ -145,6 +145,8 @@ uint32_t ProgramTables::stringValue(KeyRef string) {
 }
 
 uint32_t ProgramTables::textPosition(std::string_view bytes) {
+  // The text also holds instructions.
+  text.resize((text.size() + alignof(Opcode) - 1) & -alignof(Opcode));
   auto [entry, isNew] = textPositions.emplace(bytes, text.size());
   if (isNew)
     text += bytes;

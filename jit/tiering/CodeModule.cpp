@@ -63,6 +63,7 @@ void CodeModule::prepare(uint32_t id, std::vector<std::pair<Unit *, uint32_t>> &
       auto kind = static_cast<CellKind>(need.a);
       Object *prototype =
           intrinsic(need.b != 0 ? IntrinsicId::BufferPrototype : typedArrayPrototypeOf(kind));
+      prototype->becomePrototype(rt);
       code.cells[need.slot] = pinnedHeader(rt, kind, emptyLayoutOf(kind), prototype);
       break;
     }

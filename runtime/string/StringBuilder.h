@@ -9,9 +9,11 @@
 namespace kiln {
 
 /// Whether `count` bytes from the readable `address` on lie in its page, and so can be read.
+/// AddressSanitizer would object all the same.
 inline bool staysInPage(const void *address, size_t count) {
   constexpr uintptr_t kPageSize = 4096;
-  return reinterpret_cast<uintptr_t>(address) % kPageSize <= kPageSize - count;
+  return !__has_feature(address_sanitizer) &&
+         reinterpret_cast<uintptr_t>(address) % kPageSize <= kPageSize - count;
 }
 
 /// Stays Latin-1 until a character needs more. Text past String::kMaxLength is dropped, and

@@ -12,7 +12,7 @@ max_length=256
 case $target in
 source)
   max_length=1024
-  cp "$tests"/frontend/golden/*js "$tests"/js/language/*.js "$tests"/check/cases/*.js \
+  cp "$tests"/frontend/golden/*js "$tests"/js/runtime/*.js "$tests"/check/cases/*.js \
     "$tests"/modules/typescript/*ts corpus
   ;;
 profile)

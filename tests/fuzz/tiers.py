@@ -76,6 +76,7 @@ class Runner:
     def __init__(self, args: argparse.Namespace, folder: str) -> None:
         self.kiln = args.kiln
         self.file = Path(folder) / "program.js"
+        self.environment = {"XDG_CACHE_HOME": folder}
         self.node = args.node and subprocess.Popen(
             [args.node, "--jitless", "--single-threaded", Path(__file__).parent / "node-runner.js"],
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True,
@@ -83,7 +84,7 @@ class Runner:
 
     def execute(self, command: list[str | Path], options: str = "") -> str:
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                              env={"KILN_OPTIONS": options}) as process:
+                              env={**self.environment, "KILN_OPTIONS": options}) as process:
             # Unlike a time-out, this does not depend on how busy the machine is.
             resource.prlimit(process.pid, resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
             output = process.communicate()[0].decode(errors="replace")

@@ -10,6 +10,7 @@
 #include "runtime/builtins/json/JsonScanning.h"
 #include "runtime/builtins/text/Text.h"
 #include "runtime/builtins/text/TextWriter.h"
+#include "runtime/string/StringBuilder.h"
 
 #include <cmath>
 #include <unordered_set>
@@ -54,10 +55,9 @@ uint32_t findEscape(const String *string, uint32_t index) {
 /// harmless within a page.
 void putQuoted(TextWriter &out, String *string) {
   constexpr uint32_t kLongest = 64;
-  constexpr uintptr_t kPageSize = 4096;
   uint32_t length = string->length;
   if (length == 0 || length >= kLongest || string->isTwoByte() ||
-      reinterpret_cast<uintptr_t>(string->chars) % kPageSize > kPageSize - kLongest)
+      !staysInPage(string->chars, kLongest))
     return putQuotedSlowly(out, string);
   char *quoted = out.reserve(kLongest + 2);
   uint64_t specials = 0;
