@@ -48,8 +48,11 @@ Node *GraphBuilder::callBuiltin(const CallOperands &call, BuiltinId builtin) {
     result = inlineMethod(call, info);
   if (result != nullptr || block == nullptr)
     return result;
-  return callEntry(entry, call,
-                   guardHarmlessOperands(call, info) ? heaps::Collections : heaps::All);
+  result =
+      callEntry(entry, call, guardHarmlessOperands(call, info) ? heaps::Collections : heaps::All);
+  if (info.owner != "Array.prototype" || predictedOperand(call.receiver) == types::Array)
+    noteIteratorOrigin(result, info);
+  return result;
 }
 
 /// Whether the call is sure to change nothing that compiled code reads, but for collections.
@@ -120,6 +123,9 @@ Node *GraphBuilder::inlineMethod(const CallOperands &call, const BuiltinInfo &in
     return boxInt(add(length, integer(1)));
   }
 
+  if (info.owner == "String.prototype" && (info.name == "startsWith" || info.name == "endsWith"))
+    return inlineAffixTest(call, info.name == "endsWith");
+
   bool readsCode = info.name == "charCodeAt";
   if (info.owner == "String.prototype" && (readsCode || info.name == "charAt") && takesIndex &&
       predictedOperand(self).is(types::String | types::Nullish)) {
@@ -148,6 +154,38 @@ Node *GraphBuilder::inlineMethod(const CallOperands &call, const BuiltinInfo &in
     return emit(Op::CharString,
                 {both(toIndex(first, predictedOperand(first)), integer(UINT16_MAX))});
   return nullptr;
+}
+
+/// For a short literal.
+Node *GraphBuilder::inlineAffixTest(const CallOperands &call, bool isAtEnd) {
+  constexpr size_t kMaxLength = 8;
+  if (call.arguments.size() != 1 ||
+      !predictedOperand(call.receiver).is(types::String | types::Nullish))
+    return nullptr;
+  std::vector<Node *> codes;
+  if (auto literal = literalStrings.find(call.arguments[0]); literal != literalStrings.end()) {
+    Image image = compilation.images[literal->second.unit];
+    const StringRecord &text = image.string(literal->second.string);
+    if (!text.isTwoByte && !text.isPrivateName && text.length <= kMaxLength)
+      for (uint8_t code : image.latin1(text))
+        codes.push_back(integer(code));
+  } else if (call.arguments[0]->is(Op::CharString) && call.arguments[0]->inputs[0]->isConstant() &&
+             static_cast<uint64_t>(call.arguments[0]->inputs[0]->imm) <= UINT8_MAX) {
+    codes = {call.arguments[0]->inputs[0]};
+  }
+  if (codes.empty())
+    return nullptr;
+  guardType(call.receiver, types::String);
+  Node *rest = sub(loadLength(*this, call.receiver, types::String), integer(std::ssize(codes)));
+  Join matches(*this);
+  matches.addIf(less(rest, integer(0)), boolean(false));
+  for (int64_t i = 0; Node *code : codes) {
+    Node *index = add(isAtEnd ? rest : integer(0), integer(i++));
+    if (block != nullptr)
+      matches.addIf(invert(equal(charCodeAt(call.receiver, index, false), code)), boolean(false));
+  }
+  Node *result = matches.finish(boolean(true));
+  return result != nullptr ? boxBool(result) : nullptr;
 }
 
 Node *GraphBuilder::inlineNumberTest(const CallOperands &call, const BuiltinInfo &info) {

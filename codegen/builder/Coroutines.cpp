@@ -35,7 +35,21 @@ void GraphBuilder::suspend(const insn::Suspend &instruction) {
   for (uint32_t i = 0; i < frame->registers.size(); ++i)
     if (live.contains(i))
       store(Width::Value, heapId(heaps::Rare), coroutine, savedRegister(i), reg(i));
-  callHelper(Helper::Suspend, {coroutine, integer(instruction.state), integer(instruction.kind)});
+  HeapId heap = heapId(heaps::Rare);
+  static_assert(sizeof(SuspendKind) == 2);
+  store(Width::I32, heap, coroutine, offsetof(Generator, state), integer(instruction.state));
+  store(Width::U16, heap, coroutine, offsetof(Generator, suspendKind), integer(instruction.kind));
+  store(Width::U8, heap, coroutine, offsetof(Generator, status),
+        integer(static_cast<int64_t>(Generator::Status::Suspended)));
+  // A collection changes this byte unseen.
+  Node *gcState = loadAnew(Width::U8, add(coroutine, integer(Cell::kGcStateOffset)));
+  Join barrier(*this);
+  barrier.addIf(invert(equal(both(gcState, integer(gc_state::kWatchStores)), integer(0))),
+                BranchHint::Unlikely, [&] {
+                  callHelper(Helper::Remember, {coroutine});
+                  return undefined();
+                });
+  barrier.finish(undefined());
   terminate(make(Op::Return, {reg(instruction.value)}));
 }
 

@@ -176,9 +176,7 @@ void GraphBuilder::setKeyed(Node *object, Node *key, Node *value) {
 Node *GraphBuilder::hasProperty(Node *key, Node *object) {
   TypeSet keyTypes = predictedInput(0, key);
   if (predictedInput(1, object) != types::Array || !keyTypes.is(kIntegerLike))
-    return callHelper(Helper::Operator,
-                      {integer(static_cast<int64_t>(Opcode::HasProperty)), key, object},
-                      types::Boolean);
+    return callHelper(Helper::HasProperty, {key, object}, types::Boolean);
   Node *index = toIndex(key, keyTypes);
   guardUsualArray(object);
   guardElements(object, types::Array);

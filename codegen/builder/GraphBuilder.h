@@ -16,7 +16,9 @@
 #include "codegen/builder/Compilation.h"
 #include "codegen/ir/RuntimeAccess.h"
 
+#include "runtime/vm/Iteration.h"
 #include <functional>
+
 #include <unordered_map>
 
 namespace kiln::ir {
@@ -87,6 +89,14 @@ struct CalleeChoice {
   /// An Int: the position in `functions`.
   Node *selector;
   std::vector<KnownFunction> functions;
+};
+
+/// What an iterator is expected to be, from the call or the collection that it came from.
+struct NativeIterator {
+  CellKind kind;
+  IterationKind iterationKind;
+  /// Once it is open: the Bool that says whether it is, and has the original `next`.
+  Node *isAsExpected = nullptr;
 };
 
 /// An integer, and the Bool that says whether it is negative zero.
@@ -165,6 +175,7 @@ private:
   // Instructions.cpp
   void buildInstruction(Instruction instruction);
   Node *buildValue(Instruction instruction);
+  void noteGenericTargets();
   Node *execute(Instruction instruction);
   Node *callHelper(Helper helper, const std::vector<Node *> &inputs, TypeSet known = types::Any);
   Node *reg(Reg index) const { return frame->registers[index]; }
@@ -194,6 +205,7 @@ private:
   Node *newObject(const insn::NewObject &instruction);
   Node *newArray(const std::vector<Node *> &values);
   Node *newRestArray(uint32_t firstArgument);
+  Node *withHas(const insn::WithHas &instruction);
   Node *coerceThis(Node *value);
   void checkInitialized(Node *value);
 
@@ -305,6 +317,14 @@ private:
                     const std::function<void()> &beforeLeaving = {});
   bool closesNothing(const Activation &activation, const HandlerRecord &handler) const;
 
+  // NativeIterators.cpp
+  void noteIteratorOrigin(const Node *iterator, const BuiltinInfo &method);
+  void expectNativeIterator(const Node *iterable, TypeSet type, Node *iterator, Node *next);
+  /// False if the iterator is not expected to be a native one.
+  bool stepNativeIterator(const insn::IterStep &instruction);
+  void stepTable(const insn::IterStep &instruction, NativeIterator expected);
+  void stepArray(const insn::IterStep &instruction, NativeIterator expected);
+
   // Calls.cpp
   Node *buildCall(const CallOperands &call, std::span<const CallTarget> targets, bool isOpen);
   Node *isCodeOf(Node *code, const KnownFunction &function);
@@ -330,6 +350,7 @@ private:
   Node *inlineArrayConstruction(const CallOperands &call);
   Node *inlineIsArray(const CallOperands &call, Node *entry);
   Node *inlineMethod(const CallOperands &call, const BuiltinInfo &info);
+  Node *inlineAffixTest(const CallOperands &call, bool isAtEnd);
   Node *inlineNumberTest(const CallOperands &call, const BuiltinInfo &info);
   Node *inlineCollectionMethod(const CallOperands &call, const BuiltinInfo &info);
   bool isUntouchedLiteral(const Node *value) const;
@@ -376,6 +397,7 @@ private:
   std::unordered_map<const Node *, KeyRef> literalStrings;
   std::unordered_map<const Node *, const LiveValue *> liveValues;
   std::unordered_map<const Node *, CalleeChoice> calleeChoices;
+  std::unordered_map<const Node *, NativeIterator> nativeIterators;
 };
 
 } // namespace kiln::ir

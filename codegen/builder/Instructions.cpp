@@ -119,6 +119,14 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
     return tagged(Value::number(instruction.as<insn::LoadNumber>().value));
   case Opcode::LoadString:
     return loadString(instruction.as<insn::LoadString>().value);
+  case Opcode::LoadBigInt: {
+    // Only a literal of many megabytes can be too large, and throw.
+    constexpr uint32_t kMaxDigits = 1 << 20;
+    uint32_t digits = instruction.as<insn::LoadBigInt>().digits;
+    return frame->image.string(digits).length > kMaxDigits
+               ? execute(instruction)
+               : staticValue(tables.bigIntValue({frame->function.unit, digits}), types::BigInt);
+  }
   case Opcode::LoadThis:
     return frame->receiver;
   case Opcode::CoerceThis:
@@ -252,6 +260,19 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
     return newObject(instruction.as<insn::NewObject>());
   case Opcode::NewArray:
     return newArray(regs(instruction.as<insn::NewArray>().values));
+  case Opcode::ArraySpread: {
+    const auto &spread = instruction.as<insn::ArraySpread>();
+    return callHelper(Helper::ArraySpread, {reg(spread.array), reg(spread.iterable)});
+  }
+  case Opcode::CopyProperties: {
+    std::vector<Node *> inputs;
+    instruction.forEachUse([&](Reg index) { inputs.push_back(reg(index)); });
+    return callHelper(Helper::CopyProperties, inputs);
+  }
+  case Opcode::ForInOpen:
+    return callHelper(Helper::ForInOpen, {source()}, types::Internal);
+  case Opcode::WithHas:
+    return withHas(instruction.as<insn::WithHas>());
   case Opcode::NewRegExp: {
     const auto &literal = instruction.as<insn::NewRegExp>();
     return callHelper(Helper::NewRegExp, {keyOf(literal.pattern), keyOf(literal.flags)},
@@ -266,6 +287,10 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
     return call({lhs(), rhs(), regs(instruction.as<insn::CallMethod>().arguments)});
   case Opcode::Construct:
     return call({lhs(), empty(), regs(instruction.as<insn::Construct>().arguments), rhs()});
+  case Opcode::CallSpread:
+    noteGenericTargets();
+    return callHelper(Helper::CallSpread,
+                      {lhs(), rhs(), reg(instruction.as<insn::CallSpread>().array)});
   case Opcode::ConstructForward:
     if (frame->argumentPointer == nullptr)
       return call({lhs(), empty(), frame->arguments, rhs()});
@@ -284,12 +309,16 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
   }
 }
 
-Node *GraphBuilder::execute(Instruction instruction) {
-  tables.needCode(frame->function);
+void GraphBuilder::noteGenericTargets() {
   for (const CallTarget &target :
        facts != nullptr ? std::span(facts->targets) : std::span<const CallTarget>())
     if (target.variant != kNone)
       compilation.noteGenericCall(compilation.facts.variants[target.variant].function);
+}
+
+Node *GraphBuilder::execute(Instruction instruction) {
+  tables.needCode(frame->function);
+  noteGenericTargets();
   std::vector<Node *> inputs{addressOf(*this, {CodeSymbol::Kind::Module}),
                              codeAddress(frame->function),
                              tableIndex(*this, tables.textPosition(detachedCopy(instruction)))};

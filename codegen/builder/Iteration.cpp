@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "codegen/builder/GraphBuilder.h"
+#include "runtime/gc/HeapArrays.h"
 
 namespace kiln::ir {
 namespace {
@@ -25,6 +26,7 @@ void GraphBuilder::openIterator(const insn::IterOpen &instruction) {
     Node *iterator = callHelper(Helper::IteratorOpen, {iterable});
     frame->registers[instruction.iterator] = iterator;
     frame->registers[instruction.next] = loadSecondResult(*this);
+    expectNativeIterator(iterable, type, iterator, reg(instruction.next));
     return;
   }
   guardElements(iterable, type);
@@ -68,6 +70,8 @@ void GraphBuilder::finishStepIf(Node *isDone, Reg destination, uint32_t target, 
 }
 
 void GraphBuilder::stepIterator(const insn::IterStep &instruction) {
+  if (stepNativeIterator(instruction))
+    return;
   Node *iterator = reg(instruction.iterator);
   TypeSet type = predictedInput(0, iterator);
   if (!isSelfIterating(type)) {
@@ -153,7 +157,29 @@ bool GraphBuilder::closesNothing(const Activation &activation, const HandlerReco
 }
 
 void GraphBuilder::stepForIn(const insn::ForInStep &instruction) {
-  Node *key = callHelper(Helper::ForInStep, {reg(instruction.state)}, types::String | types::Empty);
+  // While the object keeps its shape, the keys need no looking up.
+  Node *state = reg(instruction.state);
+  HeapId heap = heapId(heaps::Rare);
+  Node *shape = load(Width::Length32, kAnyHeap, state, offsetof(ForInState, shape));
+  auto stepSlowly = [&] {
+    return callHelper(Helper::ForInStep, {state}, types::String | types::Empty);
+  };
+  Alternatives next(*this);
+  next.addIf(equal(shape, integer(0)), stepSlowly);
+  Node *object = load(Width::Value, kAnyHeap, state, offsetof(ForInState, object));
+  next.addIf(invert(equal(shapeOfHeader(*this, loadHeader(*this, object)), shape)), stepSlowly,
+             BranchHint::Unlikely);
+  Node *keys = load(Width::Word, kAnyHeap, state, offsetof(ForInState, keys));
+  Node *position = load(Width::Length32, heap, state, offsetof(ForInState, position));
+  next.addIf(
+      invert(less(position, load(Width::Length64, kAnyHeap, keys, offsetof(ValueArray, length)))),
+      [&] { return empty(); });
+  Node *key = next.finish([&] {
+    store(Width::U32, heap, state, offsetof(ForInState, position), add(position, integer(1)));
+    Node *name = load(Width::Value, kAnyHeap, keys, sizeof(ValueArray), position);
+    name->types = name->predicted = types::String;
+    return name;
+  });
   finishStepIf(hasType(key, types::Empty), instruction.dst, instruction.done, instruction.dst,
                undefined());
   frame->registers[instruction.dst] = key;

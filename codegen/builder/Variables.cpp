@@ -159,6 +159,18 @@ Node *GraphBuilder::newRestArray(uint32_t firstArgument) {
   return newArray({rest.begin(), rest.end()});
 }
 
+Node *GraphBuilder::withHas(const insn::WithHas &instruction) {
+  Node *object = reg(instruction.object);
+  // The variables that an eval declares go in an object with no prototype, which mostly stays
+  // empty.
+  Node *isBare = equal(shapeOfHeader(*this, loadHeader(*this, object)), integer(kBareShape));
+  Alternatives result(*this);
+  result.addIf(isBare, [&] { return tagged(Value::boolean(false)); });
+  return result.finish([&] {
+    return callHelper(Helper::WithHas, {object, keyOf(instruction.name)}, types::Boolean);
+  });
+}
+
 Node *GraphBuilder::coerceThis(Node *value) {
   if (!predictedInput(0, value).is(types::AnyObject))
     return callHelper(Helper::CoerceThis, {value}, types::AnyObject);

@@ -144,6 +144,11 @@ uint32_t ProgramTables::stringValue(KeyRef string) {
   return slotFor({NeedRecord::Kind::String, key.unit, key.string}, valuesUsed);
 }
 
+uint32_t ProgramTables::bigIntValue(KeyRef digits) {
+  KeyRef key = canonicalKey(digits);
+  return slotFor({NeedRecord::Kind::BigInt, key.unit, key.string}, valuesUsed);
+}
+
 uint32_t ProgramTables::textPosition(std::string_view bytes) {
   // The text also holds instructions.
   text.resize((text.size() + alignof(Opcode) - 1) & -alignof(Opcode));

@@ -93,6 +93,7 @@ public:
 
   // These give an entry of the value table.
   uint32_t stringValue(KeyRef string);
+  uint32_t bigIntValue(KeyRef digits);
   uint32_t textValue(std::string_view text);
   uint32_t intrinsicValue(IntrinsicId id);
   uint32_t liveValue(uint64_t bits);

@@ -36,6 +36,8 @@ struct NeedRecord {
   enum class Kind : uint32_t {
     /// The value `slot` is string `b` of unit `a`.
     String,
+    /// The value `slot` is the BigInt that string `b` of unit `a` spells.
+    BigInt,
     /// The value `slot` is the atom of the `b` characters at `a` in the tables' text.
     Text,
     /// The value `slot` is the IntrinsicId `a`.

@@ -192,6 +192,8 @@ ImageBuffer ImageBuilder::finish(std::string_view fileName) {
 void ImageBuilder::startGrowing(std::string_view fileName,
                                 std::vector<std::vector<uint8_t>> &copies) {
 
+  // Room for most of the code too, since every buffer that it outgrows is kept.
+  reserve(2 * compilation.source.size());
   earlierCopies = &copies;
   header.fileName = append<char>(fileName);
   header.source = append<char>(compilation.source);

@@ -9,6 +9,7 @@
 #include "jit/helpers/Conversions.h"
 #include "jit/tiering/Tiers.h"
 #include "runtime/builtins/ScriptSupport.h"
+#include "runtime/builtins/collections/Collections.h"
 #include "runtime/interpreter/Frame.h"
 #include "runtime/modules/Modules.h"
 #include "runtime/object/Arguments.h"
@@ -55,10 +56,12 @@ int64_t kilnHelperInheritsFrom(Object *object, const Object *prototype) {
 }
 
 Result<Value> kilnHelperGetNamed(Value object, PropertyKey key, PropertyCache *cache) {
-  return getNamed(rt, object, key, *cache);
+  Value value = tryLoad(rt, object, key, *cache);
+  return value.isEmpty() ? getNamed(rt, object, key, *cache) : value;
 }
 Value kilnHelperGetNamedPure(Value object, PropertyKey key, PropertyCache *cache) {
-  return getNamedPure(rt, object, key, *cache);
+  Value value = tryLoad(rt, object, key, *cache);
+  return value.isEmpty() ? getNamedPure(rt, object, key, *cache) : value;
 }
 Result<Value> kilnHelperSetNamedSloppy(Value object, PropertyKey key, Value value,
                                        PropertyCache *cache) {
@@ -74,10 +77,23 @@ Result<Value> kilnHelperDefineNamed(Value object, PropertyKey key, Value value,
 }
 Result<Value> kilnHelperGetKeyed(Value object, Value key) { return getKeyed(rt, object, key); }
 Value kilnHelperGetKeyedPure(Value object, Value key) {
-  if (key.isString() && (key.asString()->flags() & String::kName) != 0)
-    if (Value value = tryGlobalLoad(rt, object, PropertyKey::fromName(key)); !value.isEmpty())
-      return value;
-  return getKeyedPure(rt, object, key);
+  Value value = key.isInt32() && key.asInt32() >= 0 ? loadElement(object, key.asInt32())
+                : key.isString() && (key.asString()->flags() & String::kName) != 0
+                    ? tryGlobalLoad(rt, object, PropertyKey::fromName(key))
+                    : Value::empty();
+  return value.isEmpty() ? getKeyedPure(rt, object, key) : value;
+}
+Result<Value> kilnHelperHasProperty(Value key, Value object) {
+  if (key.isInt32() && key.asInt32() >= 0 && object.isObject() &&
+      !loadElement(object, key.asInt32()).isEmpty())
+    return Value::boolean(true);
+  return opHasProperty(rt, key, object);
+}
+Result<Value> kilnHelperWithHas(Value object, PropertyKey name) {
+  return withHas(rt, object, name);
+}
+Result<Value> kilnHelperCopyProperties(Value target, Value source, Words excluded, uint64_t count) {
+  return asValue(copyProperties(rt, target, source, excluded, count));
 }
 Result<Value> kilnHelperSetKeyed(Value object, Value key, Value value, uint64_t isStrict) {
   return asValue(setKeyed(rt, object, key, value, isStrict != 0));
@@ -91,6 +107,9 @@ Result<Value> kilnHelperNewArrayOfLength(uint64_t length) {
 }
 Value kilnHelperNewArrayOf(Words values, uint64_t count) {
   return newArrayLiteral(rt, values, count);
+}
+Result<Value> kilnHelperArraySpread(Value array, Value iterable) {
+  return asValue(arraySpread(rt, array, iterable));
 }
 Result<Value> kilnHelperNewRegExp(String *pattern, String *flags) {
   return newRegExp(rt, pattern, flags);
@@ -112,6 +131,9 @@ Value kilnHelperMapGet(Map *map, Value key) { return kilnMapGet(rt, map, key); }
 uint64_t kilnHelperMapHas(Map *map, Value key) { return kilnMapHas(rt, map, key) ? 1 : 0; }
 void kilnHelperMapSet(Map *map, Value key, Value value) { kilnMapSet(rt, map, key, value); }
 uint64_t kilnHelperAdvanceCursor(ScriptCursor *cursor) { return advanceCursor(rt, cursor) ? 1 : 0; }
+KILN_COLD_HELPER const Value *kilnHelperAdvanceIterator(TableIterator *iterator) {
+  return iterator->cursor.advance(rt, iterator);
+}
 uint64_t kilnHelperSetHas(Set *set, Value key) { return kilnSetHas(rt, set, key) ? 1 : 0; }
 void kilnHelperSetAdd(Set *set, Value key) { kilnSetAdd(rt, set, key); }
 
@@ -124,6 +146,9 @@ Result<Value> kilnHelperConstructForward(Value callee, Value newTarget, Words ar
 }
 Result<Value> kilnHelperCallForward(Value callee, Value receiver, Words args, uint64_t count) {
   return opCall(rt, callee, receiver, args, count);
+}
+Result<Value> kilnHelperCallSpread(Value callee, Value receiver, Value array) {
+  return opCallSpread(rt, callee, receiver, array);
 }
 Result<Value> kilnHelperThrowNotCallable(Value callee) {
   return throwCalleeNotCallable(rt, callee);
@@ -139,18 +164,36 @@ Result<Value> kilnHelperIteratorOpen(Value iterable) {
   return record.iterator;
 }
 Result<Value> kilnHelperIteratorStep(Value iterator, Value next) {
-  Result<Value> value = iteratorStep(rt, iterator, next);
-  kilnSecondResult = next.bits();
+  IteratorStep step = next.isCallable() ? next.as<Function>()->code->step : nullptr;
+  Result<Value> value = step != nullptr ? step(rt, iterator) : iteratorStep(rt, iterator, next);
+  bool hasEnded = step != nullptr && (value.isException() || value.value().isEmpty());
+  kilnSecondResult = hasEnded ? Value::kEmpty : next.bits();
   return value;
 }
+uint64_t kilnHelperStepsNatively(Value iterator, Value next, uint64_t cellKind,
+                                 uint64_t iterationKind) {
+  auto kind = static_cast<CellKind>(cellKind);
+  if (!iterator.hasKind(kind) || !next.isCallable())
+    return 0;
+  bool isOfArray = kind == CellKind::ArrayIterator;
+  IteratorStep step = isOfArray                       ? stepArrayIterator
+                      : kind == CellKind::MapIterator ? stepMapIterator
+                                                      : stepSetIterator;
+  IterationKind actual = isOfArray ? iterator.as<IndexIterator>()->iterationKind
+                                   : iterator.as<TableIterator>()->iterationKind;
+  return next.as<Function>()->code->step == step &&
+                 next.as<Function>()->code->realm == &rt.mainRealm &&
+                 actual == static_cast<IterationKind>(iterationKind)
+             ? 1
+             : 0;
+}
+Result<Value> kilnHelperForInOpen(Value object) { return forInOpen(rt, object); }
 Result<Value> kilnHelperForInStep(Value state) { return forInStep(rt, state); }
 
 Result<Value> kilnHelperNewCoroutine(Function *callee, Value thisValue) {
   return createCoroutine(rt, callee, thisValue);
 }
-void kilnHelperSuspend(Generator *coroutine, uint64_t state, uint64_t kind) {
-  suspendCoroutine(rt, coroutine, coroutine->registers(), state, static_cast<SuspendKind>(kind));
-}
+KILN_COLD_HELPER void kilnHelperRemember(Cell *cell) { rt.heap.writeBarrierAll(cell); }
 
 Result<Value> kilnHelperOperator(uint64_t opcode, Value a, Value b) {
   switch (static_cast<Opcode>(opcode)) {
@@ -165,7 +208,7 @@ Result<Value> kilnHelperOperator(uint64_t opcode, Value a, Value b) {
     KILN_BINARY(BitAnd) KILN_BINARY(BitOr) KILN_BINARY(BitXor)
     KILN_BINARY(Shl) KILN_BINARY(Sar) KILN_BINARY(Shr)
     KILN_BINARY(LooseEqual) KILN_BINARY(Less) KILN_BINARY(LessEqual) KILN_BINARY(Greater)
-    KILN_BINARY(GreaterEqual) KILN_BINARY(HasProperty) KILN_BINARY(InstanceOf)
+    KILN_BINARY(GreaterEqual)  KILN_BINARY(InstanceOf)
     KILN_UNARY(Negate) KILN_UNARY(BitNot) KILN_UNARY(Increment) KILN_UNARY(Decrement)
     KILN_UNARY(ToNumber) KILN_UNARY(ToNumeric) KILN_UNARY(ToString) KILN_UNARY(ToPropertyKey)
         // clang-format on

@@ -3,6 +3,7 @@
 #include "jit/tiering/CodeModule.h"
 
 #include "runtime/object/TypedArray.h"
+#include "runtime/value/BigInt.h"
 #include "runtime/vm/Code.h"
 
 namespace kiln {
@@ -39,6 +40,9 @@ void CodeModule::prepare(uint32_t id, std::vector<std::pair<Unit *, uint32_t>> &
     switch (need.kind) {
     case NeedRecord::Kind::String:
       setValue(need.slot, units[need.a]->string(need.b));
+      break;
+    case NeedRecord::Kind::BigInt:
+      setValue(need.slot, BigInt::parse(rt, units[need.a]->string(need.b).asString()));
       break;
     case NeedRecord::Kind::Text:
       setValue(need.slot, atomize(rt, {tables().view(tables().text).data() + need.a, need.b}));

@@ -29,17 +29,39 @@ size_t bufferSizeFor(uint32_t capacity) {
 }
 
 CellKind narrowestKindOf(std::span<const Value> values) {
-  CellKind kind = CellKind::ArrayInt32;
   bool hasHoles = false;
+  bool hasOthers = false;
+  bool hasDoubles = false;
   for (Value value : values) {
-    if (value.isEmpty())
-      hasHoles = true;
-    else if (!value.isNumber())
-      kind = CellKind::ArrayAny;
-    else if (kind == CellKind::ArrayInt32 && !value.normalized().isInt32())
-      kind = CellKind::ArrayDouble;
+    hasHoles |= value.isEmpty();
+    hasOthers |= !value.isEmpty() && !value.isNumber();
+    hasDoubles |= value.isDouble();
   }
+  auto isFraction = [](Value value) { return value.isDouble() && !value.normalized().isInt32(); };
+  CellKind kind = hasOthers                                               ? CellKind::ArrayAny
+                  : hasDoubles && std::ranges::any_of(values, isFraction) ? CellKind::ArrayDouble
+                                                                          : CellKind::ArrayInt32;
   return hasHoles ? holeyKindOf(kind) : kind;
+}
+
+void copyValues(std::span<const Value> values, Value *out) {
+  // A call of memmove would take longer than a few values do.
+  if (values.size() > Array::kMaxInlineElements) {
+    std::ranges::copy(values, out);
+    return;
+  }
+  for (Value value : values) {
+    *out++ = value; // gc-safe: the callers see to the barrier.
+    asm("");
+  }
+}
+
+void noteAppended(Runtime &rt, Array *array, size_t count) {
+  if ((array->gcState() & gc_state::kWatchStores) &&
+      packedKindOf(array->kind()) == CellKind::ArrayAny)
+    for (Value &slot : std::span(array->elements + array->length, count))
+      rt.heap.writeBarrier(array, &slot, slot);
+  array->length += count;
 }
 
 /// Copies `values`, which `kind` can hold, in that kind's encoding.
@@ -51,7 +73,7 @@ void copyEncoded(CellKind kind, std::span<const Value> values, Value *out) {
     for (Value value : values)
       *out++ = value.isInt32() ? Value::fromDouble(value.asInt32()) : value;
   } else {
-    std::ranges::copy(values, out);
+    copyValues(values, out);
   }
 }
 
@@ -74,18 +96,6 @@ uint32_t truncateSparse(Runtime &rt, Array *array, uint32_t newLength) {
 }
 
 } // namespace
-
-Array *Array::create(Runtime &rt, uint32_t capacity, CellKind kind) {
-  uint32_t inlineCapacity = capacity <= kMaxInlineElements ? capacity : 0;
-  auto *array = rt.heap.allocateCell<Array>(
-      makeHeader(kind, emptyLayoutOf(kind), rt.realm->arrayShape), inlineCapacity * sizeof(Value));
-  array->storage = nullptr;
-  array->elements = reinterpret_cast<Value *>(array + 1);
-  array->length = 0;
-  array->capacity = inlineCapacity;
-  array->reserve(rt, capacity);
-  return array;
-}
 
 Array *Array::createFrom(Runtime &rt, std::span<const Value> values) {
   CellKind kind = narrowestKindOf(values);
@@ -133,10 +143,20 @@ void Array::append(Runtime &rt, std::span<const Value> values) {
   widenTo(narrowestKindOf(values));
   // gc-safe: the loop below has the barrier.
   copyEncoded(kind(), values, elements + length);
-  if (gcState() & gc_state::kWatchStores)
-    for (Value &slot : std::span(elements + length, values.size()))
-      rt.heap.writeBarrier(this, &slot, slot);
-  length += values.size();
+  noteAppended(rt, this, values.size());
+}
+
+void Array::appendFrom(Runtime &rt, Array *source, uint32_t start) {
+  std::span<const Value> values = source->values().subspan(start);
+  if (length + values.size() > capacity)
+    grow(rt, std::min<size_t>(length + values.size(), UINT32_MAX));
+  widenTo(source->kind());
+  if (packedKindOf(kind()) == CellKind::ArrayDouble &&
+      packedKindOf(source->kind()) != CellKind::ArrayDouble)
+    copyEncoded(kind(), values, elements + length);
+  else
+    copyValues(values, elements + length);
+  noteAppended(rt, this, values.size());
 }
 
 void Array::resize(Runtime &rt, uint32_t newLength) {

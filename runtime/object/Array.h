@@ -48,7 +48,18 @@ struct Array : Object {
   }
 
   /// Of length 0. `capacity` is at most kMaxDenseLength.
-  static Array *create(Runtime &rt, uint32_t capacity = 4, CellKind kind = CellKind::ArrayInt32);
+  static Array *create(Runtime &rt, uint32_t capacity = 4, CellKind kind = CellKind::ArrayInt32) {
+    uint32_t inlineCapacity = capacity <= kMaxInlineElements ? capacity : 0;
+    auto *array =
+        rt.heap.allocateCell<Array>(makeHeader(kind, emptyLayoutOf(kind), rt.realm->arrayShape),
+                                    inlineCapacity * sizeof(Value));
+    array->storage = nullptr;
+    array->elements = reinterpret_cast<Value *>(array + 1);
+    array->length = 0;
+    array->capacity = inlineCapacity;
+    array->reserve(rt, capacity);
+    return array;
+  }
   /// Of the narrowest kind. An Empty value is a hole.
   static Array *createFrom(Runtime &rt, std::span<const Value> values);
   /// ArrayCreate: all holes. A RangeError past 2^32 - 1. A null `prototype` is the usual one.
@@ -92,6 +103,8 @@ struct Array : Object {
   }
   /// `values` may be this array's own.
   void append(Runtime &rt, std::span<const Value> values);
+  /// The same for the elements of the dense `source` from `start` on, which need no looking at.
+  void appendFrom(Runtime &rt, Array *source, uint32_t start = 0);
   /// Drops the first `count` elements in constant time.
   void dropFront(uint32_t count) {
     elements += count;

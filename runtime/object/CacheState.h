@@ -14,7 +14,9 @@ struct CacheState {
   static constexpr size_t kAncestorEntryCount = 2048;
   /// Dependence on prototypes is tracked by a hash of the key.
   static constexpr size_t kKeyGroupCount = 512;
-  static size_t groupOf(PropertyKey key) { return key.hash() >> 16 & (kKeyGroupCount - 1); }
+  static size_t groupOf(PropertyKey key) { return hashOf(key) % kKeyGroupCount; }
+  /// Collisions only cost misses here, so this need not be seeded.
+  static size_t hashOf(PropertyKey key) { return key.encoded().bits() / 8; }
 
   struct GlobalEntry {
     CacheEntry entry;
@@ -23,7 +25,7 @@ struct CacheState {
     uint32_t epoch;
   };
   GlobalEntry &globalEntry(Access access, ShapeIndex shape, PropertyKey key) {
-    return global[static_cast<size_t>(access)][(key.hash() + shape * 61) % kGlobalEntryCount];
+    return global[static_cast<size_t>(access)][(hashOf(key) + shape * 61) % kGlobalEntryCount];
   }
   /// Null if it has none.
   const CacheEntry *findGlobal(Access access, ShapeIndex shape, PropertyKey key) {
@@ -51,6 +53,19 @@ struct CacheState {
                      kAncestorEntryCount];
   }
 
+  /// Spreading an object of `sourceLayout` into one of `shape` appends all its properties. The
+  /// epoch is that of group 0, which rises whenever all do.
+  struct CopyEntry {
+    ShapeIndex shape;
+    LayoutIndex sourceLayout;
+    LayoutIndex nextLayout;
+    ShapeIndex nextShape;
+    uint32_t epoch;
+  };
+  CopyEntry &copyEntry(ShapeIndex shape, LayoutIndex sourceLayout) {
+    return copies[(shape * 61 + sourceLayout) % std::size(copies)];
+  }
+
   using CacheList = std::vector<PropertyCache *>;
   /// These two are null until needed.
   CacheList *filled;
@@ -60,6 +75,7 @@ struct CacheState {
   uint64_t ancestorEpoch;
   GlobalEntry global[3][kGlobalEntryCount];
   AncestorEntry ancestors[kAncestorEntryCount];
+  CopyEntry copies[256];
 };
 
 /// The entry of `cache` for `shape`, or null.

@@ -9,7 +9,8 @@
 namespace kiln {
 namespace {
 
-Result<Generator *> idleGenerator(Runtime &rt, Value receiver, ResumeMode mode) {
+[[gnu::always_inline]] inline Result<Generator *> idleGenerator(Runtime &rt, Value receiver,
+                                                                ResumeMode mode) {
   if (!receiver.hasKind(CellKind::Generator)) {
     constexpr const char *kMethods[] = {"next", "throw", "return"};
     return throwTypeError(rt, "{} method called on incompatible receiver {}",
@@ -21,7 +22,8 @@ Result<Generator *> idleGenerator(Runtime &rt, Value receiver, ResumeMode mode) 
 }
 
 /// Runs to the next yield or to the end. The status then tells which.
-Result<Value> run(Runtime &rt, Generator *generator, ResumeMode mode, Value sent) {
+[[gnu::always_inline]] inline Result<Value> run(Runtime &rt, Generator *generator, ResumeMode mode,
+                                                Value sent) {
   if (generator->suspendKind == SuspendKind::Start && mode != ResumeMode::Next)
     generator->status = Generator::Status::Done;
   if (generator->status == Generator::Status::Done) {

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/object/Elements.h"
+#include "runtime/vm/FastAccess.h"
 #include "runtime/vm/Operations.h"
 
 namespace kiln {
@@ -374,12 +375,14 @@ Result<Value> Object::getIndex(Runtime &rt, uint64_t index) {
 }
 
 Result<bool> Object::hasIndex(Runtime &rt, uint64_t index) {
-  if (is<Array>() && !as<Array>()->elementOrEmpty(index).isEmpty())
+  if (index <= PropertyKey::kMaxIndex && !loadElement(this, index).isEmpty())
     return true;
   return hasProperty(rt, keyFromInteger(rt, index));
 }
 
 Result<bool> Object::hasOwnProperty(Runtime &rt, PropertyKey key) {
+  if (kind() == CellKind::Object && !isDictionary() && !key.isIndex())
+    return layout(rt).find(key) != Layout::kNotFound;
   Kind found = lookupOwnProperty(rt, this, key).kind;
   if (found != Kind::Uncacheable)
     return found != Kind::Missing;

@@ -7,6 +7,7 @@
 
 #include "runtime/object/Proxy.h"
 
+#include "runtime/vm/FastAccess.h"
 #include "runtime/vm/Operations.h"
 
 namespace kiln {
@@ -32,22 +33,29 @@ struct Trap {
   Value method;
 };
 
-Result<Trap> findTrap(Runtime &rt, Object *object, PropertyKey name) {
+[[gnu::always_inline]] inline Result<Trap> findTrap(Runtime &rt, Object *object, PropertyKey name) {
   TRY(rt.checkStack());
   auto *proxy = object->as<Proxy>();
   Trap trap{name, proxy->target(), proxy->handler(), Value::undefined()};
   if (!trap.handler)
     return throwTypeError(rt, "Cannot perform '{}' on a proxy that has been revoked", name);
-  trap.method = TRY(getMethod(rt, trap.handler, name));
+  trap.method = tryGlobalLoad(rt, trap.handler, name);
+  if (!trap.method.isCallable() && !trap.method.isUndefined())
+    trap.method = TRY(getMethod(rt, trap.handler, name));
   return trap;
 }
 
-Result<Trap> findTrap(Runtime &rt, Object *object, std::string_view name) {
-  return findTrap(rt, object, PropertyKey::fromName(atomizeStatic(rt, name)));
+/// Whether `target` is sure to be extensible, and any `key` of its own to be configurable. Then a
+/// trap may say what it likes about that key.
+bool promisesNothing(Runtime &rt, Object *target, PropertyKey key) {
+  if (key.isIndex() && isDenseArrayKind(target->kind()))
+    return true;
+  return target->kind() == CellKind::Object && target->layout(rt).isPlain &&
+         target->layout(rt).isExtensible;
 }
 
 Result<Value> getPrototypeOf(Runtime &rt, Object *proxy) {
-  Trap trap = TRY(findTrap(rt, proxy, "getPrototypeOf"));
+  Trap trap = TRY(findTrap(rt, proxy, names::getPrototypeOf));
   if (trap.isAbsent())
     return trap.target->getPrototypeOf(rt);
   Value prototype = TRY(trap.call(rt, {trap.target}));
@@ -60,7 +68,7 @@ Result<Value> getPrototypeOf(Runtime &rt, Object *proxy) {
 }
 
 Result<bool> setPrototypeOf(Runtime &rt, Object *proxy, Object *prototype) {
-  Trap trap = TRY(findTrap(rt, proxy, "setPrototypeOf"));
+  Trap trap = TRY(findTrap(rt, proxy, names::setPrototypeOf));
   if (trap.isAbsent())
     return trap.target->setPrototypeOf(rt, prototype);
   if (!TRY(trap.test(rt, {trap.target, Value::cellOrNull(prototype)})))
@@ -73,7 +81,7 @@ Result<bool> setPrototypeOf(Runtime &rt, Object *proxy, Object *prototype) {
 }
 
 Result<bool> isExtensible(Runtime &rt, Object *proxy) {
-  Trap trap = TRY(findTrap(rt, proxy, "isExtensible"));
+  Trap trap = TRY(findTrap(rt, proxy, names::isExtensible));
   if (trap.isAbsent())
     return trap.target->isExtensible(rt);
   bool claimed = TRY(trap.test(rt, {trap.target}));
@@ -85,7 +93,7 @@ Result<bool> isExtensible(Runtime &rt, Object *proxy) {
 }
 
 Result<bool> preventExtensions(Runtime &rt, Object *proxy) {
-  Trap trap = TRY(findTrap(rt, proxy, "preventExtensions"));
+  Trap trap = TRY(findTrap(rt, proxy, names::preventExtensions));
   if (trap.isAbsent())
     return trap.target->preventExtensions(rt);
   bool succeeded = TRY(trap.test(rt, {trap.target}));
@@ -144,7 +152,7 @@ Result<void> checkDescriptor(Runtime &rt, const Trap &trap, PropertyKey key,
 
 Result<bool> getOwnProperty(Runtime &rt, Object *proxy, PropertyKey key,
                             PropertyDescriptor &descriptor) {
-  Trap trap = TRY(findTrap(rt, proxy, "getOwnPropertyDescriptor"));
+  Trap trap = TRY(findTrap(rt, proxy, names::getOwnPropertyDescriptor));
   if (trap.isAbsent())
     return trap.target->getOwnProperty(rt, key, descriptor);
   Value answer = TRY(trap.call(rt, {trap.target, keyToValue(rt, key)}));
@@ -166,7 +174,7 @@ Result<bool> getOwnProperty(Runtime &rt, Object *proxy, PropertyKey key,
 
 Result<bool> defineOwnProperty(Runtime &rt, Object *proxy, PropertyKey key,
                                const PropertyDescriptor &change) {
-  Trap trap = TRY(findTrap(rt, proxy, "defineProperty"));
+  Trap trap = TRY(findTrap(rt, proxy, names::defineProperty));
   if (trap.isAbsent())
     return trap.target->defineOwnProperty(rt, key, change);
   if (!TRY(trap.test(rt, {trap.target, keyToValue(rt, key), fromPropertyDescriptor(rt, change)})))
@@ -190,7 +198,7 @@ Result<bool> hasProperty(Runtime &rt, Object *proxy, PropertyKey key) {
 }
 
 Result<bool> deleteProperty(Runtime &rt, Object *proxy, PropertyKey key) {
-  Trap trap = TRY(findTrap(rt, proxy, "deleteProperty"));
+  Trap trap = TRY(findTrap(rt, proxy, names::deleteProperty));
   if (trap.isAbsent())
     return trap.target->deleteProperty(rt, key);
   if (!TRY(trap.test(rt, {trap.target, keyToValue(rt, key)})))
@@ -202,11 +210,15 @@ Result<bool> deleteProperty(Runtime &rt, Object *proxy, PropertyKey key) {
 
 Result<Value> get(Runtime &rt, Object *proxy, PropertyKey key, Value receiver) {
   Trap trap = TRY(findTrap(rt, proxy, names::get));
-  if (trap.isAbsent())
-    return trap.target->get(rt, key, receiver);
+  if (trap.isAbsent()) {
+    // Only a getter or a hook can tell which object is the receiver.
+    Value value = getPropertyPure(rt, trap.target, key);
+    return value.isEmpty() ? trap.target->get(rt, key, receiver) : value;
+  }
   Value value = TRY(trap.call(rt, {trap.target, keyToValue(rt, key), receiver}));
   PropertyDescriptor actual;
-  if (!TRY(trap.target->getOwnProperty(rt, key, actual)) || actual.isConfigurable())
+  if (promisesNothing(rt, trap.target, key) || !TRY(trap.target->getOwnProperty(rt, key, actual)) ||
+      actual.isConfigurable())
     return value;
   if (actual.isData() && !actual.isWritable() && !sameValue(rt, value, actual.value))
     return trap.fail(rt,
@@ -231,7 +243,8 @@ Result<bool> set(Runtime &rt, Object *proxy, PropertyKey key, Value value, Value
   if (!TRY(trap.test(rt, {trap.target, keyToValue(rt, key), value, receiver})))
     return false;
   PropertyDescriptor actual;
-  if (!TRY(trap.target->getOwnProperty(rt, key, actual)) || actual.isConfigurable())
+  if (promisesNothing(rt, trap.target, key) || !TRY(trap.target->getOwnProperty(rt, key, actual)) ||
+      actual.isConfigurable())
     return true;
   if (actual.isData() && !actual.isWritable() && !sameValue(rt, value, actual.value))
     return trap.fail(rt,
@@ -269,7 +282,7 @@ Result<Object *> readKeyList(Runtime &rt, const Trap &trap, Value list, KeyList 
 }
 
 Result<void> ownKeys(Runtime &rt, Object *proxy, KeyList &keys) {
-  Trap trap = TRY(findTrap(rt, proxy, "ownKeys"));
+  Trap trap = TRY(findTrap(rt, proxy, names::ownKeys));
   if (trap.isAbsent())
     return trap.target->ownKeys(rt, keys);
   Object *claimed = TRY(readKeyList(rt, trap, TRY(trap.call(rt, {trap.target})), keys));
@@ -295,7 +308,7 @@ Result<Value> callProxy(Runtime &rt, Function *proxy, Value thisValue, const Val
                         uint32_t count, Value newTarget) {
   std::span arguments(args, count);
   bool isCall = newTarget.isUndefined();
-  Trap trap = TRY(findTrap(rt, proxy, isCall ? "apply" : "construct"));
+  Trap trap = TRY(findTrap(rt, proxy, isCall ? names::apply : names::construct));
   if (isCall)
     return trap.isAbsent()
                ? call(rt, trap.target, thisValue, arguments)

@@ -125,8 +125,9 @@ void ShapeTable::initialize() {
     state->freeLayouts.push_back(index);
   ensureLayout(kDictionaryLayout).isPlain = false;
   ensureLayout(kLazyFunctionLayout).isPlain = false;
-  state->shapes.assign(kClosureShape + 1, {.layout = kDictionaryLayout, .isPinned = true});
+  state->shapes.assign(kBareShape + 1, {.layout = kDictionaryLayout, .isPinned = true});
   shapes = state->shapes.data();
+  defineFixedShape(kBareShape, emptyObjectLayout(kDefaultInlineCapacity), nullptr);
 }
 
 Layout &ShapeTable::ensureLayout(LayoutIndex index) {

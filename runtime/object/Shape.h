@@ -63,6 +63,9 @@ inline constexpr ShapeIndex kArrayShape = 3;
 /// Of the main realm's fresh closures, but for generator and async functions.
 inline constexpr ShapeIndex kClosureShape = 4;
 
+/// Of ordinary objects with the default capacity, no named properties and no prototype.
+inline constexpr ShapeIndex kBareShape = 5;
+
 struct LayoutProperty {
   PropertyKey key;
   Attributes attributes;
@@ -129,7 +132,7 @@ public:
   /// `prototype` is null, or Object::becomePrototype has been called on it.
   ShapeIndex shapeFor(Runtime &rt, LayoutIndex layout, Object *prototype);
   void pin(ShapeIndex shape);
-  /// Gives kArrayShape or kClosureShape its meaning.
+  /// Gives one of the constants above its meaning.
   void defineFixedShape(ShapeIndex shape, LayoutIndex layout, Object *prototype);
   void setEnumerableKeys(Layout &layout, ValueArray *keys);
 

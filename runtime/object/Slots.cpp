@@ -73,6 +73,30 @@ void addToDictionary(Runtime &rt, Object *object, PropertyKey key, Value value,
   object->storage->append(rt, key, value, attributes);
 }
 
+/// A record may lose one property and stay fast. An object that loses more is likely to be a map.
+bool tryCloseGap(Runtime &rt, Object *object, uint32_t position) {
+  constexpr uint32_t kMaxProperties = 16;
+  Layout &from = object->layout(rt);
+  if (object->kind() != CellKind::Object || object->isDictionary() || !from.isExtensible ||
+      from.count > kMaxProperties || (object->gcState() & gc_state::kHasLostProperty))
+    return false;
+  Layout *to = &from;
+  while (to->count > position)
+    to = to->parent;
+  if (to->transitionCount >= kMaxComputedTransitions)
+    return false;
+  for (uint32_t i = position + 1; i < from.count; ++i) {
+    LayoutProperty property = from.properties()[i];
+    to = &rt.shapes.withProperty(*to, property.key, property.attributes);
+    rt.heap.store(i - 1 < from.inlineCapacity ? static_cast<Cell *>(object) : object->storage,
+                  object->slotAt(from, i - 1), object->slotAt(from, i));
+  }
+  object->slotAt(from, from.count - 1) = Value::empty();
+  object->addGcState(gc_state::kHasLostProperty);
+  object->setLayout(rt, to->index);
+  return true;
+}
+
 PropertySlot findInDictionary(Runtime &rt, Object *object, PropertyKey key) {
   if (object->hasFlag(Storage::kUnpopulated) && !key.isIndex()) [[unlikely]]
     object->materialize(rt);
@@ -328,6 +352,8 @@ void Object::removeSlot(Runtime &rt, PropertyKey key, const PropertySlot &slot) 
     setLayout(rt, current.parent->index);
     return;
   }
+  if (tryCloseGap(rt, this, slot.position))
+    return;
   convertToDictionary(rt);
   announceChange(rt, this, key);
   storage->remove(*storage->find(key));

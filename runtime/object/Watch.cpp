@@ -145,6 +145,10 @@ void armProtectors(Runtime &rt, IntrinsicId id, Object *object) {
     return watch(
         {symbols::match, symbols::matchAll, symbols::replace, symbols::search, symbols::split},
         {&P::regExpMethods});
+  case IntrinsicId::Promise:
+    return watch({symbols::species}, {&P::promiseMethods});
+  case IntrinsicId::PromisePrototype:
+    return watch({names::then, names::constructor}, {&P::promiseMethods});
   case IntrinsicId::StringPrototype:
     return watch({symbols::iterator}, {&P::stringIteration});
   case IntrinsicId::MapPrototype:

@@ -30,6 +30,8 @@ struct Protectors {
   bool typedArrayLength;
   /// What the RegExp methods read from RegExp.prototype, and RegExp[@@species], are the originals.
   bool regExpMethods;
+  /// Promise.prototype's `then` and `constructor`, and Promise[@@species], are the originals.
+  bool promiseMethods;
   /// No typed array has had its buffer detached or resized.
   bool fixedBuffers;
 };

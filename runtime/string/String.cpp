@@ -47,6 +47,9 @@ template <typename Char> uint32_t unionOfBits(std::basic_string_view<Char> text)
 
 template <typename A, typename B> int compareChars(std::span<const A> a, std::span<const B> b) {
   size_t common = std::min(a.size(), b.size());
+  // Most comparisons end at once.
+  if (common != 0 && a[0] != b[0])
+    return a[0] - b[0];
   if constexpr (sizeof(A) == 1 && sizeof(B) == 1) {
     if (int order = std::memcmp(a.data(), b.data(), common))
       return order;

@@ -39,9 +39,11 @@ Int128 smallValueOf(const BigInt *value) {
   return static_cast<Int128>(value->isNegative() ? 0 - magnitude : magnitude);
 }
 
+bool fitsWord(Int128 value) { return value == static_cast<int64_t>(value); }
+
 uint64_t bitCountOf(const BigInt *value) {
-  DigitView view(value);
-  return mp_count_bits(&view);
+  std::span<const uint64_t> digits = value->digits();
+  return digits.empty() ? 0 : (digits.size() - 1) * MP_DIGIT_BIT + std::bit_width(digits.back());
 }
 
 Thrown throwTooBig(Runtime &rt) { return throwRangeError(rt, "Maximum BigInt size exceeded"); }
@@ -52,7 +54,8 @@ Result<Value> finish(Runtime &rt, const Digits &result) {
   return result.toCell(rt);
 }
 
-std::optional<Int128> applyToSmall(Opcode opcode, Int128 a, Int128 b) {
+[[gnu::always_inline]] inline std::optional<Int128> applyToSmall(Opcode opcode, Int128 a,
+                                                                 Int128 b) {
   Int128 result = 0;
   auto unless = [&](bool overflows) { return overflows ? std::nullopt : std::optional(result); };
   switch (opcode) {
@@ -61,11 +64,14 @@ std::optional<Int128> applyToSmall(Opcode opcode, Int128 a, Int128 b) {
   case Opcode::Sub:
     return unless(__builtin_sub_overflow(a, b, &result));
   case Opcode::Mul:
-    return unless(__builtin_mul_overflow(a, b, &result));
+    return fitsWord(a) && fitsWord(b) ? Int128{static_cast<int64_t>(a)} * static_cast<int64_t>(b)
+                                      : unless(__builtin_mul_overflow(a, b, &result));
   case Opcode::Div:
-    return a / b;
+    return fitsWord(a) && fitsWord(b) && b > 0 ? static_cast<int64_t>(a) / static_cast<int64_t>(b)
+                                               : a / b;
   case Opcode::Mod:
-    return a % b;
+    return fitsWord(a) && fitsWord(b) && b > 0 ? static_cast<int64_t>(a) % static_cast<int64_t>(b)
+                                               : a % b;
   case Opcode::BitAnd:
     return a & b;
   case Opcode::BitOr:
@@ -117,14 +123,12 @@ Result<Value> power(Runtime &rt, BigInt *base, BigInt *exponent) {
   return finish(rt, result);
 }
 
-Result<Value> apply(Runtime &rt, Opcode opcode, BigInt *lhs, BigInt *rhs) {
+[[gnu::noinline]] Result<Value> applyToAny(Runtime &rt, Opcode opcode, BigInt *lhs, BigInt *rhs) {
   if (opcode == Opcode::Shr)
     return throwTypeError(rt, "BigInts have no unsigned right shift, use >> instead");
   if ((opcode == Opcode::Div || opcode == Opcode::Mod) && rhs->isZero())
     return throwRangeError(rt, "Division by zero");
-  if (isSmall(lhs) && isSmall(rhs))
-    if (std::optional<Int128> small = applyToSmall(opcode, smallValueOf(lhs), smallValueOf(rhs)))
-      return BigInt::fromInteger(rt, *small);
+
   // Masking a product that has just outgrown them is common in hashes.
   if (opcode == Opcode::BitAnd && isSmall(rhs) && !rhs->isNegative())
     return BigInt::fromInteger(rt, smallValueOf(lhs) & smallValueOf(rhs));
@@ -174,6 +178,14 @@ Result<Value> apply(Runtime &rt, Opcode opcode, BigInt *lhs, BigInt *rhs) {
   return finish(rt, result);
 }
 
+Result<Value> apply(Runtime &rt, Opcode opcode, BigInt *lhs, BigInt *rhs) {
+  if (isSmall(lhs) && isSmall(rhs) &&
+      !(rhs->isZero() && (opcode == Opcode::Div || opcode == Opcode::Mod)))
+    if (std::optional<Int128> small = applyToSmall(opcode, smallValueOf(lhs), smallValueOf(rhs)))
+      return BigInt::fromInteger(rt, *small);
+  return applyToAny(rt, opcode, lhs, rhs);
+}
+
 } // namespace
 
 BigInt *Digits::toCell(Runtime &rt) const {
@@ -181,12 +193,22 @@ BigInt *Digits::toCell(Runtime &rt) const {
 }
 
 BigInt *BigInt::fromInteger(Runtime &rt, Int128 value) {
-  uint64_t digits[3];
-  size_t count = 0;
-  for (UInt128 rest = value < 0 ? 0 - static_cast<UInt128>(value) : value; rest != 0;
-       rest >>= MP_DIGIT_BIT)
-    digits[count++] = static_cast<uint64_t>(rest) & MP_MASK;
-  return create(rt, {digits, count}, value < 0);
+  UInt128 magnitude = value < 0 ? 0 - static_cast<UInt128>(value) : value;
+  auto digit = [&](int index) {
+    return static_cast<uint64_t>(magnitude >> (index * MP_DIGIT_BIT)) & MP_MASK;
+  };
+  // With a constant size, allocating and copying take a few instructions.
+  auto createOf = [&](auto... digits) {
+    auto *cell = rt.heap.allocateCell<BigInt>(
+        makeHeader(kKind, magnitude == 0 ? 0 : sizeof...(digits), value < 0),
+        sizeof...(digits) * sizeof(uint64_t));
+    auto *out = reinterpret_cast<uint64_t *>(cell + 1);
+    ((*out++ = digits), ...);
+    return cell;
+  };
+  if (magnitude >> MP_DIGIT_BIT == 0)
+    return createOf(digit(0));
+  return digit(2) == 0 ? createOf(digit(0), digit(1)) : createOf(digit(0), digit(1), digit(2));
 }
 
 BigInt *BigInt::fromDouble(Runtime &rt, double value) {
@@ -201,6 +223,8 @@ BigInt *BigInt::fromDouble(Runtime &rt, double value) {
 uint64_t BigInt::lowBits() const { return static_cast<uint64_t>(smallValueOf(this)); }
 
 double BigInt::toDouble() const {
+  if (digits().size() <= 1)
+    return static_cast<double>(static_cast<int64_t>(lowBits()));
   if (isSmall(this))
     return static_cast<double>(smallValueOf(this));
   // The top two digits hold more bits than a double. The rest only break ties.
@@ -218,6 +242,8 @@ uint32_t BigInt::hash() const {
 }
 
 std::strong_ordering compareBigInts(const BigInt *a, const BigInt *b) {
+  if (isSmall(a) && isSmall(b))
+    return smallValueOf(a) <=> smallValueOf(b);
   DigitView left(a);
   DigitView right(b);
   return static_cast<int>(mp_cmp(&left, &right)) <=> 0;
@@ -232,7 +258,8 @@ std::partial_ordering compareBigIntToNumber(Runtime &rt, const BigInt *a, double
 }
 
 Result<BigInt *> toBigInt(Runtime &rt, Value value) {
-  value = TRY(toPrimitive(rt, value, PreferredType::Number));
+  if (value.isObject())
+    value = TRY(toPrimitive(rt, value, PreferredType::Number));
   if (value.isBigInt())
     return value.as<BigInt>();
   if (value.isBoolean())

@@ -94,6 +94,23 @@ String *BigInt::toString(Runtime &rt, int radix) const {
     char *end = std::to_chars(text, std::end(text), static_cast<int64_t>(lowBits()), radix).ptr;
     return String::fromLatin1(rt, {text, end});
   }
+  if (digits().size() == 2 && radix == 10) {
+    // The quotient fits a word.
+    constexpr uint64_t kChunk = 1000000000000000000;
+    unsigned __int128 magnitude =
+        static_cast<unsigned __int128>(digits()[1]) << MP_DIGIT_BIT | digits()[0];
+    char text[48] = "-";
+    char *middle = std::to_chars(text + isNegative(), std::end(text),
+                                 static_cast<uint64_t>(magnitude / kChunk))
+                       .ptr -
+                   1;
+    char last = *middle;
+    char *end =
+        std::to_chars(middle, std::end(text), static_cast<uint64_t>(magnitude % kChunk) + kChunk)
+            .ptr;
+    *middle = last;
+    return String::fromLatin1(rt, {text, end});
+  }
   DigitView view(this);
   Radix converter(radix);
   size_t level =

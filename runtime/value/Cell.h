@@ -53,6 +53,8 @@ enum : uint8_t {
   kOld = 2,
   /// Heap::makePermanent has listed it.
   kPermanent = 0x40,
+  /// Not the collector's: the object has lost a property, and kept a layout.
+  kHasLostProperty = 0x20,
   /// Not the collector's: the object is, or was, some object's prototype.
   kIsPrototype = 0x80,
 };

@@ -9,11 +9,10 @@
 #include <charconv>
 #include <cmath>
 #include <double-conversion/double-conversion.h>
+#include <fast_float/fast_float.h>
 
 namespace kiln {
 namespace {
-
-using double_conversion::StringToDoubleConverter;
 
 constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 
@@ -86,6 +85,22 @@ std::string_view formatNumber(double value, NumberText &buffer) {
     char *end = std::to_chars(buffer.begin(), buffer.end(), static_cast<int64_t>(value)).ptr;
     return {buffer.data(), end};
   }
+  // Prices and the like. No other decimal of up to 15 digits gives the same double, so one that
+  // does is the shortest.
+  constexpr int64_t kScale = 10000;
+  if (double magnitude = std::fabs(value); magnitude < 1e11) {
+    auto scaled = static_cast<int64_t>(magnitude * kScale +
+                                       0.5); // NOLINT(bugprone-incorrect-roundings): checked next.
+    if (static_cast<double>(scaled) / kScale == magnitude) {
+      buffer[0] = '-';
+      char *point = std::to_chars(buffer.begin() + (value < 0), buffer.end(), scaled / kScale).ptr;
+      char *end = std::to_chars(point, buffer.end(), kScale + scaled % kScale).ptr;
+      *point = '.';
+      while (end[-1] == '0')
+        --end;
+      return {buffer.data(), end};
+    }
+  }
   // In this range the text has no exponent, and the standard library finds it faster.
   if (std::fabs(value) >= 1e-6 && std::fabs(value) <= kMaxSafeInteger)
     return {buffer.data(),
@@ -132,12 +147,21 @@ int bitsPerDigitOfPrefix(std::string_view text) {
 }
 
 double parseDecimalPrefix(std::string_view text, size_t &length) {
-  StringToDoubleConverter converter(StringToDoubleConverter::ALLOW_TRAILING_JUNK, kNaN, kNaN,
-                                    "Infinity", nullptr);
-  int count = 0;
-  double value = converter.StringToDouble(text.data(), static_cast<int>(text.size()), &count);
-  length = count;
-  return value;
+  // The library takes no plus sign, and other spellings of infinity than the language's.
+  size_t start = text.starts_with('+') || text.starts_with('-') ? 1 : 0;
+  std::string_view digits = text.substr(start);
+  constexpr std::string_view kInfinity = "Infinity";
+  double value = kNaN;
+  length = 0;
+  if (digits.starts_with(kInfinity)) {
+    value = std::numeric_limits<double>::infinity();
+    length = start + kInfinity.size();
+  } else if (!digits.empty() && (digits[0] == '.' || (digits[0] >= '0' && digits[0] <= '9'))) {
+    const char *end =
+        fast_float::from_chars(digits.data(), digits.data() + digits.size(), value).ptr;
+    length = end == digits.data() ? 0 : end - text.data();
+  }
+  return length != 0 && text[0] == '-' ? -value : value;
 }
 
 double stringToNumber(Runtime &rt, String *string) {

@@ -57,6 +57,8 @@ namespace kiln {
   return true;
 }
 
+/// Empty if it would have to run program code.
+Value getPropertyPure(Runtime &rt, Value object, PropertyKey key);
 /// [[HasProperty]] through the global cache. `key` is not an index.
 Result<bool> hasNamedProperty(Runtime &rt, Object *object, PropertyKey key);
 
@@ -103,6 +105,12 @@ inline DictionaryEntry *entryAtHint(Object *object, PropertyKey key, const Cache
   return found && !(found->attributes() & (attribute::kAccessor | attribute::kLazy))
              ? found->value
              : Value::empty();
+}
+
+/// What most accesses find, which takes no call and so no native frame; else Empty.
+[[gnu::always_inline]] inline Value tryLoad(Runtime &rt, Value receiver, PropertyKey key,
+                                            PropertyCache &cache) {
+  return cache.isMegamorphic ? tryGlobalLoad(rt, receiver, key) : tryCachedLoad(receiver, cache);
 }
 
 /// `entry` is for the object's shape. Returns false if it takes more than a store.

@@ -9,21 +9,12 @@
 namespace kiln {
 namespace {
 
-struct ForInState : Cell {
-  KILN_CELL_KIND(ForInState)
-  /// Both are null if there is nothing to enumerate.
-  Object *object;
-  ValueArray *keys;
-  uint32_t position;
-  /// While the object has this shape it has all the keys. 0 if they must each be looked up.
-  ShapeIndex shape;
-};
-
 bool inheritsEnumerables(Runtime &rt, Object *object) {
   if (object->hooks().getPrototypeOf)
     return true;
   for (Object *link = object->prototype(rt); link; link = link->prototype(rt)) {
-    link->materialize(rt);
+    if (link->hasFlag(Storage::kUnpopulated))
+      link->materialize(rt);
     if (link->hasFlag(Storage::kHasEnumerable) || link->hooks().ownKeys || denseElementsOf(link))
       return true;
   }

@@ -4,6 +4,7 @@
 
 #include "runtime/gc/Tracer.h"
 #include "runtime/object/TypedArray.h"
+#include "runtime/vm/FastAccess.h"
 #include "runtime/vm/Operations.h"
 
 namespace kiln {
@@ -167,9 +168,13 @@ Object *createIteratorResult(Runtime &rt, Value value, bool done) {
 
 Result<Value> unwrapIteratorResult(Runtime &rt, Value result) {
   TRY(requireIteratorResult(rt, result));
-  if (toBoolean(TRY(getProperty(rt, result, names::done))))
+  auto read = [&](PropertyKey key) {
+    Value value = tryGlobalLoad(rt, result, key);
+    return value.isEmpty() ? getProperty(rt, result, key) : value;
+  };
+  if (toBoolean(TRY(read(names::done))))
     return Value::empty();
-  return getProperty(rt, result, names::value);
+  return read(names::value);
 }
 
 Result<Value> iteratorResultOf(Runtime &rt, Result<Value> step) {

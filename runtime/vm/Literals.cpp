@@ -2,6 +2,7 @@
 
 #include "runtime/vm/Literals.h"
 
+#include "runtime/object/CacheState.h"
 #include "runtime/vm/Iteration.h"
 #include "runtime/vm/Operations.h"
 
@@ -25,31 +26,51 @@ namespace {
       capacity};
 }
 
-/// Copies from an object that has only plain named properties. At the start of a literal, the copy
-/// may simply take the source's layout.
+/// Does in one step what adding each property of `source` did to an earlier object of this shape.
+bool tryCopyAsBefore(Runtime &rt, Object *target, Object *source) {
+  const CacheState::CopyEntry &entry =
+      rt.caches->copyEntry(target->shapeIndex(), source->layoutIndex());
+  auto isValid = [&] {
+    return entry.shape == target->shapeIndex() && entry.sourceLayout == source->layoutIndex() &&
+           entry.epoch == rt.caches->epochs[0];
+  };
+  if (!isValid())
+    return false;
+  const Layout &from = source->layout(rt);
+  const Layout &to = rt.shapes.layout(entry.nextLayout);
+  if (to.count > to.inlineCapacity)
+    target->reserveOutOfLine(rt, to.count - to.inlineCapacity);
+  // That may have collected.
+  if (!isValid())
+    return false;
+  target->setShape(entry.nextLayout, entry.nextShape);
+  for (uint32_t i = 0; i < from.count; ++i)
+    target->slotAt(to, to.count - from.count + i) = source->slotAt(from, i);
+  rt.heap.writeBarrierAll(target);
+  if (target->storage)
+    rt.heap.writeBarrierAll(target->storage);
+  return true;
+}
+
+/// Copies from an object that has only plain named properties.
 bool tryCopyPlain(Runtime &rt, Object *target, Object *source, std::span<const Value> excluded) {
   const Layout &from = source->layout(rt);
-  const Layout &to = target->layout(rt);
   if (source->kind() != CellKind::Object || !from.isPlain ||
       (source->storage && source->storage->elements) ||
       !std::ranges::all_of(excluded,
                            [](Value key) { return key.isString() && key.asString()->isAtom(); }))
     return false;
-  if (excluded.empty() && to.count == 0 && !target->isDictionary() && from.isExtensible &&
-      from.inlineCapacity == to.inlineCapacity) {
-    if (from.count > from.inlineCapacity)
-      target->reserveOutOfLine(rt, from.count - from.inlineCapacity);
-    target->setLayout(rt, from.index);
-    for (uint32_t i = 0; i < from.count; ++i)
-      target->slotAt(from, i) = source->slotAt(from, i);
-    rt.heap.writeBarrierAll(target);
-    if (target->storage)
-      rt.heap.writeBarrierAll(target->storage);
+  if (excluded.empty() && tryCopyAsBefore(rt, target, source))
     return true;
-  }
+  ShapeIndex shape = target->shapeIndex();
+  uint32_t count = target->layout(rt).count;
+  uint32_t epoch = rt.caches->epochs[0];
   for (uint32_t i = 0; i < from.count; ++i)
     if (Value key = from.properties()[i].key.encoded(); std::ranges::count(excluded, key) == 0)
       must(defineKeyed(rt, target, key, source->slotAt(from, i), define_flags::Enumerable));
+  if (!target->isDictionary() && target->layout(rt).count == count + from.count)
+    rt.caches->copyEntry(shape, from.index) = {shape, from.index, target->layoutIndex(),
+                                               target->shapeIndex(), epoch};
   return true;
 }
 
@@ -87,7 +108,7 @@ Result<void> arraySpread(Runtime &rt, Value array, Value iterable) {
   auto *source = iterable.tryAs<Array>();
   if (source && source->isDense() && !isHoleyKind(source->kind()) &&
       hasPristineIteration(rt, source)) {
-    target->append(rt, source->values());
+    target->appendFrom(rt, source);
     return {};
   }
   return iterate(rt, iterable, [&](Value value) -> Result<void> {

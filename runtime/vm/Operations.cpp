@@ -4,6 +4,7 @@
 
 #include "runtime/gc/HeapArrays.h"
 #include "runtime/object/Elements.h"
+#include "runtime/vm/FastAccess.h"
 #include "runtime/vm/Operators.h"
 
 namespace kiln {
@@ -45,7 +46,8 @@ bool tryRestrictLayout(Runtime &rt, Object *object, IntegrityLevel level) {
     object->setKind(CellKind::ArraySlow);
     object->as<Array>()->capacity = object->as<Array>()->length;
   }
-  std::vector<Attributes> attributes;
+  static std::vector<Attributes> &attributes = *new std::vector<Attributes>;
+  attributes.clear();
   for (const LayoutProperty &property : object->layout(rt).properties())
     attributes.push_back(restricted(property.key, property.attributes, level));
   object->setLayout(
@@ -227,6 +229,7 @@ Result<ValueArray *> enumerableOwnKeys(Runtime &rt, Object *object) {
     return object->layout(rt).enumerableKeys;
 
   RootedVector<Value> names(rt);
+  names.reserve(elements ? std::min(elements->length, elements->capacity) : 8);
   if (object->hooks().ownKeys || object->hasFlag(Storage::kSparse)) {
     KeyList keys(rt);
     TRY(object->ownKeys(rt, keys));
@@ -254,8 +257,8 @@ Result<void> toPropertyDescriptor(Runtime &rt, Value value, PropertyDescriptor &
   if (!value.isObject())
     return throwTypeError(rt, "Property description must be an object: {}", value);
   auto field = [&](PropertyKey key) -> Result<Value> {
-    return TRY(value.asObject()->hasProperty(rt, key)) ? getProperty(rt, value, key)
-                                                       : Value::empty();
+    return TRY(hasNamedProperty(rt, value.asObject(), key)) ? getProperty(rt, value, key)
+                                                            : Value::empty();
   };
   auto readFlag = [&](PropertyKey key, Attributes flag) -> Result<void> {
     if (Value given = TRY(field(key)); !given.isEmpty())

@@ -12,6 +12,8 @@ namespace {
 
 template <Opcode Op> Result<Value> binaryNumeric(Runtime &rt, Value lhs, Value rhs) {
   if (!lhs.isNumber() || !rhs.isNumber()) [[unlikely]] {
+    if (lhs.isBigInt() && rhs.isBigInt())
+      return bigIntOperation(rt, Op, lhs, rhs);
     lhs = TRY(toNumeric(rt, lhs));
     rhs = TRY(toNumeric(rt, rhs));
     if (lhs.isBigInt() || rhs.isBigInt())
@@ -38,6 +40,8 @@ Result<Value> comparable(Runtime &rt, Value value, Value other) {
 
 /// ECMA-262 #sec-islessthan. `isWanted` tests a std::partial_ordering.
 template <typename Test> Result<Value> compare(Runtime &rt, Value lhs, Value rhs, Test isWanted) {
+  if (lhs.isBigInt() && rhs.isBigInt())
+    return Value::boolean(isWanted(compareBigInts(lhs.as<BigInt>(), rhs.as<BigInt>())));
   lhs = TRY(toPrimitive(rt, lhs, PreferredType::Number));
   rhs = TRY(toPrimitive(rt, rhs, PreferredType::Number));
   if (lhs.isString() && rhs.isString())

@@ -220,6 +220,8 @@ template <Effects Allowed>
 template <Effects Allowed>
 [[gnu::noinline]] Result<Value> getByName(Runtime &rt, Value receiver, PropertyKey key,
                                           PropertyCache *cache) {
+  if (Allowed == Effects::Any && receiver.hasKind(CellKind::Proxy) && !key.isPrivate())
+    return kProxyHooks.get(rt, receiver.asObject(), key, receiver);
   ShapeIndex shape = cacheShapeOf(rt, receiver);
   const CacheEntry *entry = cache && shape != 0 ? findEntry(*cache, shape) : nullptr;
   if (receiver.isObject() && receiver.asObject()->isDictionary()) {
@@ -242,12 +244,10 @@ template <Effects Allowed>
   return applyGet<Allowed>(rt, receiver, *entry);
 }
 
-/// What most accesses find takes no call, and so no native frame.
 template <Effects Allowed>
 [[gnu::always_inline]] inline Result<Value> getThroughCache(Runtime &rt, Value receiver,
                                                             PropertyKey key, PropertyCache &cache) {
-  Value value =
-      cache.isMegamorphic ? tryGlobalLoad(rt, receiver, key) : tryCachedLoad(receiver, cache);
+  Value value = tryLoad(rt, receiver, key, cache);
   return value.isEmpty() ? getByName<Allowed>(rt, receiver, key, &cache) : value;
 }
 
@@ -255,6 +255,9 @@ template <Effects Allowed>
 [[gnu::noinline]] Result<Value> getByIndex(Runtime &rt, Value receiver, uint32_t index) {
   if (Value value = loadElement(receiver, index); !value.isEmpty())
     return value;
+  if (receiver.hasKind(CellKind::Object) && !receiver.asObject()->isDictionary() &&
+      rt.protectors.noIndexedPrototypes)
+    return Value::undefined();
   PropertyKey key = PropertyKey::fromIndex(index);
   if (receiver.hasKind(CellKind::ArraySlow) || receiver.hasKind(CellKind::Object))
     if (Value value =
@@ -470,7 +473,13 @@ Result<Value> getProperty(Runtime &rt, Value object, PropertyKey key) {
   return getByKey<Effects::Any>(rt, object, key);
 }
 
+Value getPropertyPure(Runtime &rt, Value object, PropertyKey key) {
+  return getByKey<Effects::None>(rt, object, key).value();
+}
+
 Result<bool> hasNamedProperty(Runtime &rt, Object *object, PropertyKey key) {
+  if (object->kind() == CellKind::Proxy && !key.isPrivate())
+    return kProxyHooks.hasProperty(rt, object, key);
   if (object->isDictionary())
     return object->hasProperty(rt, key);
   if (const CacheEntry *entry = rt.caches->findGlobal(Access::Get, object->shapeIndex(), key))

@@ -7,7 +7,7 @@ const intrinsics = fs.readFileSync(`${__dirname}/../../frontend/bytecode/Intrins
 const spellings = [...intrinsics.matchAll(/^KILN_INTRINSIC\(\w+,\s*"(\w+)"/gm)];
 
 module.exports = [
-  { ignores: ["build/", "tests/check/cases/", "tests/js/", "tests/node/", "tests/modules/", "**/golden/"] },
+  { ignores: ["build/", "tests/bench/cliffs/", "tests/check/cases/", "tests/js/", "tests/node/", "tests/modules/", "**/golden/"] },
   configs.recommended,
   {
     files: ["**/*.js", "**/*.cjs"],
@@ -28,10 +28,10 @@ module.exports = [
     rules: { "no-unused-vars": ["error", { vars: "local" }] },
   },
   {
-    files: ["runtime/node/lib/**/*.js"],
+    files: ["runtime/node/lib/**/*.js", "tests/bench/builtins/*.js"],
     languageOptions: {
       globals: readOnly(
-        `AbortController Buffer DOMException TextDecoder URL clearInterval clearTimeout
+        `AbortController Buffer DOMException TextDecoder TextEncoder URL clearInterval clearTimeout
          queueMicrotask setImmediate setInterval setTimeout structuredClone`.split(/\s+/),
       ),
     },

@@ -53,16 +53,9 @@ Array *concatDirectly(Runtime &rt, Array *first, CallArgs rest) {
   if (length > Array::kMaxDenseLength)
     return nullptr;
   Array *result = Array::create(rt, length, first->kind());
-  auto append = [&](Array *array) {
-    if (array->kind() != result->kind())
-      return result->append(rt, array->values());
-    std::ranges::copy(array->values(), result->elements + result->length);
-    result->length += array->length;
-    noteBulkStore(rt, result);
-  };
-  append(first);
+  result->appendFrom(rt, first);
   for (Value item : rest)
-    item.is<Array>() ? append(item.as<Array>()) : result->push(rt, item);
+    item.is<Array>() ? result->appendFrom(rt, item.as<Array>()) : result->push(rt, item);
   return result;
 }
 
@@ -108,6 +101,15 @@ int64_t findElement(Runtime &rt, Array *array, int64_t from, Value wanted, Equal
     return scan([&](Value v) { return strictEquals(rt, v, wanted); });
   } else if (wanted.isUndefined() && isLenient) {
     return scan([](Value v) { return v.isUndefined() || v.isEmpty(); });
+  }
+  // Blocks with no match are passed by vector instructions.
+  constexpr int64_t kBlock = 8;
+  for (; Step > 0 && from + kBlock <= array->length; from += kBlock) {
+    uint64_t matches = 0;
+    for (int64_t i = 0; i < kBlock; ++i)
+      matches |= array->elements[from + i] == wanted ? UINT64_MAX : 0;
+    if (matches != 0)
+      break;
   }
   return scan([=](Value v) { return v == wanted; });
 }

@@ -80,6 +80,8 @@ Object *prototypeIn(Runtime &rt, Realm &realm) {
 }
 
 Result<Value> speciesOf(Runtime &rt, Object *promise) {
+  if (isPlainPromise(rt, promise))
+    return rt.intrinsic(IntrinsicId::Promise);
   return speciesConstructor(rt, promise, rt.intrinsic(IntrinsicId::Promise));
 }
 
@@ -107,6 +109,11 @@ Result<Value> runFinally(Runtime &rt, Function *callee, CallArgs args) {
 }
 
 } // namespace
+
+bool isPlainPromise(Runtime &rt, Value value) {
+  return value.is<Promise>() && rt.protectors.promiseMethods && rt.realm == &rt.mainRealm &&
+         value.asCell()->shapeIndex() == Cell{agentOf(rt).promiseHeader}.shapeIndex();
+}
 
 Promise *Promise::create(Runtime &rt) {
   uint64_t &header = agentOf(rt).promiseHeader;
@@ -202,6 +209,10 @@ void performThen(Runtime &rt, Promise *promise, Value onFulfilled, Value onRejec
 }
 
 Result<void> invokeThen(Runtime &rt, Value thenable, Value onFulfilled, Value onRejected) {
+  if (isPlainPromise(rt, thenable)) {
+    performThen(rt, thenable.as<Promise>(), onFulfilled, onRejected);
+    return {};
+  }
   Value then = TRY(getProperty(rt, thenable, names::then));
   if (!thenable.is<Promise>() || !hasEntry(then, kilnEntry_promiseThen)) {
     TRY(call(rt, then, thenable, {onFulfilled, onRejected}));
@@ -215,7 +226,10 @@ Result<void> invokeThen(Runtime &rt, Value thenable, Value onFulfilled, Value on
 }
 
 Result<Value> promiseResolve(Runtime &rt, Value constructor, Value value) {
-  if (value.is<Promise>() && TRY(value.asObject()->get(rt, names::constructor)) == constructor)
+  if (isPlainPromise(rt, value)
+          ? isIntrinsicConstructor(rt, constructor)
+          : value.is<Promise>() &&
+                TRY(value.asObject()->get(rt, names::constructor)) == constructor)
     return value;
   Capability capability = TRY(Capability::create(rt, constructor));
   TRY(capability.complete(rt, value));
@@ -223,6 +237,8 @@ Result<Value> promiseResolve(Runtime &rt, Value constructor, Value value) {
 }
 
 Result<Promise *> toPromise(Runtime &rt, Value value) {
+  if (isPlainPromise(rt, value))
+    return value.as<Promise>();
   return TRY(promiseResolve(rt, rt.intrinsic(IntrinsicId::Promise), value)).as<Promise>();
 }
 
@@ -265,7 +281,9 @@ Result<Promise *> promiseConstructor(Runtime &rt, NewTarget newTarget, Value exe
   if (!executor.isCallable())
     return throwTypeError(rt, "Promise resolver {} is not a function", executor);
   auto *promise =
-      createSlotted<Promise>(rt, TRY(prototypeFor(rt, newTarget, IntrinsicId::Promise)));
+      isIntrinsicConstructor(rt, newTarget)
+          ? Promise::create(rt)
+          : createSlotted<Promise>(rt, TRY(prototypeFor(rt, newTarget, IntrinsicId::Promise)));
   TRY(runExecutor(rt, promise, executor, Value::undefined()));
   return promise;
 }

@@ -28,6 +28,9 @@ struct Promise : SlottedObject {
   bool isHandled;
 };
 
+/// Whether `then`, `constructor` and the species of `value` are sure to be the intrinsic ones.
+bool isPlainPromise(Runtime &rt, Value value);
+
 /// A promise and the way to settle it.
 struct Capability {
   /// NewPromiseCapability. A plain promise gets no functions, unless `needsFunctions`.

@@ -5,6 +5,9 @@
 #include "runtime/vm/Iteration.h"
 
 namespace kiln {
+
+KILN_DECLARE_ENTRY(promiseStaticResolve);
+
 namespace {
 
 /// Which outcomes a combinator collects. Any other settles its promise at once.
@@ -36,9 +39,11 @@ template <bool IsFulfilled> Result<Value> collect(Runtime &rt, Function *callee,
   Value outcome = args[0];
   if (static_cast<Collects>(collection->collects) == Collects::Both) {
     Object *report = Object::create(rt);
-    report->defineDirect(rt, names::status,
-                         (IsFulfilled ? names::fulfilled : names::rejected).string());
-    report->defineDirect(rt, IsFulfilled ? names::value : names::reason, outcome);
+    must(defineKeyed(rt, report, names::status.string(),
+                     (IsFulfilled ? names::fulfilled : names::rejected).string(),
+                     define_flags::Enumerable));
+    must(defineKeyed(rt, report, (IsFulfilled ? names::value : names::reason).string(), outcome,
+                     define_flags::Enumerable));
     outcome = report;
   }
   collection->outcomes->setElement(rt, index, outcome);
@@ -57,7 +62,9 @@ Result<void> subscribeToAll(Runtime &rt, Value constructor, Value iterable, Capa
   TRY(iterate(rt, iterable, [&](Value item) -> Result<void> {
     Value index = Value::int32(collection->outcomes->length);
     collection->outcomes->push(rt, Value::empty());
-    Value promise = TRY(call(rt, resolve, constructor, {item}));
+    Value promise = TRY(hasEntry(resolve, kilnEntry_promiseStaticResolve)
+                            ? promiseResolve(rt, constructor, item)
+                            : call(rt, resolve, constructor, {item}));
     Value handlers[] = {capability.resolve, capability.reject};
     if (collects == Collects::Values || collects == Collects::Both)
       handlers[0] = createClosure<collect<true>>(rt, 1, {collection, index});

@@ -247,9 +247,11 @@ Result<String *> encodeBase64(Runtime &rt, std::span<const uint8_t> bytes,
 
 Result<String *> encodeHex(Runtime &rt, std::span<const uint8_t> bytes) {
   return createString(rt, bytes.size() * 2, /*isTwoByte=*/false, [&](auto *chars) {
+    // Without a table, this vectorizes.
+    auto digit = [](uint8_t value) -> uint8_t { return value + (value < 10 ? '0' : 'a' - 10); };
     for (uint8_t byte : bytes) {
-      *chars++ = "0123456789abcdef"[byte >> 4];
-      *chars++ = "0123456789abcdef"[byte & 0xF];
+      *chars++ = digit(byte >> 4);
+      *chars++ = digit(byte & 0xF);
     }
   });
 }

@@ -17,6 +17,10 @@ struct TableIterator : SlottedObject {
 
 TableIterator *createTableIterator(Runtime &rt, OrderedTable *table, IterationKind kind);
 
+/// IteratorSteps. They check their receiver.
+Result<Value> stepMapIterator(Runtime &rt, Value receiver);
+Result<Value> stepSetIterator(Runtime &rt, Value receiver);
+
 /// Whether the new `table` would get just the entries of `source` by iterating over it.
 bool canCopyEntries(Runtime &rt, const OrderedTable *table, Value source);
 

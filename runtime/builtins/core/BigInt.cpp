@@ -18,7 +18,10 @@ Result<BigInt *> thisBigInt(Runtime &rt, Value self, std::string_view method) {
 }
 
 Result<Value> truncate(Runtime &rt, Value bits, Value value, bool isSigned) {
-  uint64_t bitCount = TRY(toIndex(rt, bits, "Invalid value: not (convertible to) a safe integer"));
+  uint64_t bitCount =
+      bits.isInt32() && bits.asInt32() >= 0
+          ? bits.asInt32()
+          : TRY(toIndex(rt, bits, "Invalid value: not (convertible to) a safe integer"));
   return truncateBigInt(rt, TRY(toBigInt(rt, value)), bitCount, isSigned);
 }
 
@@ -28,6 +31,8 @@ KILN_CONSTRUCTOR("BigInt", 1, BigInt)
 Result<Value> constructBigInt(Runtime &rt, NewTarget newTarget, Value value) {
   if (!newTarget.isUndefined())
     return throwTypeError(rt, "BigInt is not a constructor");
+  if (value.isInt32())
+    return BigInt::fromInteger(rt, value.asInt32());
   value = TRY(toPrimitive(rt, value, PreferredType::Number));
   if (!value.isNumber())
     return toBigInt(rt, value);

@@ -76,6 +76,17 @@ Result<Value> globalParseInt(Runtime &rt, Value input, Value radixValue) {
     return input;
   String *string = TRY(toFlatString(rt, input));
   int32_t radix = radixValue.isUndefined() ? 0 : TRY(toInt32(rt, radixValue));
+  if (std::string_view plain = string->latin1();
+      (radix == 0 || radix == 10) && !string->isTwoByte()) {
+    constexpr size_t kMaxInt32Digits = 9;
+    int32_t number = 0;
+    size_t count = 0;
+    for (; count < std::min(plain.size(), kMaxInt32Digits) && digitValue(plain[count]) < 10;
+         ++count)
+      number = number * 10 + (plain[count] - '0');
+    if (count != 0 && count == plain.size())
+      return Value::int32(number);
+  }
   std::string storage;
   std::string_view text = asciiPrefix(string, storage);
   bool isNegative = text.starts_with('-');

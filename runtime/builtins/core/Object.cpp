@@ -292,7 +292,7 @@ Result<Array *> objectKeys(Runtime &rt, Value target) {
 KILN_METHOD("Object", "entries", 1)
 Result<Array *> objectEntries(Runtime &rt, Value target) {
   Object *object = TRY(toTarget(rt, target));
-  Array *result = Array::create(rt, 4, CellKind::ArrayAny);
+  Array *result = Array::create(rt, std::max(object->layout(rt).count, 4U), CellKind::ArrayAny);
   TRY(forEachEnumerable(rt, object, /*withSymbols=*/false, [&](PropertyKey key, Value value) {
     result->push(rt, createArrayOf(rt, {keyToValue(rt, key), value}));
     return Result<void>();
@@ -308,7 +308,7 @@ Result<Object *> objectFromEntries(Runtime &rt, Value entries) {
       return throwTypeError(rt, "Iterator value {} is not an entry object", entry);
     Value name = TRY(entry.asObject()->getIndex(rt, 0));
     Value value = TRY(entry.asObject()->getIndex(rt, 1));
-    return result->createDataProperty(rt, TRY(toPropertyKey(rt, name)), value);
+    return defineKeyed(rt, result, name, value, define_flags::Enumerable);
   }));
   return result;
 }
@@ -316,7 +316,7 @@ Result<Object *> objectFromEntries(Runtime &rt, Value entries) {
 KILN_METHOD("Object", "values", 1)
 Result<Array *> objectValues(Runtime &rt, Value target) {
   Object *object = TRY(toTarget(rt, target));
-  Array *result = Array::create(rt);
+  Array *result = Array::create(rt, std::max(object->layout(rt).count, 4U));
   TRY(forEachEnumerable(rt, object, /*withSymbols=*/false, [&](PropertyKey, Value value) {
     result->push(rt, value);
     return Result<void>();

@@ -56,6 +56,9 @@ function sortList(list, count, compare) {
     $sortDefault(list);
     return;
   }
+  let ordered = 1;
+  while (ordered < count && !(+compare(list[ordered], list[ordered - 1]) < 0)) ordered++;
+  if (ordered >= count) return;
   const runLength = 8;
   for (let start = 0; start < count; start += runLength) {
     sortRun(list, start, count - start > runLength ? start + runLength : count, compare);

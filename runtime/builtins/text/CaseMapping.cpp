@@ -63,10 +63,14 @@ std::u16string toUpperCase(std::u16string_view text) {
   for (size_t i = 0; i < text.size();) {
     UChar32 c;
     U16_NEXT(text, i, text.size(), c);
+    if (c < 0x80) {
+      out += static_cast<char16_t>(c >= 'a' && c <= 'z' ? c ^ 0x20 : c);
+      continue;
+    }
     // A letter whose upper case is several letters also folds to several, and they correspond.
     char16_t folded[4];
     int32_t foldedLength = 0;
-    if (c >= 0x80 && U_IS_BMP(c) && !u_isupper(c)) {
+    if (U_IS_BMP(c) && !u_isupper(c)) {
       UErrorCode status = U_ZERO_ERROR;
       foldedLength = u_strFoldCase(folded, std::size(folded), &text[i - 1], 1, 0, &status);
     }
@@ -85,7 +89,9 @@ std::u16string toLowerCase(std::u16string_view text) {
   for (size_t i = 0; i < text.size();) {
     UChar32 c;
     U16_NEXT(text, i, text.size(), c);
-    if (c == kCapitalDottedI)
+    if (c < 0x80)
+      out += static_cast<char16_t>(c >= 'A' && c <= 'Z' ? c ^ 0x20 : c);
+    else if (c == kCapitalDottedI)
       out += u"i\u0307";
     else if (c == kCapitalSigma && endsWithCased(text.substr(0, i - 1)) &&
              !startsWithCased(text.substr(i)))

@@ -19,6 +19,8 @@ template <typename Visit> auto withBoth(const String *a, const String *b, Visit 
 bool matchesAt(const String *text, const String *pattern, int64_t start) {
   if (start < 0 || start + pattern->length > text->length)
     return false;
+  if (pattern->length != 0 && text->at(start) != pattern->at(0))
+    return false;
   return withBoth(text, pattern, [start](auto haystack, auto needle) {
     return std::equal(needle.begin(), needle.end(), haystack.begin() + start);
   });
@@ -105,7 +107,13 @@ Result<Value> replace(Runtime &rt, Value self, Value pattern, Value replacer, co
 Array *splitIntoUnits(Runtime &rt, String *subject, uint32_t limit) {
   uint32_t count = std::min(subject->length, limit);
   Array *parts = Array::create(rt, std::min(count, Array::kMaxDenseLength), CellKind::ArrayAny);
-  for (uint32_t i = 0; i < count; ++i)
+  if (!subject->isTwoByte() && count <= parts->capacity) {
+    // gc-safe: these strings are static.
+    std::transform(subject->latin1Chars(), subject->latin1Chars() + count, parts->elements,
+                   [](Latin1Char c) { return Value(characterString(c)); });
+    parts->length = count;
+  }
+  for (uint32_t i = parts->length; i < count; ++i)
     parts->push(rt, String::fromCodeUnit(rt, subject->at(i)));
   return parts;
 }

@@ -101,6 +101,14 @@ int32_t findLastText(std::span<const Text> text, std::span<const Pattern> patter
   auto first = static_cast<int32_t>(std::min(from, text.size() - pattern.size()));
   size_t wasted = 0;
   for (int32_t index = first; index >= 0; --index) {
+    if constexpr (sizeof(Text) == 1) {
+      const void *found = pattern.empty()     ? text.data() + index
+                          : pattern[0] > 0xFF ? nullptr
+                                              : memrchr(text.data(), pattern[0], index + 1);
+      if (!found)
+        return kNotFound;
+      index = static_cast<const Text *>(found) - text.data();
+    }
     auto mismatch = std::mismatch(pattern.begin(), pattern.end(), text.begin() + index).first;
     if (mismatch == pattern.end())
       return index;

@@ -1,6 +1,7 @@
 //===- Buffer.cpp - Making Buffers, and turning bytes into text and back --===//
 
 #include "runtime/builtins/binary/Binary.h"
+#include "runtime/builtins/text/StringSearch.h"
 #include "runtime/builtins/text/Text.h"
 #include "runtime/node/bindings/Binding.h"
 
@@ -43,6 +44,17 @@ std::string bytesFromAnyBase64(const String *text) {
   std::string bytes(text->length / 4 * 3 + 3, 0);
   char *out = bytes.data();
   text->withChars([&](auto chars) {
+    // Whole groups first, for as long as there is nothing to skip.
+    for (; chars.size() >= 4; chars = chars.subspan(4), out += 3) {
+      auto digit = [&](int i) {
+        return static_cast<uint32_t>(int32_t{kValues[static_cast<uint8_t>(chars[i])]});
+      };
+      uint32_t group = digit(0) << 18 | digit(1) << 12 | digit(2) << 6 | digit(3);
+      if (group >> 24 != 0)
+        break;
+      group = __builtin_bswap32(group << 8);
+      std::memcpy(out, &group, sizeof group);
+    }
     uint32_t bits = 0;
     int bitCount = 0;
     for (uint8_t c : chars) {
@@ -56,6 +68,30 @@ std::string bytesFromAnyBase64(const String *text) {
     }
   });
   bytes.resize(out - bytes.data());
+  return bytes;
+}
+
+/// Stops at the first pair that is not hexadecimal.
+std::string bytesFromHexPrefix(const String *text) {
+  std::string bytes(text->length / 2, 0);
+  text->withChars([&](auto chars) {
+    static constexpr auto kDigits = [] {
+      std::array<uint8_t, 256> digits{};
+      for (size_t c = 0; c < digits.size(); ++c)
+        digits[c] = digitValue(c);
+      return digits;
+    }();
+    char *out = bytes.data();
+    size_t count = 0;
+    for (size_t size = bytes.size(); count < size; ++count) {
+      uint32_t high = kDigits[std::min<uint32_t>(chars[2 * count], 0xFF)];
+      uint32_t low = kDigits[std::min<uint32_t>(chars[2 * count + 1], 0xFF)];
+      if ((high | low) >= 16)
+        break;
+      out[count] = static_cast<char>(high << 4 | low);
+    }
+    bytes.resize(count);
+  });
   return bytes;
 }
 
@@ -82,9 +118,7 @@ std::string_view encodeText(Runtime &rt, String *text, Encoding encoding, std::s
   case Encoding::Base64Url:
     return storage = bytesFromAnyBase64(text);
   case Encoding::Hex:
-    for (int32_t byte; (byte = hexValueAt(text, storage.size() * 2, 2)) >= 0;)
-      storage += static_cast<char>(byte);
-    return storage;
+    return storage = bytesFromHexPrefix(text);
   default:
     if (!text->isTwoByte() && isAscii(text->latin1()))
       return text->latin1();
@@ -173,6 +207,10 @@ double findBytes(Runtime &, Bytes all, Bytes wanted, size_t from, bool isForward
   Bytes rest = rangeOf(all, from, all.size());
   if (wanted.empty() || rest.empty())
     return wanted.empty() ? std::min<double>(from, all.size()) : -1;
+  if (rest.size() <= INT32_MAX) {
+    int32_t index = findText<uint8_t, uint8_t>(rest, wanted, 0);
+    return index == kNotFound ? -1.0 : static_cast<double>(from) + index;
+  }
   void *found = memmem(rest.data(), rest.size(), wanted.data(), wanted.size());
   return found ? static_cast<uint8_t *>(found) - all.data() : -1;
 }

@@ -28,8 +28,44 @@ struct IntlFunction {
 };
 
 constinit IntlFunction compareInLocale{"internal/intl/collator", "compareInLocale"};
+constinit IntlFunction usesRootOrder{"internal/intl/collator", "usesRootOrder"};
 constinit IntlFunction numberInLocale{"internal/intl/number_format", "numberInLocale"};
 constinit IntlFunction timeInLocale{"internal/intl/date_time_format", "timeInLocale"};
+
+/// Whether the default locale sorts ASCII as the root locale does. Unknown until Intl is loaded.
+std::optional<bool> sortsAsRoot;
+
+/// The order of the root locale, if both have only ASCII that is not ignored; else nothing.
+std::optional<int32_t> compareAscii(const String *a, const String *b) {
+  static constexpr auto kRanks = [] {
+    std::array<uint8_t, 256> ranks{};
+    for (uint8_t rank = 0;
+         char c : std::string_view("\t\n\v\f\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$0123456789"
+                                   "abcdefghijklmnopqrstuvwxyz"))
+      ranks[c] = ++rank;
+    for (char c = 'a'; c <= 'z'; ++c)
+      ranks[c ^ 0x20] = ranks[c];
+    return ranks;
+  }();
+  if (a->isTwoByte() || b->isTwoByte())
+    return std::nullopt;
+  // Lower case comes first, and only breaks ties.
+  int32_t caseOrder = 0;
+  for (uint32_t i = 0; i < a->length || i < b->length; ++i) {
+    auto rankAt = [i](const String *text) {
+      return i < text->length ? kRanks[text->latin1Chars()[i]] : -1;
+    };
+    int left = rankAt(a);
+    int right = rankAt(b);
+    if (left == 0 || right == 0)
+      return std::nullopt;
+    if (left != right)
+      return left < right ? -1 : 1;
+    if (caseOrder == 0 && a->at(i) != b->at(i))
+      caseOrder = a->at(i) > b->at(i) ? -1 : 1;
+  }
+  return caseOrder;
+}
 
 /// `fields` is "date", "time" or "all".
 Result<Value> dateInLocale(Runtime &rt, Value self, CallArgs args, std::string_view fields) {
@@ -45,7 +81,13 @@ KILN_METHOD("String.prototype", "localeCompare", 1, Integer)
 Result<Value> stringLocaleCompare(Runtime &rt, This self, Value that, Value locales,
                                   Value options) {
   String *string = TRY(thisString(rt, self, "localeCompare"));
-  return compareInLocale(rt, {string, TRY(toString(rt, that)), locales, options});
+  String *other = TRY(toFlatString(rt, that));
+  if (!sortsAsRoot)
+    sortsAsRoot = toBoolean(TRY(usesRootOrder(rt, {})));
+  if (*sortsAsRoot && locales.isUndefined() && options.isUndefined())
+    if (std::optional<int32_t> order = compareAscii(string, other))
+      return Value::int32(*order);
+  return compareInLocale(rt, {string, other, locales, options});
 }
 
 KILN_METHOD("Number.prototype", "toLocaleString", 0, String)

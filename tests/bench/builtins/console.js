@@ -1,4 +1,4 @@
-const { family, on, words } = require("./lib/harness.js");
+const { family, on, numbers, words, records } = require("./lib/harness.js");
 
 const util = require("node:util");
 

@@ -1,5 +1,6 @@
 const { family, on, numbers, words, records } = require("./lib/harness.js");
 
+const add = (a, b) => a + b;
 const dictionary = (size) => Object.fromEntries(words(size).map((w, i) => [w, i]));
 family({
   dictionary: on(words, (all) => { const o = {}; for (const w of all) o[w] = (o[w] | 0) + 1; return o[all[0]]; }),
@@ -13,7 +14,7 @@ family({
   assign: on(records, (all) => { let n = 0; for (const r of all) n += Object.assign({}, r).id; return n; }),
   freeze: on(numbers, (all) => { let n = 0; for (const x of all) n ^= Object.freeze({ x, y: 1 }).x; return n; }),
   defineProperty: on(numbers, (all) => { let n = 0; for (const x of all) n ^= Object.defineProperty({}, "x", { value: x }).x; return n; }),
-  bind: on(numbers, (all) => { let n = 0; for (const x of all) n ^= Math.max.bind(null, x)(5); return n; }),
+  bind: on(numbers, (all) => all.map((x) => add.bind(null, x)).reduce((n, f) => n ^ f(5), 0)),
   errors: on(words, (all) => { let n = 0; for (const w of all) try { throw new Error(w); } catch (e) { n += e.message.length; } return n; }),
   dates: on(numbers, (all) => { let n = 0; for (const x of all) n += new Date(x * 1e6).getUTCDate(); return n; }),
   "dates-as-text": on(numbers, (all) => { let n = 0; for (const x of all) n ^= Date.parse(new Date(x * 1e6).toISOString()); return n; }),

@@ -58,6 +58,7 @@ const configureOnce = cacheByArguments(configure);
 const usualCollator = configure().collator;
 
 exports.Collator = defineService(Collator, true);
+exports.usesRootOrder = () => /^en(-[A-Z]{2})?$/.test(resolveLocale());
 exports.compareInLocale = (a, b, locales, options) =>
   compare(
     locales === undefined && options === undefined
