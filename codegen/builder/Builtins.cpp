@@ -126,6 +126,15 @@ Node *GraphBuilder::inlineMethod(const CallOperands &call, const BuiltinInfo &in
   if (info.owner == "String.prototype" && (info.name == "startsWith" || info.name == "endsWith"))
     return inlineAffixTest(call, info.name == "endsWith");
 
+  if (info.owner == "String.prototype" && info.name == "codePointAt" && takesIndex &&
+      predictedResult() == types::Int32 &&
+      predictedOperand(self).is(types::String | types::Nullish)) {
+    guardType(self, types::String);
+    Node *index = toIndex(first, predictedOperand(first));
+    guard(below(index, loadLength(*this, self, types::String)), ExitReason::OutOfBounds);
+    return boxInt(codePointAt(self, index));
+  }
+
   bool readsCode = info.name == "charCodeAt";
   if (info.owner == "String.prototype" && (readsCode || info.name == "charAt") && takesIndex &&
       predictedOperand(self).is(types::String | types::Nullish)) {

@@ -204,6 +204,7 @@ private:
   Node *newClosure(const insn::NewClosure &instruction);
   Node *newObject(const insn::NewObject &instruction);
   Node *newArray(const std::vector<Node *> &values);
+  Node *appendToArray(const insn::ArrayAppend &instruction);
   Node *newRestArray(uint32_t firstArgument);
   Node *withHas(const insn::WithHas &instruction);
   Node *coerceThis(Node *value);
@@ -312,6 +313,7 @@ private:
   void closeIterator(const insn::IterClose &instruction);
   void stepForIn(const insn::ForInStep &instruction);
   Node *stepGenerically(Reg iterator, Reg next);
+  Node *codePointAt(Node *string, Node *index);
   void stepString(const insn::IterStep &instruction, Node *index);
   void finishStepIf(Node *isDone, Reg destination, uint32_t target, Reg next, Node *finalNext,
                     const std::function<void()> &beforeLeaving = {});

@@ -260,6 +260,8 @@ Node *GraphBuilder::buildValue(Instruction instruction) {
     return newObject(instruction.as<insn::NewObject>());
   case Opcode::NewArray:
     return newArray(regs(instruction.as<insn::NewArray>().values));
+  case Opcode::ArrayAppend:
+    return appendToArray(instruction.as<insn::ArrayAppend>());
   case Opcode::ArraySpread: {
     const auto &spread = instruction.as<insn::ArraySpread>();
     return callHelper(Helper::ArraySpread, {reg(spread.array), reg(spread.iterable)});

@@ -109,13 +109,16 @@ void GraphBuilder::stepIterator(const insn::IterStep &instruction) {
   frame->registers[instruction.dst] = value;
 }
 
-void GraphBuilder::stepString(const insn::IterStep &instruction, Node *index) {
-  Node *string = reg(instruction.iterator);
+Node *GraphBuilder::codePointAt(Node *string, Node *index) {
   Node *unit = charCodeAt(string, index, false);
   Join codePoint(*this);
   codePoint.addIf(equal(both(unit, integer(0xFC00)), integer(0xD800)), BranchHint::Unlikely,
                   [&] { return callHelper(Helper::CodePointAt, {string, index}); });
-  Node *code = codePoint.finish(unit);
+  return codePoint.finish(unit);
+}
+
+void GraphBuilder::stepString(const insn::IterStep &instruction, Node *index) {
+  Node *code = codePointAt(reg(instruction.iterator), index);
   Node *width = select(less(code, integer(0x10000)), integer(1), integer(2));
   frame->registers[instruction.next] = boxInt(emit(Op::Add, {index, width}, 1));
   frame->registers[instruction.dst] = emit(Op::CharString, {code});

@@ -149,6 +149,16 @@ Node *GraphBuilder::newArray(const std::vector<Node *> &values) {
   return emit(array);
 }
 
+Node *GraphBuilder::appendToArray(const insn::ArrayAppend &instruction) {
+  Node *array = reg(instruction.array);
+  std::vector<Node *> values = regs(instruction.values);
+  if (facts == nullptr || values.size() != 1 || values[0]->isConstant(Value::kEmpty))
+    return execute(current());
+  guardElements(array, types::Array);
+  setElement(array, loadLength(*this, array, types::Array), values[0], ElementPosition::AtEnd);
+  return nullptr;
+}
+
 Node *GraphBuilder::newRestArray(uint32_t firstArgument) {
   if (frame->argumentPointer != nullptr)
     return callHelper(Helper::NewRestArray,

@@ -59,6 +59,18 @@ Object *createInitialPrototype(Runtime &rt, Function *function) {
   return prototype;
 }
 
+bool hasOriginalLengthAndName(Runtime &rt, Function *function) {
+  if (function->layoutIndex() == kLazyFunctionLayout)
+    return true;
+  const Layout &layout = function->layout(rt);
+  auto holds = [&](uint32_t position, PropertyKey key, Value value) {
+    return layout.properties()[position].key == key && function->slotAt(layout, position) == value;
+  };
+  return function->kind() == CellKind::Function && layout.count >= 2 &&
+         holds(0, names::length, Value::int32(function->code->length)) &&
+         holds(1, names::name, function->code->functionName(rt));
+}
+
 /// How many distinct properties the constructor's own code stores into `this`.
 uint32_t countInitializedFields(Code &code) {
   if (code.isNative() || ensureBytecode(code))
@@ -112,7 +124,7 @@ Result<Function *> Function::createBound(Runtime &rt, Function *target, Value bo
   Function *bound = create(rt, *code, captures);
   bound->setPrototypeDirect(rt, prototype.isNull() ? nullptr : prototype.asObject());
   // The target's Code tells its length and name, so the bound function's can wait too.
-  if (target->layoutIndex() == kLazyFunctionLayout && !target->boundTarget())
+  if (hasOriginalLengthAndName(rt, target) && !target->boundTarget())
     return bound;
 
   double length = 0;

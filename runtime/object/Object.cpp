@@ -203,6 +203,7 @@ bool Object::ordinaryDeleteProperty(Runtime &rt, PropertyKey key) {
 
 void Object::ordinaryOwnKeys(Runtime &rt, KeyList &keys) {
   materialize(rt);
+  keys.reserve(keys.size() + layout(rt).count + 1);
   auto appendIf = [&](auto isWanted) {
     forEachStoredKey(rt, this, [&](PropertyKey key, Attributes) {
       if (isWanted(key))

@@ -11,7 +11,6 @@
 #include <cstring>
 #include <memory>
 #include <unicode/ustring.h>
-#include <unicode/utf8.h>
 
 namespace kiln {
 namespace {
@@ -140,8 +139,12 @@ void String::appendUtf8To(Runtime &rt, std::string &out) {
   } else {
     out.resize(start + size_t{length} * 2);
     char *bytes = out.data();
-    for (Latin1Char c : latin1())
-      U8_APPEND_UNSAFE(bytes, start, c);
+    // Without a branch, since accents come at random.
+    for (Latin1Char c : latin1()) {
+      bytes[start] = static_cast<char>(c < 0x80 ? c : 0xC0 | c >> 6);
+      bytes[start + 1] = static_cast<char>(0x80 | (c & 0x3F));
+      start += 1 + (c >> 7);
+    }
     out.resize(start);
   }
 }

@@ -167,7 +167,11 @@ double parseDecimalPrefix(std::string_view text, size_t &length) {
 double stringToNumber(Runtime &rt, String *string) {
   if (std::optional<uint32_t> index = parseArrayIndex(string->flatten(rt)))
     return *index;
-  string = trimWhitespace(rt, string);
+  auto isDigitAt = [&](uint32_t index) {
+    return string->at(index) >= '0' && string->at(index) <= '9';
+  };
+  if (string->length == 0 || !isDigitAt(0) || !isDigitAt(string->length - 1))
+    string = trimWhitespace(rt, string);
   if (string->isTwoByte())
     string = String::fromUtf16(rt, string->utf16());
   if (string->isTwoByte())

@@ -154,19 +154,28 @@ Result<void> iteratorClose(Runtime &rt, Value iterator, Value next, bool quiet) 
   return {};
 }
 
-Object *createIteratorResult(Runtime &rt, Value value, bool done) {
+static uint64_t iteratorResultHeader(Runtime &rt) {
   uint64_t &header = rt.realm->iteratorResultHeader;
   if (header == 0) [[unlikely]] {
     PropertyKey keys[] = {names::value, names::done};
     header = pinnedHeaderFor(rt, rt.intrinsic(IntrinsicId::ObjectPrototype), keys, 2);
   }
-  Object *result = Object::createWithHeader(rt, header, 2);
+  return header;
+}
+
+Object *createIteratorResult(Runtime &rt, Value value, bool done) {
+  Object *result = Object::createWithHeader(rt, iteratorResultHeader(rt), 2);
   result->inlineSlots()[0] = value;
   result->inlineSlots()[1] = Value::boolean(done);
   return result;
 }
 
 Result<Value> unwrapIteratorResult(Runtime &rt, Value result) {
+  // Literals of the usual form have the layout of the builtins' results.
+  if (result.isCell() &&
+      result.asCell()->layoutWord() == static_cast<uint32_t>(iteratorResultHeader(rt)))
+    return toBoolean(result.asObject()->inlineSlots()[1]) ? Value::empty()
+                                                          : result.asObject()->inlineSlots()[0];
   TRY(requireIteratorResult(rt, result));
   auto read = [&](PropertyKey key) {
     Value value = tryGlobalLoad(rt, result, key);

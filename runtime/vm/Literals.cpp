@@ -106,9 +106,12 @@ void arrayAppend(Runtime &rt, Value array, const Value *values, uint32_t count) 
 Result<void> arraySpread(Runtime &rt, Value array, Value iterable) {
   auto *target = array.as<Array>();
   auto *source = iterable.tryAs<Array>();
-  if (source && source->isDense() && !isHoleyKind(source->kind()) &&
-      hasPristineIteration(rt, source)) {
+  if (source && source->isDense() && hasPristineIteration(rt, source) &&
+      !(isHoleyKind(source->kind()) && std::ranges::count(source->values(), Value::empty()) != 0)) {
+    CellKind kind = target->kind();
     target->appendFrom(rt, source);
+    if (!isHoleyKind(kind))
+      target->setKind(packedKindOf(target->kind()));
     return {};
   }
   return iterate(rt, iterable, [&](Value value) -> Result<void> {

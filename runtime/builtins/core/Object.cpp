@@ -2,6 +2,7 @@
 
 #include "runtime/builtins/core/Core.h"
 #include "runtime/object/PrimitiveWrapper.h"
+#include "runtime/vm/FastAccess.h"
 #include "runtime/vm/Iteration.h"
 
 namespace kiln {
@@ -164,7 +165,11 @@ Result<Object *> objectAssign(Runtime &rt, CallArgs args) {
   for (Value source : args.from(1))
     if (!source.isNullish())
       TRY(forEachEnumerable(rt, TRY(toObject(rt, source)), /*withSymbols=*/true,
-                            [&](PropertyKey key, Value value) {
+                            [&](PropertyKey key, Value value) -> Result<void> {
+                              const CacheEntry *entry =
+                                  rt.caches->findGlobal(Access::Set, target->shapeIndex(), key);
+                              if (entry && tryCachedStore(rt, target, key, value, *entry))
+                                return {};
                               return setProperty(rt, target, key, value, /*isStrict=*/true);
                             }));
   return target;
@@ -286,7 +291,12 @@ Result<bool> objectIsSealed(Runtime &rt, Value target) {
 
 KILN_METHOD("Object", "keys", 1, StringArray)
 Result<Array *> objectKeys(Runtime &rt, Value target) {
-  return Array::createFrom(rt, TRY(enumerableOwnKeys(rt, TRY(toTarget(rt, target))))->values());
+  std::span<const Value> names = TRY(enumerableOwnKeys(rt, TRY(toTarget(rt, target))))->values();
+  Array *result = Array::create(rt, names.size(), CellKind::ArrayAny);
+  for (Value name : names)
+    result->elements[result->length++] = name; // gc-safe: the barrier follows.
+  rt.heap.writeBarrierAll(result);
+  return result;
 }
 
 KILN_METHOD("Object", "entries", 1)
