@@ -178,15 +178,18 @@ Node *GraphBuilder::hasProperty(Node *key, Node *object) {
   if (predictedInput(1, object) != types::Array || !keyTypes.is(kIntegerLike))
     return callHelper(Helper::HasProperty, {key, object}, types::Boolean);
   Node *index = toIndex(key, keyTypes);
-  guardUsualArray(object);
   guardElements(object, types::Array);
+  Join isAbsent(*this);
+  isAbsent.addIf(invert(below(index, loadLength(*this, object, types::Array))), nothing(),
+                 BranchHint::Unlikely);
+  Join isPresent(*this);
+  isPresent.addIf(invert(hasType(loadElement(*this, object, types::Array, index), types::Empty)),
+                  boolean(true), BranchHint::Usual);
+  isAbsent.finish(nothing());
+  guardUsualArray(object);
   guardProtector(offsetof(Protectors, arraysInheritNoElements));
   guard(lessEqual(integer(0), index), ExitReason::OutOfBounds);
-  Join isPresent(*this);
-  isPresent.addIf(invert(below(index, loadLength(*this, object, types::Array))), boolean(false),
-                  BranchHint::Unlikely);
-  return boxBool(isPresent.finish(
-      invert(hasType(loadElement(*this, object, types::Array, index), types::Empty))));
+  return boxBool(isPresent.finish(boolean(false)));
 }
 
 } // namespace kiln::ir

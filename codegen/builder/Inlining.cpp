@@ -3,6 +3,8 @@
 #include "codegen/builder/GraphBuilder.h"
 #include "frontend/bytecode/Walk.h"
 
+#include <cmath>
+
 namespace kiln::ir {
 namespace {
 
@@ -33,6 +35,14 @@ size_t sizeOf(const Variant &variant) {
   for (const auto &[offset, site] : variant.sites)
     size += site.targets.size() > 1 ? kSizeOfChoice * site.targets.size() : 0;
   return size;
+}
+
+int countUnpredicted(const Compilation &compilation, const Variant &variant) {
+  return static_cast<int>(std::ranges::count_if(variant.sites, [&](const auto &entry) {
+    Instruction instruction = compilation.images[variant.function.unit].instruction(
+        compilation.record(variant.function), entry.first);
+    return isUnpredicted(instruction, entry.second).value_or(false);
+  }));
 }
 
 /// Of the site's calls, as far as the targets' own counts tell.
@@ -77,7 +87,8 @@ bool GraphBuilder::shouldInline(const CallOperands &call, FunctionRef function,
   const BuildOptions &options = compilation.options;
   size_t size = sizeOf(*callee);
   uint32_t used = graph.nodeCount() - peeledNodes;
-  if (size == 0 || depth > kMaxDepth || used > 2 * options.inlineBudget)
+  std::optional<double> share = shareOfRun(frame->offset);
+  if (size == 0 || depth > kMaxDepth || used > (share ? 4 : 2) * options.inlineBudget)
     return false;
   // One level of direct recursion halves the calls. Anything more only copies code.
   if (repeats != 0)
@@ -89,11 +100,17 @@ bool GraphBuilder::shouldInline(const CallOperands &call, FunctionRef function,
   };
   bool mayRemoveAllocation = isFresh(call.receiver) || isFresh(call.callee) ||
                              std::ranges::any_of(call.arguments, isFresh);
-  if (std::optional<double> share = shareOfRun(frame->offset))
-    return used <= options.inlineBudget && size <= kMaxProfiledSize &&
-           *share * shareOfTarget(compilation.facts, *facts, *callee) *
-                   (mayRemoveAllocation ? 4 : 1) >=
-               kMinSharePerInstruction * static_cast<double>(size);
+  if (share) {
+    double worth = *share * shareOfTarget(compilation.facts, *facts, *callee) *
+                   (mayRemoveAllocation ? 4 : 1) / static_cast<double>(size);
+ // The general variant would go through caches where this one knows its receiver.
+ VariantId general = compilation.generalVariant(function);
+ if (general != kNone && general != variant)
+ worth *= 1 + 3 * std::max(countUnpredicted(compilation, compilation.facts.variants[general]) - countUnpredicted(compilation, *callee), 0);
+    // Each further budget that the graph has used asks ten times as much.
+    return size <= kMaxProfiledSize &&
+           worth >= kMinSharePerInstruction * std::pow(10, used / options.inlineBudget);
+  }
   if (facts != nullptr && facts->frequency >= 0 &&
       facts->frequency * frame->weight < kColdFrequency)
     return false;

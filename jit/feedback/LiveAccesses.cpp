@@ -12,7 +12,7 @@ struct FactsCollector::Access {
   SiteFacts &site;
   /// The receiver's, once the last case that was described has run.
   uint64_t header = 0;
-  bool hasReplacedMethod = false;
+  
 };
 
 ClassRef FactsCollector::classOf(uint64_t header) {
@@ -52,10 +52,8 @@ bool FactsCollector::describeInherited(Access &access, Object *prototype, Access
   if (!function.hasKind(CellKind::Function))
     return found.kind == Data && !access.site.mayRunCode;
   // Built code runs from the start, and so also meets the functions that were there before.
-  if (isForBuild && timesFired(rt, found.holder, access.key) != 0) {
-    access.hasReplacedMethod = true;
-    return found.kind == Data;
-  }
+  if (isForBuild && timesFired(rt, found.holder, access.key) != 0)
+ return found.kind == Data;
   Code &code = *function.as<Function>()->code;
   std::optional<CallTarget> target =
       targetOf(code, found.kind == Accessor ? Context{access.header} : Context{});
@@ -176,7 +174,8 @@ void FactsCollector::describeAccess(Walk &walk, Instruction instruction,
     site.cases.clear();
     walk.result.methods.clear();
   }
-  if (access.hasReplacedMethod)
+  // The call must go by what it has seen, unless each case has led to one method.
+ if (walk.result.methods.size() != site.cases.size())
     walk.result.methods.clear();
 }
 

@@ -3,6 +3,7 @@
 #include "runtime/vm/Eval.h"
 
 #include "frontend/Compile.h"
+#include "frontend/bytecode/Walk.h"
 #include "frontend/source/Unicode.h"
 #include "runtime/vm/BuiltEval.h"
 #include "runtime/vm/EvalUnits.h"
@@ -37,6 +38,20 @@ CompileOptions optionsFor(Runtime &rt) {
   return {.stackLimit = rt.stackLimit, .mayGrow = !keepsAllUnits(rt.options)};
 }
 
+/// Each evaluation has template objects of its own, and so cannot share its unit.
+bool mayHaveTemplateObjects(const CompileResult &result) {
+  Image image = result.image();
+  bool found = image.source().find('`') != std::string_view::npos;
+  if (!found || result.growing != nullptr)
+    return found;
+  found = false;
+  for (const FunctionRecord &function : image.functions())
+    forEachInstruction(image, function, [&](uint32_t, Instruction instruction) {
+      found |= instruction.is<insn::GetTemplate>();
+    });
+  return found;
+}
+
 EvalUnits &evalUnitsOf(Runtime &rt) {
   if (!rt.evalUnits)
     rt.evalUnits = new EvalUnits;
@@ -51,14 +66,14 @@ Result<Unit *> findOrCompile(Runtime &rt, EvalKey key, Unit *caller, Compile com
   CompileResult result = compileSource(key.source);
   if (!result.ok())
     return throwError(rt, result.error->errorType(), String::fromUtf8(rt, result.error->message));
+  bool isShared = !mayHaveTemplateObjects(result);
   Unit &unit = rt.evalUnits->create(rt, std::move(result));
   if (caller) {
     unit.host = caller->host;
     if (caller->keeper)
       unit.keep(caller->keeper);
   }
-  // Each evaluation has template objects of its own.
-  if (key.source.find('`') == std::string::npos)
+  if (isShared)
     rt.evalUnits->remember(std::move(key), unit);
   return &unit;
 }

@@ -63,7 +63,7 @@ expect 2 '*unexpected argument*' "$kiln" build echo.js -- extra
 
 cat >evaluates.js <<'JS'
 const step = process.argv[2];
-const made = [new Function("n", `return n + ${step};`), (0, eval)(`(n) => n * ${step}`)];
+const made = [new Function("n", `return n + ${step}; // \``), (0, eval)(`(n) => n * ${step}`)];
 let sum = 0;
 for (let i = 0; i < 200; i++) for (const f of made) sum += f(i);
 console.log(sum, ...made.map((f) => globalThis.$kiln?.tierOf(f) === "aot"), String(made[1]));
@@ -76,12 +76,13 @@ expect 0 '80200 false false (n) => n ? 3' env KILN_OPTIONS=--test-intrinsics ./e
 { cat evaluates.js && printf '//%01100000d\n' 0; } >large.js
 expect 0 '60100 *' "$kiln" build large.js --train -- 2
 
-# Neither sort of array is what code for usual arrays expects.
+# None of these arrays is what code for usual arrays expects.
 cat >arrays.js <<'JS'
 const second = ([, word]) => word.length;
 const tag = (parts) => parts[0].length + parts.length;
 let sum = 0;
-for (let i = 0; i < 300; i++) sum += second("a bc".match(/ (.*)/)) + tag`abc`;
+const named = Object.assign([1, 2], { name: "pair" });
+for (let i = 0; i < 300; i++) sum += second("a bc".match(/ (.*)/)) + tag`abc` + named.some((n) => n > 2);
 console.log(sum);
 JS
 expect 0 '1800*' "$kiln" build arrays.js --train --compile-all
