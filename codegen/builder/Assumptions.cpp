@@ -66,6 +66,14 @@ Node *GraphBuilder::getBuiltinMember(Node *object, uint32_t name, const std::str
 Node *GraphBuilder::getGlobal(const insn::GetGlobal &instruction) {
   if (facts != nullptr && facts->builtinPath == frame->image.utf8(instruction.name))
     return builtinAt(facts->builtinPath);
+  KeyRef key{frame->function.unit, instruction.name};
+  if (facts != nullptr && facts->value != kNone) {
+    Node *value = liveConstant(facts->value);
+    claimProperty(nullptr, tables.stringValue(key), value->imm);
+    return value;
+  }
+  if (facts != nullptr && facts->watchedHolder != kNone)
+    return getWatchedGlobal(key);
   return callHelper(Helper::GetGlobal,
                     {keyOf(instruction.name), integer(instruction.forTypeof), cacheAddress()});
 }

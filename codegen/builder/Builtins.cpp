@@ -31,6 +31,13 @@ Node *GraphBuilder::callBuiltin(const CallOperands &call, BuiltinId builtin) {
   if (call.newTarget != nullptr)
     return info.role == BuiltinRole::Constructor ? callEntry(entry, call) : callUnknown(call);
 
+  if (info.role == BuiltinRole::Constructor && info.name == "Object" && !call.arguments.empty() &&
+      !call.arguments[0]->is(Op::VirtualObject) &&
+      predictedOperand(call.arguments[0]).is(types::AnyObject)) {
+    guardType(call.arguments[0], types::AnyObject);
+    return call.arguments[0];
+  }
+
   Node *result = nullptr;
   if (info.owner == "Math")
     result = inlineMath(call, builtin);

@@ -59,11 +59,17 @@ Node *GraphBuilder::buildLooseEqual(Node *a, TypeSet aTypes, Node *b, TypeSet bT
     guardType(b, family);
     return boxBool(family == types::String ? buildStrictEqual(a, aTypes, b, bTypes) : equal(a, b));
   }
-  if (!operands.is(types::AnyObject | types::Nullish))
-    return genericOperator(Opcode::LooseEqual, a, aTypes, b, bTypes);
-  guardType(a, types::AnyObject | types::Nullish);
-  guardType(b, types::AnyObject | types::Nullish);
-  return boxBool(either(equal(a, b), both(hasType(a, types::Nullish), hasType(b, types::Nullish))));
+  // Null and undefined equal only each other.
+  for (TypeSet family : {types::AnyObject, types::String, types::Boolean, types::Number}) {
+    if (!operands.is(family | types::Nullish))
+      continue;
+    guardType(a, family | types::Nullish);
+    guardType(b, family | types::Nullish);
+    Node *isSame =
+        family == types::AnyObject ? equal(a, b) : buildStrictEqual(a, aTypes, b, bTypes);
+    return boxBool(either(isSame, both(hasType(a, types::Nullish), hasType(b, types::Nullish))));
+  }
+  return genericOperator(Opcode::LooseEqual, a, aTypes, b, bTypes);
 }
 
 Node *GraphBuilder::buildTypeOfIs(Node *value, TypeName name) {

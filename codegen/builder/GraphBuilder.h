@@ -266,6 +266,7 @@ private:
   Node *getThroughCache(Node *object, uint32_t name);
   Node *getWithoutRunningCode(Node *object, KeyRef key, bool inlinesEntry);
   Node *getFromHolder(Node *object, KeyRef key);
+  Node *getWatchedGlobal(KeyRef key);
   Node *getPrototypeFromHolder(Node *constructor);
   Node *getSuperMethod(Node *home, Node *key);
   std::optional<std::vector<AccessPlan>> planAccess(KeyRef key, Opcode opcode);

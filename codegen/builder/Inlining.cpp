@@ -103,10 +103,12 @@ bool GraphBuilder::shouldInline(const CallOperands &call, FunctionRef function,
   if (share) {
     double worth = *share * shareOfTarget(compilation.facts, *facts, *callee) *
                    (mayRemoveAllocation ? 4 : 1) / static_cast<double>(size);
- // The general variant would go through caches where this one knows its receiver.
- VariantId general = compilation.generalVariant(function);
- if (general != kNone && general != variant)
- worth *= 1 + 3 * std::max(countUnpredicted(compilation, compilation.facts.variants[general]) - countUnpredicted(compilation, *callee), 0);
+    // The general variant would go through caches where this one knows its receiver.
+    VariantId general = compilation.generalVariant(function);
+    if (general != kNone && general != variant)
+      worth *= 1 + 3 * std::max(countUnpredicted(compilation, compilation.facts.variants[general]) -
+                                    countUnpredicted(compilation, *callee),
+                                0);
     // Each further budget that the graph has used asks ten times as much.
     return size <= kMaxProfiledSize &&
            worth >= kMinSharePerInstruction * std::pow(10, used / options.inlineBudget);

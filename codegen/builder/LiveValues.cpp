@@ -56,10 +56,11 @@ Node *GraphBuilder::guardUsualValue(Node *loaded) {
   return liveConstant(facts->value);
 }
 
-/// `key` is an entry of the value table.
+/// `key` is an entry of the value table. `holder` is null for a global variable.
 void GraphBuilder::claimProperty(Node *holder, uint32_t key, uint64_t value) {
   tables.claim(tables.binding(kNone), {.kind = ClaimRecord::Kind::Data,
-                                       .base = tables.liveValue(holder->imm),
+                                       .base = holder != nullptr ? tables.liveValue(holder->imm)
+                                                                 : ClaimRecord::kDefaultBase,
                                        .key = key,
                                        .result = tables.liveValue(value),
                                        .isConstant = 1});

@@ -331,6 +331,14 @@ Node *GraphBuilder::getFromHolder(Node *object, KeyRef key) {
                         ClaimRecord::Kind::Data, bound);
 }
 
+/// It has a binding of its own, since the function may first run before the variable is set.
+Node *GraphBuilder::getWatchedGlobal(KeyRef key) {
+  Node *bound = check(Op::CheckAssumptions, {}, ExitReason::BrokenAssumption, 0,
+                      tables.binding(facts->watchedHolder));
+  return claimInherited({.kind = Inherited, .function = functionOf(facts->watchedFunction)}, key,
+                        ClaimRecord::Kind::Data, bound);
+}
+
 /// What `instanceof` looks for.
 Node *GraphBuilder::getPrototypeFromHolder(Node *constructor) {
   Node *bound = check(Op::CheckHolder, {constructor}, ExitReason::WrongShape, 0,

@@ -12,7 +12,6 @@ struct FactsCollector::Access {
   SiteFacts &site;
   /// The receiver's, once the last case that was described has run.
   uint64_t header = 0;
-  
 };
 
 ClassRef FactsCollector::classOf(uint64_t header) {
@@ -53,7 +52,7 @@ bool FactsCollector::describeInherited(Access &access, Object *prototype, Access
     return found.kind == Data && !access.site.mayRunCode;
   // Built code runs from the start, and so also meets the functions that were there before.
   if (isForBuild && timesFired(rt, found.holder, access.key) != 0)
- return found.kind == Data;
+    return found.kind == Data;
   Code &code = *function.as<Function>()->code;
   std::optional<CallTarget> target =
       targetOf(code, found.kind == Accessor ? Context{access.header} : Context{});
@@ -175,7 +174,7 @@ void FactsCollector::describeAccess(Walk &walk, Instruction instruction,
     walk.result.methods.clear();
   }
   // The call must go by what it has seen, unless each case has led to one method.
- if (walk.result.methods.size() != site.cases.size())
+  if (walk.result.methods.size() != site.cases.size())
     walk.result.methods.clear();
 }
 

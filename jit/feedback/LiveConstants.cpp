@@ -103,11 +103,13 @@ void FactsCollector::describeConstant(Walk &walk, Instruction instruction,
     if (caution.distrustsBuiltins)
       break;
     site.builtinPath = builtinPathOf(walk.code, instruction, feedback);
-    Value holder = observed(Kind::Holder);
+    // A script's `let` may hide the global object's property, but then has another value.
+    Value holder =
+        instruction.is<insn::GetGlobal>() ? rt.mainRealm.globalObject() : observed(Kind::Holder);
     Value value = observed(Kind::Result);
     if (!site.builtinPath.empty() || holder.isEmpty() || value.isEmpty())
       break;
-    PropertyKey key = unit.key(instruction.as<insn::GetNamed>().name);
+    PropertyKey key = unit.key(nameReadBy(instruction));
     if (PropertyLookup found = lookupProperty(rt, holder.asObject(), key);
         found.kind == PropertyLookup::Kind::Data && found.value == value && !key.isPrivate() &&
         !keepsChanging(found, key)) {

@@ -27,6 +27,12 @@ struct Caution {
 /// refers to nothing on the heap, so another thread may read it.
 Facts collectFacts(Runtime &rt, const LiveProgram &program, Code &root, Caution caution);
 
+/// The string that a GetGlobal or a GetNamed names.
+inline uint32_t nameReadBy(Instruction instruction) {
+  return instruction.is<insn::GetGlobal>() ? instruction.as<insn::GetGlobal>().name
+                                           : instruction.as<insn::GetNamed>().name;
+}
+
 /// What a variant's callers know of its receiver. A general variant has no class.
 struct VariantContext {
   ClassRef objectClass = kNone;

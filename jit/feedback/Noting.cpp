@@ -130,7 +130,7 @@ void noteResult(Runtime &rt, SiteFeedback &site, Instruction instruction, const 
     return;
   Value result = registers[instruction.read<Reg>(first.byteOffset)];
   site.result |= typeOfValue(result);
-  if (instruction.is<insn::LoadCapture>() ||
+  if (instruction.is<insn::LoadCapture>() || instruction.is<insn::GetGlobal>() ||
       (instruction.is<insn::GetNamed>() && !site.isOverflowed(Kind::Holder)))
     noteValue(site, Kind::Result, result);
   // Knowing which function or typed array a variable holds is worth a guard.

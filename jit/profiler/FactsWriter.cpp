@@ -210,15 +210,14 @@ private:
   void addUsualValue(Members &members, const Code &code, Instruction instruction,
                      const SiteFacts &site) {
     const CallTarget &function = program.facts.liveValues[site.value].function;
-    if (!instruction.is<insn::GetNamed>() && !instruction.is<insn::InstanceOf>()) {
+    bool isNamed = instruction.is<insn::GetNamed>() || instruction.is<insn::GetGlobal>();
+    if (!isNamed && !instruction.is<insn::InstanceOf>()) {
       if (function != CallTarget{})
         members.raw("holds", targetText(function));
       return;
     }
-    std::pair property(site.holder,
-                       instruction.is<insn::GetNamed>()
-                           ? code.unit->string(instruction.as<insn::GetNamed>().name).bits()
-                           : 0);
+    std::pair property(instruction.is<insn::GetGlobal>() ? kNone : site.holder,
+                       isNamed ? code.unit->string(nameReadBy(instruction)).bits() : 0);
     Members watched;
     watched.number("property", properties.try_emplace(property, properties.size()).first->second);
     members.raw("watched", addTarget(watched, function).finish());
