@@ -55,6 +55,7 @@ void Collector::completeFullCollection() {
 void Collector::startMarking() {
   phase = Phase::Marking;
   hasReadEphemerons = false;
+  pacer.noteMarkingStarted();
   markRoots(fullTracer);
 }
 

@@ -60,7 +60,7 @@ bool Pacer::isFullDue() const {
 
 MarkingBudget Pacer::markingBudget(size_t youngWork) const {
   // Marking ends because it outruns promotion.
-  size_t work = 2 * youngWork + 256;
+  size_t work = 4 * youngWork + 256;
   if (isStressed)
     return {work, {}};
   if (!isHeapLarge())
@@ -78,6 +78,7 @@ void Pacer::noteYoungCollection(size_t survivedBytes, size_t rereadBytes) {
   // A small nursery stays in the cache. A larger one is better only while the small one keeps
   // promoting, or rereading a deep stack.
   lastRereadBytes = rereadBytes;
+  promotedBytes += survivedBytes;
   size_t work = survivedBytes + rereadBytes / 2;
   if (work * 16 > youngBytes)
     wantedNurseryBytes = std::min(wantedNurseryBytes * 2, maxNurseryBytes);
@@ -87,7 +88,8 @@ void Pacer::noteYoungCollection(size_t survivedBytes, size_t rereadBytes) {
 
 void Pacer::noteSweepingDone() {
   externalBytes = 0;
-  keptBytes = oldBytes;
+  // As much may have died meanwhile as was promoted, and that must not enlarge the heap.
+  keptBytes = oldBytes - std::min(promotedBytes, oldBytes / 4);
   headroomBytes = headroomFor(keptBytes);
   pausesSinceFull = 0;
 }

@@ -23,8 +23,29 @@ constexpr int64_t kCostOfCompiling = 20'000;
 constexpr int64_t kCostOfCompilingInstruction = 3000;
 constexpr int64_t kNeverCompile = INT64_MAX;
 
-/// So many patterns keep the JIT's code, for each kind of subject. Then the oldest gives way.
-constexpr size_t kMaxCompiledPatterns = 4096;
+/// The JIT's matchers, which go when their pattern does.
+struct CompiledPatterns {
+  /// Has a pattern once for each of its matchers.
+  WeakCellList alive;
+  /// gc-safe: the patterns are only compared.
+  std::vector<std::pair<const Cell *, regexp::NativeMatcher>> matchers;
+};
+CompiledPatterns *compiledPatterns;
+
+/// No matcher calls program code, so none is running.
+void releaseDeadMatchers(Runtime &rt) {
+  // A collection keeps the order of those that are left.
+  auto &[alive, matchers] = *compiledPatterns;
+  auto next = alive.cells.begin();
+  std::erase_if(matchers, [&](const auto &entry) {
+    bool isAlive = next != alive.cells.end() && *next == entry.first;
+    if (isAlive)
+      ++next;
+    else
+      rt.tiering->matchers().release(entry.second);
+    return !isAlive;
+  });
+}
 
 const regexp::Program &programOf(RegExpData *data) {
   return *data->program->data<regexp::Program>();
@@ -76,16 +97,14 @@ void compileNatively(Runtime &rt, RegExpData *data, bool isWide) {
                          kNeverCompile};
   if (data->tiers[isWide].native.function == nullptr)
     return;
-  RegExpState &state = *regExpState;
-  if (state.roots.compiled == nullptr)
-    state.roots.compiled = ValueArray::create(rt, 2 * kMaxCompiledPatterns);
-  Value &slot = state.roots.compiled
-                    ->data()[state.compiledCounts[isWide]++ % kMaxCompiledPatterns * 2 + isWide];
-  // No matcher calls program code, so none is running.
-  if (auto *oldest = static_cast<RegExpData *>(slot.asCell()); !slot.isEmpty())
-    matchers.release(
-        std::exchange(oldest->tiers[isWide], {.patience = patienceFor(rt, oldest)}).native);
-  rt.heap.store(state.roots.compiled, slot, data);
+  if (!compiledPatterns) {
+    compiledPatterns = new CompiledPatterns;
+    rt.heap.addWeakList(&compiledPatterns->alive);
+  }
+  if (compiledPatterns->alive.cells.size() != compiledPatterns->matchers.size())
+    releaseDeadMatchers(rt);
+  compiledPatterns->alive.add(data);
+  compiledPatterns->matchers.emplace_back(data, data->tiers[isWide].native);
 }
 
 template <typename Char>

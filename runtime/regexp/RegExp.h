@@ -52,8 +52,7 @@ struct RegExpState {
     ValueArray *cache;
     /// The same, by the addresses of the two strings. A literal always has the same ones.
     ValueArray *recent;
-    /// The RegExpData that have the JIT's code, for each kind of subject in turn. May be null.
-    ValueArray *compiled;
+
     /// Of the last successful match. Null before the first.
     RegExpData *lastData;
     String *lastSubject;
@@ -65,7 +64,6 @@ struct RegExpState {
   /// Whether `registers` still holds that match.
   bool holdsLastMatch;
   uint32_t evictionCount;
-  uint32_t compiledCounts[2];
   /// Pinned, for the main realm: of a RegExp with no more than a writable `lastIndex`, and of the
   /// result of `exec`.
   uint64_t regExpHeader;
