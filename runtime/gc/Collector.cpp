@@ -88,11 +88,8 @@ void Collector::collectYoung() {
   youngTracer.finish();
   dropUnmarked(youngTracer);
 
-  size_t previousOldBytes = pacer.oldBytes;
-  sweepFreshBlocks();
   ++heap.stats.youngCollections;
-  pacer.noteYoungCollection(pacer.oldBytes - std::min(pacer.oldBytes, previousOldBytes),
-                            rootBytes + youngTracer.rereadBytes);
+  pacer.noteYoungCollection(sweepFreshBlocks(), rootBytes + youngTracer.rereadBytes);
 }
 
 Cell *Collector::findCell(uintptr_t address) const {

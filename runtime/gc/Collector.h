@@ -78,11 +78,13 @@ private:
   void finishMarking();
 
   // Sweeping.cpp
-  void sweepFreshBlocks();
+  /// Gives the bytes that have survived.
+  size_t sweepFreshBlocks();
   void startSweeping();
   /// Sweeps up to `count` more blocks of a full collection.
   void sweepSome(size_t count);
-  void sweepBlock(BlockIndex index, bool isFull);
+  /// Gives the bytes of its old cells.
+  size_t sweepBlock(BlockIndex index, size_t maxEighthsForReuse);
   void poisonDeadCells(BlockIndex index);
 
   // HeapVerifier.cpp

@@ -55,7 +55,6 @@ void Collector::completeFullCollection() {
 void Collector::startMarking() {
   phase = Phase::Marking;
   hasReadEphemerons = false;
-  pacer.noteMarkingStarted();
   markRoots(fullTracer);
 }
 

@@ -78,7 +78,6 @@ void Pacer::noteYoungCollection(size_t survivedBytes, size_t rereadBytes) {
   // A small nursery stays in the cache. A larger one is better only while the small one keeps
   // promoting, or rereading a deep stack.
   lastRereadBytes = rereadBytes;
-  promotedBytes += survivedBytes;
   size_t work = survivedBytes + rereadBytes / 2;
   if (work * 16 > youngBytes)
     wantedNurseryBytes = std::min(wantedNurseryBytes * 2, maxNurseryBytes);
@@ -88,8 +87,7 @@ void Pacer::noteYoungCollection(size_t survivedBytes, size_t rereadBytes) {
 
 void Pacer::noteSweepingDone() {
   externalBytes = 0;
-  // As much may have died meanwhile as was promoted, and that must not enlarge the heap.
-  keptBytes = oldBytes - std::min(promotedBytes, oldBytes / 4);
+  keptBytes = oldBytes;
   headroomBytes = headroomFor(keptBytes);
   pausesSinceFull = 0;
 }

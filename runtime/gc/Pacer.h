@@ -29,7 +29,6 @@ public:
   void noteExternalAllocation(size_t bytes);
   /// `rereadBytes` is what the collection read though it did not survive it: roots and old cells.
   void noteYoungCollection(size_t survivedBytes, size_t rereadBytes);
-  void noteMarkingStarted() { promotedBytes = 0; }
   /// `oldBytes` is now just what a full collection kept.
   void noteSweepingDone();
   /// Ends a pause.
@@ -53,8 +52,6 @@ private:
   /// After the last full collection.
   size_t keptBytes = 0;
   size_t headroomBytes;
-  /// Since that one started.
-  size_t promotedBytes = 0;
   size_t externalBytes = 0;
   size_t pauses = 0;
   size_t pausesSinceFull = 0;

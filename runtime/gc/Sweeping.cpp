@@ -7,14 +7,23 @@
 
 namespace kiln {
 
-void Collector::sweepFreshBlocks() {
+size_t Collector::sweepFreshBlocks() {
   for (uint32_t sizeClass = 0; sizeClass < kSizeClassCount; ++sizeClass) {
     heap.allocators[sizeClass] = {};
     sizeClasses[sizeClass].next = sizeClasses[sizeClass].end = nullptr;
   }
-  for (BlockIndex index : freshBlocks)
-    sweepBlock(index, /*isFull=*/false);
+  // The few survivors of a program that makes mostly garbage lie scattered, and each ends a run.
+  // Giving up on a block early then costs little memory.
+  constexpr size_t kBytesPerScatteredSurvivor = 4096;
+  bool areScattered = youngTracer.work * kBytesPerScatteredSurvivor < pacer.youngBytes;
+  size_t survivedBytes = 0;
+  for (BlockIndex index : freshBlocks) {
+    size_t before = space.blocks[index].occupiedBytes;
+    size_t after = sweepBlock(index, areScattered ? 1 : 4);
+    survivedBytes += after - std::min(before, after);
+  }
   freshBlocks.clear();
+  return survivedBytes;
 }
 
 void Collector::startSweeping() {
@@ -34,7 +43,7 @@ void Collector::sweepSome(size_t count) {
     if ((block.use == Block::Use::Small || block.use == Block::Use::LargeHead) &&
         std::exchange(block.sweepParity, sweepParity) != sweepParity) {
       space.clearMarks(index);
-      sweepBlock(index, /*isFull=*/true);
+      sweepBlock(index, 6);
     }
   }
   if (nextToSweep == space.frontier) {
@@ -43,7 +52,7 @@ void Collector::sweepSome(size_t count) {
   }
 }
 
-void Collector::sweepBlock(BlockIndex index, bool isFull) {
+size_t Collector::sweepBlock(BlockIndex index, size_t maxEighthsForReuse) {
   Block &block = space.blocks[index];
   bool wasFresh = std::exchange(block.isFresh, false);
   if (block.use == Block::Use::LargeHead) {
@@ -52,8 +61,9 @@ void Collector::sweepBlock(BlockIndex index, bool isFull) {
     if (!space.isOld(space.start(index))) {
       pacer.oldBytes -= bytes;
       space.giveBack(index, block.blockCount);
+      return 0;
     }
-    return;
+    return bytes;
   }
   if (isStressed)
     poisonDeadCells(index);
@@ -61,7 +71,7 @@ void Collector::sweepBlock(BlockIndex index, bool isFull) {
   // The short runs of a crowded block are slow to allocate from. It is tried once after each full
   // collection, and otherwise counts as full.
   size_t liveBytes = space.countOld(index) * block.cellSize();
-  bool isReusable = liveBytes <= usableBytes(block.cellSize()) * (isFull ? 6 : 4) / 8;
+  bool isReusable = liveBytes <= usableBytes(block.cellSize()) * maxEighthsForReuse / 8;
   pacer.oldBytes -= block.occupiedBytes;
   block.occupiedBytes = isReusable ? liveBytes : kBlockSize;
   pacer.oldBytes += block.occupiedBytes;
@@ -69,6 +79,7 @@ void Collector::sweepBlock(BlockIndex index, bool isFull) {
     space.giveBack(index, 1);
   else if (isReusable)
     sizeClasses[block.sizeClass].partlyFreeBlocks.push_back(index);
+  return liveBytes;
 }
 
 /// Makes a use after free fail at once: the pattern is no CellKind, and no mapped address.

@@ -7,6 +7,7 @@
 #include "runtime/node/Inspect.h"
 #include "runtime/node/InspectLayout.h"
 #include "runtime/node/bindings/Binding.h"
+#include "runtime/node/bindings/PlainClone.h"
 #include "runtime/object/PrimitiveWrapper.h"
 #include "runtime/object/TypedArray.h"
 #include "runtime/vm/StackTrace.h"
@@ -24,10 +25,14 @@ Value kindOfValue(Runtime &rt, Value value) {
   }();
   if (!value.isObject())
     return Value::undefined();
+  // They spare the library's many tests a lookup. gc-safe: permanent.
+  static std::array<String *, kCellKindCount> atoms;
   if (auto *buffer = value.tryAs<ArrayBuffer>(); buffer && buffer->isShared)
     return atomizeStatic(rt, "SharedArrayBuffer");
-  return atomizeStatic(rt, value.is<Array>() ? "Array"
-                                             : kNames[static_cast<size_t>(value.asCell()->kind())]);
+  auto kind = static_cast<size_t>(value.asCell()->kind());
+  if (!atoms[kind])
+    atoms[kind] = atomizeStatic(rt, value.is<Array>() ? "Array" : kNames[kind]);
+  return atoms[kind];
 }
 
 Value unboxValue(Runtime &, Value value) {
@@ -90,6 +95,7 @@ void defineValuesBinding(Runtime &rt, Object *object) {
     agentOf(rt).roots.asyncContext = context.tryAs<Object>();
   }>("setAsyncContext");
   exports.function<kindOfValue>("kindOf");
+  exports.function<clonePlainData>("clonePlainData");
   exports.function<unboxValue>("unbox");
   exports.function<builtinModuleIfAny>("builtinModule");
   exports.function<[](Runtime &, Value value) {

@@ -49,3 +49,8 @@ show(receiver.self === receiver, "self" in receiver);
   };
   show(await Promise.all([Promise.resolve(3)]), calls);
 })();
+
+const shared = { list: [1, , "x"], wide: record };
+shared.self = shared;
+const cloned = structuredClone([shared, shared]);
+show(cloned, cloned[0] === cloned[1], cloned[0].self === cloned[0], cloned[0].wide.d !== record.d, structuredClone([shared, new Map([[1, shared]])]));

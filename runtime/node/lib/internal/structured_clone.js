@@ -1,5 +1,5 @@
 // structuredClone: a deep copy by the HTML Standard's rules.
-const { kindOf, unbox } = require("binding/values");
+const { clonePlainData, kindOf, unbox } = require("binding/values");
 const { missingArguments } = require("internal/errors");
 const { defineHidden } = require("internal/properties");
 
@@ -101,7 +101,7 @@ exports.structuredClone = function structuredClone(value, options = undefined) {
   const transferred = Array.from(options?.transfer ?? []);
   if (transferred.some((item) => kindOf(item) !== "ArrayBuffer"))
     throw cloneError("Found invalid object in transferList.");
-  const copy = clone(value, new Map());
+  const copy = clonePlainData(value) ?? clone(value, new Map());
   for (const buffer of transferred) buffer.transfer(0);
   return copy;
 };
