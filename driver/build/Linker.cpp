@@ -69,7 +69,7 @@ std::vector<std::string> runtimeArguments(bool isStatic) {
   std::string runtime = supportDirectory() / "kiln-runtime.o";
   if (!isStatic)
     return {"--as-needed",
-            "--dynamic-linker=/lib64/" LD_SO,
+            std::string("--dynamic-linker=/lib64/") + LD_SO,
             runtime,
             pathOfLoaded(LIBM_SO),
             pathOfLoaded(LIBC_SO),

@@ -26,11 +26,11 @@ std::string quoted(std::string_view text, std::string_view special = "") {
 std::string bashScript(const Usage &usage) {
   std::string values;
   std::string names;
-  std::vector<std::string> firstWords;
+  std::string firstWords;
   for (const OptionUsage &option : usage.program.options)
-    firstWords.push_back(joined(option.names));
+    firstWords += joined(option.names) + " ";
   for (const CommandUsage &command : usage.commands) {
-    firstWords.push_back(command.name);
+    firstWords += command.name + " ";
     std::vector<std::string> options;
     for (const OptionUsage &option : command.options) {
       std::string reply = "*) words=" + quoted(joined(option.choices)) + " ;;\n";
@@ -39,7 +39,7 @@ std::string bashScript(const Usage &usage) {
       for (const std::string &name : option.names) {
         options.push_back(name);
         if (!option.value.empty())
-          values += "  " + command.name + "," + name + "," + reply;
+          values += joined({"  " + command.name, name, reply}, ",");
       }
     }
     names += "  " + command.name + ",*,-*) words=" + quoted(joined(options)) + " ;;\n";
@@ -48,7 +48,7 @@ std::string bashScript(const Usage &usage) {
          "  local words='' typed=${2#=} previous=$3\n"
          "  [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}\n"
          "  ((COMP_CWORD > 1)) || words=" +
-         quoted(joined(firstWords)) +
+         quoted(firstWords) +
          "\n"
          "  ((COMP_CWORD == 1)) || case ${COMP_WORDS[1]},$previous,$typed in\n" +
          values + names +
@@ -66,8 +66,10 @@ std::string zshArguments(const CommandUsage &command) {
     if (option.names.empty())
       text += (option.isRepeated ? " \\\n    '*'" : " \\\n    ") + value;
     for (const std::string &name : option.names)
-      text += " \\\n    " + quoted(name + (name.starts_with("--") && !value.empty() ? "=[" : "[")) +
-              quoted(option.description, "[]:") + "']'" + value;
+      text += joined({" \\\n    ",
+                      quoted(name + (name.starts_with("--") && !value.empty() ? "=[" : "[")),
+                      quoted(option.description, "[]:"), "']'", value},
+                     "");
   }
   return text;
 }

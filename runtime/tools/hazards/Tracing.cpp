@@ -11,7 +11,7 @@
 #include "runtime/tools/hazards/Vocabulary.h"
 
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/StmtCXX.h>
+#include <llvm/Support/FormatVariadic.h>
 
 namespace kiln::hazards {
 using namespace clang;
@@ -93,10 +93,11 @@ void suspectHidden(const std::vector<FieldPath> &paths, const NamedDecl *holder,
     if (holder)
       chain.insert(chain.begin(), holder);
     std::string what = path.empty() ? "a heap pointer" : "'" + path.back()->getNameAsString() + "'";
-    Suspicion suspicion{.position = position,
-                        .message = "the collector cannot see " + what + " in " + where +
-                                   " [untraced-container]",
-                        .excuses = evidence.excusesAt(position)};
+    Suspicion suspicion{
+        .position = position,
+        .message =
+            llvm::formatv("the collector cannot see {0} in {1} [untraced-container]", what, where),
+        .excuses = evidence.excusesAt(position)};
     for (const NamedDecl *link : chain) {
       const SourceManager &sources = link->getASTContext().getSourceManager();
       llvm::append_range(suspicion.excuses,
