@@ -153,9 +153,9 @@ void Array::appendFrom(Runtime &rt, Array *source, uint32_t start) {
   widenTo(source->kind());
   if (packedKindOf(kind()) == CellKind::ArrayDouble &&
       packedKindOf(source->kind()) != CellKind::ArrayDouble)
-    copyEncoded(kind(), values, elements + length);
+    copyEncoded(kind(), values, elements + length); // gc-safe: these are numbers.
   else
-    copyValues(values, elements + length);
+    copyValues(values, elements + length); // gc-safe: noteAppended has the barrier.
   noteAppended(rt, this, values.size());
 }
 

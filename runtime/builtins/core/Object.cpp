@@ -294,7 +294,7 @@ Result<Array *> objectKeys(Runtime &rt, Value target) {
   std::span<const Value> names = TRY(enumerableOwnKeys(rt, TRY(toTarget(rt, target))))->values();
   Array *result = Array::create(rt, names.size(), CellKind::ArrayAny);
   for (Value name : names)
-    result->elements[result->length++] = name; // gc-safe: the barrier follows.
+    result->elements[result->length++] = name;
   rt.heap.writeBarrierAll(result);
   return result;
 }
