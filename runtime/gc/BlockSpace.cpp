@@ -13,7 +13,6 @@
 namespace kiln {
 namespace {
 
-constexpr size_t kHugePageSize = 2 << 20;
 /// A program that stays below this never pays for clearing a huge page.
 constexpr size_t kSmallPageBytes = kHugePageSize;
 
@@ -91,6 +90,15 @@ BlockIndex BlockSpace::findRun(size_t count) {
   }
 }
 
+void BlockSpace::prefaultAfter(size_t offset) {
+  // At worst, the pages that are never used add an eighth to the heap.
+  constexpr size_t kMaxAhead = 8 * kHugePageSize;
+  size_t ahead = std::min(offset / 8 / kHugePageSize * kHugePageSize, kMaxAhead);
+  size_t next = offset + kHugePageSize;
+  if (ahead != 0 && next + ahead <= std::min(reservedBytes, maxUsedBlocks * kBlockSize))
+    prefaulter.request(base + next, base + next + ahead);
+}
+
 BlockIndex BlockSpace::take(size_t count, bool zeroed) {
   if (usedBlocks + count > maxUsedBlocks)
     return kNoBlock;
@@ -101,6 +109,9 @@ BlockIndex BlockSpace::take(size_t count, bool zeroed) {
   if (end > frontier) {
     if (frontier * kBlockSize <= kSmallPageBytes && end * kBlockSize > kSmallPageBytes)
       madvise(start(kSmallPageBytes / kBlockSize), reservedBytes - kSmallPageBytes, MADV_HUGEPAGE);
+    // A large cell may never be touched, but small ones show that the heap is growing.
+    if (count == 1 && first * kBlockSize % kHugePageSize == 0)
+      prefaultAfter(first * kBlockSize);
     frontier = end;
     freeBits.resize((end + 63) / 64);
   }

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 #pragma once
 
+#include "runtime/gc/Prefaulter.h"
 #include "runtime/gc/SizeClass.h"
 
 #include <array>
@@ -96,7 +97,10 @@ private:
   /// The first block from `from` on that is free (or is not); `frontier` if there is none.
   BlockIndex findBlock(BlockIndex from, bool isFree) const;
   BlockIndex findRun(size_t count);
+  /// `offset` is that of the huge page that is about to be used.
+  void prefaultAfter(size_t offset);
 
+  Prefaulter prefaulter;
   std::vector<uint64_t> freeBits;
   /// Where the search for a run starts, by the logarithm of its length.
   std::array<BlockIndex, 33> searchStarts{};
