@@ -12,26 +12,29 @@ bool isCallSite(Instruction instruction) {
          instruction.is<insn::Construct>();
 }
 
-bool isAsGood(Instruction instruction, const SiteFacts &inferred, const SiteFacts &observed) {
+/// From 0, if the inferred site is as good, to 1.
+double gapAt(Instruction instruction, const SiteFacts &inferred, const SiteFacts &observed) {
   if (isCallSite(instruction))
-    return !inferred.targets.empty() || observed.targets.empty();
+    return inferred.targets.empty() && !observed.targets.empty() ? 1 : 0;
   if (isUnpredicted(instruction, observed).value_or(false))
-    return true;
+    return 0;
   if (isUnpredicted(instruction, inferred).value_or(false) ||
       inferred.cases.size() > 2 * std::max<size_t>(observed.cases.size(), 1))
-    return false;
+    return 1;
   // The value that a store takes may be anything.
   size_t operands = std::min({inferred.inputs.size(), observed.inputs.size(),
                               size_t{instruction.is<insn::SetNamed>() ? 1U : 2U}});
+  constexpr double kDoubleForInteger = 0.25;
+  double gap = 0;
   for (size_t i = 0; i < operands; ++i) {
     TypeSet guess = inferred.inputs[i] - types::Nullish;
     TypeSet seen = observed.inputs[i];
     if (seen.is(types::Number) && !guess.is(types::Number))
-      return false;
+      return 1;
     if (seen.is(types::Int32) && guess.maybe(types::Double))
-      return false;
+      gap = kDoubleForInteger;
   }
-  return true;
+  return gap;
 }
 
 } // namespace
@@ -51,12 +54,12 @@ double shareOfInferenceGaps(const ProgramImages &images, const Facts &inferred,
       if (!isCallSite(instruction) && !isUnpredicted(instruction, site).has_value())
         continue;
       double runs = site.frequency * static_cast<double>(observed.variants[id].calls);
-      auto predicts = [&](const auto &entry) {
-        const SiteFacts *guess = entry.second->siteAt(offset);
-        return guess != nullptr && isAsGood(instruction, *guess, site);
-      };
+      double gap = 1;
+      for (auto entry = first; entry != last; ++entry)
+        if (const SiteFacts *guess = entry->second->siteAt(offset))
+          gap = std::min(gap, gapAt(instruction, *guess, site));
       all += runs;
-      gaps += std::any_of(first, last, predicts) ? 0 : runs;
+      gaps += gap * runs;
     }
   }
   return all != 0 ? gaps / all : 0;

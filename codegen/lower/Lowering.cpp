@@ -9,6 +9,9 @@
 
 namespace kiln::ir {
 
+/// Of a cache or an unknown callee, where converting an integer that was to be a double costs 1.
+constexpr int64_t kCostOfGenericPath = 8;
+
 void lower(Graph &graph, ProgramTables &tables) {
   lowerStates(graph, tables);
   // Boxes that only exits used are dead now.
@@ -119,10 +122,10 @@ Node *Lowering::lowerNode(Node *node) {
   case Op::CheckHolder:
     return lowerBindingCheck(node);
   case Op::CountGenericPath:
-    countGenericPath();
+    countGenericPath(kCostOfGenericPath);
     return nothing();
   case Op::CountBlock:
-    increment(integer(node->imm), 0);
+    increment(integer(node->imm), 0, 1);
     return nothing();
   case Op::CheckClosure:
     lowerCheckClosure(node);

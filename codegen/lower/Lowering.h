@@ -79,8 +79,8 @@ private:
   Node *lowerBindingCheck(Node *node);
   Node *lowerDispatch(const Node *node);
   void lowerCheckClosure(const Node *node);
-  Node *increment(Node *base, int64_t offset);
-  void countGenericPath();
+  Node *increment(Node *base, int64_t offset, int64_t step);
+  void countGenericPath(int64_t cost);
   Node *allocateBytes(size_t bytes);
   Node *lowerAllocate(const Node *node);
   void writeBarrier(Node *owner, Node *value, Node *base, int64_t offset, Node *index = nullptr);

@@ -104,7 +104,7 @@ Node *Lowering::lowerUnboxFloat(const Node *node) {
     // An array that has held a fraction holds its integers as doubles too. So this one never has.
     if (hint == BranchHint::Unlikely && graph.genericPathCell != kNone &&
         (origin(value)->is(Op::GetElement) || value->heap == heapId(heaps::Elements)))
-      countGenericPath();
+      countGenericPath(1);
     return emit(Op::IntToFloat, {int32Of(value)});
   });
   return number.finish(doubleOf(value));

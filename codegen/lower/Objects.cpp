@@ -69,15 +69,15 @@ void Lowering::lowerCheckClosure(const Node *node) {
   });
 }
 
-Node *Lowering::increment(Node *base, int64_t offset) {
-  Node *count = add(load(Width::Word, heapId(heaps::Bookkeeping), base, offset), integer(1));
+Node *Lowering::increment(Node *base, int64_t offset, int64_t step) {
+  Node *count = add(load(Width::Word, heapId(heaps::Bookkeeping), base, offset), integer(step));
   store(Width::Word, heapId(heaps::Bookkeeping), base, offset, count);
   return count;
 }
 
-void Lowering::countGenericPath() {
-  Node *count =
-      increment(addressOf(*this, {CodeSymbol::Kind::Cells}), offsets::word(graph.genericPathCell));
+void Lowering::countGenericPath(int64_t cost) {
+  Node *count = increment(addressOf(*this, {CodeSymbol::Kind::Cells}),
+                          offsets::word(graph.genericPathCell), cost);
   when(less(integer(kGenericPathBatch), count), BranchHint::Unlikely, [&] {
     guard(
         isNonZero(callHelper(Helper::ToleratesGeneric, {module(), tableIndex(*this, graph.function),

@@ -209,7 +209,7 @@ struct TableHeader {
   }
 };
 
-/// Built code reports its generic paths this many at a time.
+/// Built code reports its generic paths whenever their costs add up to this.
 inline constexpr int64_t kGenericPathBatch = 20000;
 
 /// What a cell holds in place of a shape's index while its binding is not bound.

@@ -96,7 +96,7 @@ private:
     }
     // Inference takes seconds on a larger program, and always leaves gaps there.
     constexpr size_t kMaxInferredFunctions = 400;
-    constexpr double kMaxGaps = 0.01;
+    constexpr double kMaxGaps = 0.02;
     if (training.facts->generalVariants.size() <= kMaxInferredFunctions && !command.compilesAll) {
       InferenceResult inferred = inferAll();
       double gaps = shareOfInferenceGaps(images, inferred.facts, *training.facts);

@@ -13,7 +13,7 @@
 namespace kiln {
 namespace {
 
-/// Each costs a few nanoseconds, and keeps the code around it from being optimized.
+/// For each unit of cost. A generic path also keeps the code around it from being optimized.
 constexpr std::chrono::nanoseconds kHotInterval{40};
 
 } // namespace

@@ -64,7 +64,9 @@ def tiers_for(seed: int, args: argparse.Namespace) -> list[Tier]:
     if is_built(seed, args):
         build = ["--verify-ir", *kind, *checks, *sometimes(0.1, "--compile-all")]
         build += sometimes(0.5, f"--stress-facts={seed}")
-        build += sometimes(0.3, "--train")
+        # A small program keeps the facts of inference, unless all of it is to be compiled.
+        if sometimes(0.3, "--train"):
+            build = list(dict.fromkeys([*build, "--train", "--compile-all"]))
         runs = ("--no-jit", "--no-jit --stress-deopt --stress-gc", " ".join(jit))
         tiers.append(Tier("build", runs, tuple(build)))
     return tiers + [NODE] * bool(args.node)
