@@ -124,7 +124,7 @@ private:
     auto unit = units.find(key.at("function"));
     if (unit == units.end())
       return std::nullopt;
-    for (auto [name, index] : profile_format::privateNamesOf(tables.images[unit->second]))
+    for (const auto &[name, index] : profile_format::privateNamesOf(tables.images[unit->second]))
       if (name == key.at("private").get<std::string>())
         return KeyRef{unit->second, index};
     return std::nullopt;
