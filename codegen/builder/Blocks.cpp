@@ -5,6 +5,8 @@
 namespace kiln::ir {
 namespace {
 
+/// Counting the last, which only fails the test.
+constexpr uint32_t kMaxUnrolledRounds = 5;
 constexpr uint32_t kMaxPeeledNodes = 900;
 constexpr double kMinShareForPeeling = 2e-5;
 /// An old checkpoint keeps old values alive.
@@ -94,12 +96,21 @@ uint32_t GraphBuilder::buildLoop(uint32_t header) {
     frame->roundFrequency = outer;
   };
 
-  if (peeledLoops.contains(loopSite)) {
+  // A loop that is seen to be short, and whose test is decided here, is unrolled whole.
+  const SiteFacts *top = frame->variant != nullptr ? frame->variant->siteAt(first.start) : nullptr;
+  bool isShort = top != nullptr && top->frequency > 0 &&
+                 top->frequency <= (kMaxUnrolledRounds + 0.5F) * frame->roundFrequency;
+  auto exitCount = [&] { return end < frame->edges.size() ? frame->edges[end].size() : 0; };
+  for (uint32_t round = 0;
+       peeledLoops.contains(loopSite) && round < (isShort ? kMaxUnrolledRounds : 1); ++round) {
     uint32_t before = graph.nodeCount();
+    size_t exitsBefore = exitCount();
     buildRound();
     peeledNodes += graph.nodeCount() - before;
     if (!resumeAt(header))
       return end;
+    if (exitCount() != exitsBefore || !compilation.facts.areObserved)
+      break;
   }
 
   Block *loopHeader = graph.newBlock();

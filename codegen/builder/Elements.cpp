@@ -123,6 +123,21 @@ void GraphBuilder::setTypedElement(Node *array, TypeSet type, Node *index, Node 
        static_cast<uint32_t>(width));
 }
 
+/// The dense element of an ordinary object; Empty if it has none there.
+Node *GraphBuilder::tryOwnElement(Node *object, Node *index) {
+  Join element(*this);
+  auto missIf = [&](Node *condition) { element.addIf(condition, empty(), BranchHint::Unlikely); };
+  guardType(object, types::Object);
+  if (block == nullptr)
+    return empty();
+  Node *storage = load(Width::Word, heapId(heaps::Rare), object, offsetof(Object, storage));
+  missIf(equal(storage, integer(0)));
+  Node *elements = load(Width::Value, heapId(heaps::Rare), storage, offsetof(Storage, elements));
+  missIf(equal(elements, empty()));
+  missIf(invert(below(index, loadLength(*this, elements, types::Array))));
+  return element.finish(loadElement(*this, elements, types::Array, index));
+}
+
 Node *GraphBuilder::getKeyed(Node *object, Node *key) {
   if (Node *argument = object->is(Op::VirtualObject) ? getArgument(object, key) : nullptr)
     return argument;
@@ -136,6 +151,14 @@ Node *GraphBuilder::getKeyed(Node *object, Node *key) {
                               [&](TypeSet type) { return getElement(object, type, index); });
   }
   bool isPure = facts != nullptr && !facts->mayRunCode && keyTypes.is(types::Primitive);
+  Join found(*this);
+  if (isPure && receiver == types::Object && keyTypes == types::Int32) {
+    Node *element = tryOwnElement(object, toIndex(key, keyTypes));
+    found.addIf(invert(hasType(element, types::Empty)), element);
+  } else if (auto loop = enumerations.find(key); isPure && loop != enumerations.end()) {
+    Node *member = tryEnumeratedValue(object, loop->second);
+    found.addIf(invert(hasType(member, types::Empty)), member);
+  }
   Node *call =
       makeHelperCall(*this, isPure ? Helper::GetKeyedPure : Helper::GetKeyed, {object, key});
   call->types = types::Any;
@@ -145,7 +168,7 @@ Node *GraphBuilder::getKeyed(Node *object, Node *key) {
   if (!isPure)
     return checked(value);
   guard(invert(equal(value, integer(Value::kEmpty))), ExitReason::RunsCode);
-  return value;
+  return found.finish(value);
 }
 
 void GraphBuilder::setKeyed(Node *object, Node *key, Node *value) {
@@ -175,8 +198,16 @@ void GraphBuilder::setKeyed(Node *object, Node *key, Node *value) {
 
 Node *GraphBuilder::hasProperty(Node *key, Node *object) {
   TypeSet keyTypes = predictedInput(0, key);
+  auto ask = [&] { return callHelper(Helper::HasProperty, {key, object}, types::Boolean); };
+  if (predictedInput(1, object) == types::Object && keyTypes == types::Int32) {
+    Node *element = tryOwnElement(object, toIndex(key, keyTypes));
+    Alternatives result(*this);
+    result.addIf(invert(hasType(element, types::Empty)),
+                 [&] { return tagged(Value::boolean(true)); });
+    return result.finish(ask);
+  }
   if (predictedInput(1, object) != types::Array || !keyTypes.is(kIntegerLike))
-    return callHelper(Helper::HasProperty, {key, object}, types::Boolean);
+    return ask();
   Node *index = toIndex(key, keyTypes);
   guardElements(object, types::Array);
   Join isAbsent(*this);

@@ -303,6 +303,7 @@ private:
   Node *charCodeAt(Node *string, Node *index, bool mayMiss);
   void setElement(Node *array, Node *index, Node *value, ElementPosition position);
   void setTypedElement(Node *array, TypeSet type, Node *index, Node *value, TypeSet predicted);
+  Node *tryOwnElement(Node *object, Node *index);
   Node *getKeyed(Node *object, Node *key);
   void setKeyed(Node *object, Node *key, Node *value);
   Node *hasProperty(Node *key, Node *object);
@@ -313,6 +314,7 @@ private:
   void takeFromIterator(const insn::IterTake &instruction);
   void closeIterator(const insn::IterClose &instruction);
   void stepForIn(const insn::ForInStep &instruction);
+  Node *tryEnumeratedValue(Node *object, Node *state);
   Node *stepGenerically(Reg iterator, Reg next);
   Node *codePointAt(Node *string, Node *index);
   void stepString(const insn::IterStep &instruction, Node *index);
@@ -401,6 +403,8 @@ private:
   std::unordered_map<const Node *, const LiveValue *> liveValues;
   std::unordered_map<const Node *, CalleeChoice> calleeChoices;
   std::unordered_map<const Node *, NativeIterator> nativeIterators;
+  /// The states of for-in loops, by the keys that they give.
+  std::unordered_map<const Node *, Node *> enumerations;
 };
 
 } // namespace kiln::ir

@@ -7,6 +7,7 @@
 
 #include "codegen/builder/GraphBuilder.h"
 #include "runtime/gc/HeapArrays.h"
+#include "runtime/vm/ForIn.h"
 
 namespace kiln::ir {
 namespace {
@@ -186,6 +187,27 @@ void GraphBuilder::stepForIn(const insn::ForInStep &instruction) {
   finishStepIf(hasType(key, types::Empty), instruction.dst, instruction.done, instruction.dst,
                undefined());
   frame->registers[instruction.dst] = key;
+  enumerations[key] = state;
+}
+
+/// `object[key]` for the key that a for-in loop has just given, if that is an inline slot of the
+/// object that it enumerates; else Empty.
+Node *GraphBuilder::tryEnumeratedValue(Node *object, Node *state) {
+  Join value(*this);
+  auto missUnless = [&](Node *condition) { value.addIf(invert(condition), empty()); };
+  missUnless(equal(object, load(Width::Value, kAnyHeap, state, offsetof(ForInState, object))));
+  Node *header = loadHeader(*this, object);
+  missUnless(equal(shapeOfHeader(*this, header), load(Width::Length32, kAnyHeap, state, offsetof(ForInState, shape))));
+  Node *position = load(Width::Length32, heapId(heaps::Rare), state, offsetof(ForInState, position));
+  missUnless(lessEqual(position, load(Width::Length32, kAnyHeap, state, offsetof(ForInState, inlineCount))));
+  // It may be any property, so it is never shared with another load.
+  Node *slot = make(Op::Load, {object, position}, Object::kInlineSlotsOffset - sizeof(Value), static_cast<uint32_t>(Width::Value));
+  slot->rep = Rep::Tagged;
+  slot->traits = traits::Fixed;
+  slot->heap = kAnyHeap;
+  slot->reads = heaps::All;
+  slot->types = types::Any;
+  return value.finish(emit(slot));
 }
 
 } // namespace kiln::ir

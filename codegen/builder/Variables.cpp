@@ -174,6 +174,13 @@ Node *GraphBuilder::withHas(const insn::WithHas &instruction) {
   // The variables that an eval declares go in an object with no prototype, which mostly stays
   // empty.
   Node *isBare = equal(shapeOfHeader(*this, loadHeader(*this, object)), integer(kBareShape));
+  Instruction jump = frame->image.instruction(*frame->record, nextOffset());
+  if (facts != nullptr && compilation.facts.areObserved && !facts->mayRunCode &&
+      jump.is<insn::JumpIfTrue>() &&
+      frame->variant->siteAt(jump.as<insn::JumpIfTrue>().target) == nullptr) {
+    guard(isBare, ExitReason::WrongShape);
+    return tagged(Value::boolean(false));
+  }
   Alternatives result(*this);
   result.addIf(isBare, [&] { return tagged(Value::boolean(false)); });
   return result.finish([&] {

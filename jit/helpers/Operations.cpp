@@ -19,6 +19,7 @@
 #include "runtime/vm/Iteration.h"
 #include "runtime/vm/Literals.h"
 #include "runtime/vm/Operators.h"
+#include "runtime/vm/ForIn.h"
 
 // Value and Result<Value> are single words, which is all that the C linkage needs of them.
 #pragma clang diagnostic ignored "-Wreturn-type-c-linkage"

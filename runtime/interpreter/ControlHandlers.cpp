@@ -6,6 +6,7 @@
 #include "runtime/vm/Iteration.h"
 #include "runtime/vm/Operations.h"
 #include "runtime/vm/Tiering.h"
+#include "runtime/vm/ForIn.h"
 
 namespace kiln::interpreter {
 namespace {

@@ -62,13 +62,13 @@ Object *createInitialPrototype(Runtime &rt, Function *function) {
 bool hasOriginalLengthAndName(Runtime &rt, Function *function) {
   if (function->layoutIndex() == kLazyFunctionLayout)
     return true;
-  const Layout &layout = function->layout(rt);
-  auto holds = [&](uint32_t position, PropertyKey key, Value value) {
-    return layout.properties()[position].key == key && function->slotAt(layout, position) == value;
+  auto holds = [&](PropertyKey key, Value value) {
+    PropertySlot slot = function->findSlot(rt, key);
+    return slot && *slot.value == value;
   };
-  return function->kind() == CellKind::Function && layout.count >= 2 &&
-         holds(0, names::length, Value::int32(function->code->length)) &&
-         holds(1, names::name, function->code->functionName(rt));
+  return function->kind() == CellKind::Function &&
+         holds(names::length, Value::int32(function->code->length)) &&
+         holds(names::name, function->code->functionName(rt));
 }
 
 /// How many distinct properties the constructor's own code stores into `this`.

@@ -6,15 +6,17 @@
 
 #include "runtime/object/TypedArray.h"
 #include "runtime/value/BigIntDigits.h"
+#include "runtime/value/SmallBigInt.h"
 #include "runtime/vm/Operations.h"
 
 #include <cmath>
 
 namespace kiln {
-namespace {
 
-using Int128 = __int128;
-using UInt128 = unsigned __int128;
+using namespace small_bigint;
+static_assert(kDigitBits == MP_DIGIT_BIT);
+
+namespace {
 
 BigInt *create(Runtime &rt, std::span<const uint64_t> digits, bool isNegative) {
   auto *value = rt.heap.allocateCell<BigInt>(
@@ -22,24 +24,6 @@ BigInt *create(Runtime &rt, std::span<const uint64_t> digits, bool isNegative) {
   std::ranges::copy(digits, reinterpret_cast<uint64_t *>(value + 1));
   return value;
 }
-
-bool isSmall(const BigInt *value) {
-  std::span<const uint64_t> digits = value->digits();
-  return digits.size() <= 2 || (digits.size() == 3 && digits[2] >> (127 - 2 * MP_DIGIT_BIT) == 0);
-}
-
-/// Modulo 2^128.
-Int128 smallValueOf(const BigInt *value) {
-  std::span<const uint64_t> digits = value->digits();
-  UInt128 magnitude = digits.empty() ? 0 : digits[0];
-  if (digits.size() > 1)
-    magnitude |= UInt128{digits[1]} << MP_DIGIT_BIT;
-  if (digits.size() > 2)
-    magnitude |= UInt128{digits[2]} << (2 * MP_DIGIT_BIT);
-  return static_cast<Int128>(value->isNegative() ? 0 - magnitude : magnitude);
-}
-
-bool fitsWord(Int128 value) { return value == static_cast<int64_t>(value); }
 
 uint64_t bitCountOf(const BigInt *value) {
   std::span<const uint64_t> digits = value->digits();
@@ -52,39 +36,6 @@ Result<Value> finish(Runtime &rt, const Digits &result) {
   if (static_cast<uint32_t>(result.used) > Cell::kMaxIndex)
     return throwTooBig(rt);
   return result.toCell(rt);
-}
-
-[[gnu::always_inline]] inline std::optional<Int128> applyToSmall(Opcode opcode, Int128 a,
-                                                                 Int128 b) {
-  Int128 result = 0;
-  auto unless = [&](bool overflows) { return overflows ? std::nullopt : std::optional(result); };
-  switch (opcode) {
-  case Opcode::Add:
-    return unless(__builtin_add_overflow(a, b, &result));
-  case Opcode::Sub:
-    return unless(__builtin_sub_overflow(a, b, &result));
-  case Opcode::Mul:
-    return fitsWord(a) && fitsWord(b) ? Int128{static_cast<int64_t>(a)} * static_cast<int64_t>(b)
-                                      : unless(__builtin_mul_overflow(a, b, &result));
-  case Opcode::Div:
-    return fitsWord(a) && fitsWord(b) && b > 0 ? static_cast<int64_t>(a) / static_cast<int64_t>(b)
-                                               : a / b;
-  case Opcode::Mod:
-    return fitsWord(a) && fitsWord(b) && b > 0 ? static_cast<int64_t>(a) % static_cast<int64_t>(b)
-                                               : a % b;
-  case Opcode::BitAnd:
-    return a & b;
-  case Opcode::BitOr:
-    return a | b;
-  case Opcode::BitXor:
-    return a ^ b;
-  case Opcode::Shl:
-    return b >= 0 && b < 120 && (a << b) >> b == a ? std::optional(a << b) : std::nullopt;
-  case Opcode::Sar:
-    return b >= 0 && b < 128 ? std::optional(a >> b) : std::nullopt;
-  default:
-    return {};
-  }
 }
 
 Result<Value> shift(Runtime &rt, BigInt *value, BigInt *amount, bool isLeft) {
@@ -179,11 +130,8 @@ Result<Value> power(Runtime &rt, BigInt *base, BigInt *exponent) {
 }
 
 Result<Value> apply(Runtime &rt, Opcode opcode, BigInt *lhs, BigInt *rhs) {
-  if (isSmall(lhs) && isSmall(rhs) &&
-      !(rhs->isZero() && (opcode == Opcode::Div || opcode == Opcode::Mod)))
-    if (std::optional<Int128> small = applyToSmall(opcode, smallValueOf(lhs), smallValueOf(rhs)))
-      return BigInt::fromInteger(rt, *small);
-  return applyToAny(rt, opcode, lhs, rhs);
+  BigInt *result = tryApply(rt, opcode, lhs, rhs);
+  return result ? result : applyToAny(rt, opcode, lhs, rhs);
 }
 
 } // namespace
@@ -192,24 +140,7 @@ BigInt *Digits::toCell(Runtime &rt) const {
   return create(rt, {dp, static_cast<size_t>(used)}, used != 0 && sign == MP_NEG);
 }
 
-BigInt *BigInt::fromInteger(Runtime &rt, Int128 value) {
-  UInt128 magnitude = value < 0 ? 0 - static_cast<UInt128>(value) : value;
-  auto digit = [&](int index) {
-    return static_cast<uint64_t>(magnitude >> (index * MP_DIGIT_BIT)) & MP_MASK;
-  };
-  // With a constant size, allocating and copying take a few instructions.
-  auto createOf = [&](auto... digits) {
-    auto *cell = rt.heap.allocateCell<BigInt>(
-        makeHeader(kKind, magnitude == 0 ? 0 : sizeof...(digits), value < 0),
-        sizeof...(digits) * sizeof(uint64_t));
-    auto *out = reinterpret_cast<uint64_t *>(cell + 1);
-    ((*out++ = digits), ...);
-    return cell;
-  };
-  if (magnitude >> MP_DIGIT_BIT == 0)
-    return createOf(digit(0));
-  return digit(2) == 0 ? createOf(digit(0), digit(1)) : createOf(digit(0), digit(1), digit(2));
-}
+BigInt *BigInt::fromInteger(Runtime &rt, Int128 value) { return createSmall(rt, value); }
 
 BigInt *BigInt::fromDouble(Runtime &rt, double value) {
   if (std::fabs(value) < 0x1p63)

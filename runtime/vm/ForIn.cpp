@@ -1,9 +1,11 @@
 //===- ForIn.cpp - The keys of a for-in loop ------------------------------===//
 
+#include "runtime/vm/ForIn.h"
+
 #include "runtime/gc/HeapArrays.h"
 #include "runtime/gc/Tracer.h"
 #include "runtime/object/Elements.h"
-#include "runtime/vm/Iteration.h"
+
 #include "runtime/vm/Operations.h"
 
 namespace kiln {
@@ -68,6 +70,7 @@ Result<Value> forInOpen(Runtime &rt, Value value) {
   state->keys = keys;
   state->position = 0;
   state->shape = object && keys == object->layout(rt).enumerableKeys ? object->shapeIndex() : 0;
+  state->inlineCount = state->shape != 0 && object->layout(rt).isPlain ? object->layout(rt).inlineCapacity : 0;
   return state;
 }
 

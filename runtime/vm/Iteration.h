@@ -1,4 +1,4 @@
-//===- Iteration.h - The iteration protocol, builtin iterators and for-in -===//
+//===- Iteration.h - The iteration protocol and builtin iterators ---------===//
 #pragma once
 
 #include "runtime/object/Object.h"
@@ -65,19 +65,5 @@ IndexIterator *createStringIterator(Runtime &rt, String *target);
 /// IteratorSteps. They check their receiver.
 Result<Value> stepArrayIterator(Runtime &rt, Value receiver);
 Result<Value> stepStringIterator(Runtime &rt, Value receiver);
-
-struct ForInState : Cell {
-  KILN_CELL_KIND(ForInState)
-  /// Both are null if there is nothing to enumerate.
-  Object *object;
-  ValueArray *keys;
-  uint32_t position;
-  /// While the object has this shape it has all the keys. 0 if they must each be looked up.
-  ShapeIndex shape;
-};
-
-Result<Value> forInOpen(Runtime &rt, Value object);
-/// The next key, or Empty when done.
-Result<Value> forInStep(Runtime &rt, Value state);
 
 } // namespace kiln

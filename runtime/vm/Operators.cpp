@@ -2,7 +2,7 @@
 
 #include "runtime/vm/Operators.h"
 
-#include "runtime/value/BigInt.h"
+#include "runtime/value/SmallBigInt.h"
 #include "runtime/vm/FastAccess.h"
 #include "runtime/vm/NumberOperators.h"
 #include "runtime/vm/Operations.h"
@@ -13,7 +13,8 @@ namespace {
 template <Opcode Op> Result<Value> binaryNumeric(Runtime &rt, Value lhs, Value rhs) {
   if (!lhs.isNumber() || !rhs.isNumber()) [[unlikely]] {
     if (lhs.isBigInt() && rhs.isBigInt())
-      return bigIntOperation(rt, Op, lhs, rhs);
+      if (BigInt *result = small_bigint::tryApply(rt, Op, lhs.as<BigInt>(), rhs.as<BigInt>()))
+        return result;
     lhs = TRY(toNumeric(rt, lhs));
     rhs = TRY(toNumeric(rt, rhs));
     if (lhs.isBigInt() || rhs.isBigInt())

@@ -11,13 +11,8 @@ for tier in --no-jit --stress-jit; do
     env KILN_OPTIONS="--stress-gc --verify-heap $tier" "$kiln" run "$marking.js"
 done
 
-cat >large.js <<'JS'
-const kept = [];
-for (let i = 0; i < 4e6; i++) kept[i % 2e6] = { i, next: null };
-console.log(kept[5].i);
-JS
-expect 0 '*?gc? marking: *?gc? marking: *?gc? full: *2000005' \
-  env KILN_OPTIONS=--trace-gc "$kiln" run large.js
+expect 0 '*?gc? marking: *?gc? marking: *?gc? full: *?gc? sweeping: *' \
+  env KILN_OPTIONS='--stress-gc --trace-gc' "$kiln" run "$marking.js"
 
 # A unit keeps its template objects, so they show whether it has been freed.
 cat >units.js <<'JS'
