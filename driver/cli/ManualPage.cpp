@@ -14,6 +14,9 @@ Runtime options for \fBkiln run\fR and for built executables, such as \fB\-\-sta
 .TP
 .I toolchain.toml
 Settings. The nearest one beside or above the entry file applies.
+.TP
+.I ~/.cache/kiln
+Compiled code that later builds reuse. It is below \fBXDG_CACHE_HOME\fR if that is set.
 .SH EXIT STATUS
 .TP
 1

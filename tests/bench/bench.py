@@ -60,16 +60,20 @@ def run_suite(suite: str, programs: list[Path], args: argparse.Namespace) -> lis
     return SUITES[suite](suite, programs, others | find_peers(suite, args.peers), settings)
 
 
+def absolute(path: str) -> str:
+    return os.path.abspath(path)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     add = parser.add_argument
     add("names", nargs="*", metavar="SUITE|NAME", help=", ".join(SUITES))
-    add("--kiln", required=True, type=os.path.abspath, help="the compiler to measure")
-    add("--peers", metavar="DIR", type=os.path.abspath, help="holds node, bun and qjs (or PATH)")
+    add("--kiln", required=True, type=absolute, help="the compiler to measure")
+    add("--peers", metavar="DIR", type=absolute, help="holds node, bun and qjs (or PATH)")
     add("--octane", metavar="DIR", type=Path, help="holds NAME.cjs and NAME.out")
     add("--with-run", action="store_true", help="also time kiln run")
     add("--train", action="store_true", help="also time a build from a training run")
-    add("--chart", metavar="FILE", type=os.path.abspath, help="draw the ratios in an SVG file")
+    add("--chart", metavar="FILE", type=absolute, help="draw the ratios in an SVG file")
     add("--runs", type=int, default=3, help="timed runs of each process (default: 3)")
     add("--timeout", type=float, default=300, help="seconds (default: 300)")
     args = parser.parse_intermixed_args()

@@ -61,7 +61,9 @@ def compare_cases(
             speeds[engine].append(speed_over_peers(times, engine))
         cells = [f"{time:.3f}" for time in times.values()]
         print_row(name, cells + [f"{speeds[engine][-1]:.2f}x" for engine in own])
-    for label, summarize in ("geometric mean", statistics.geometric_mean), ("worst", min):
+    summaries: dict[str, Callable[[list[float]], float]] = {
+        "geometric mean": statistics.geometric_mean, "worst": min}
+    for label, summarize in summaries.items():
         print_row(label, [""] * len(cases) + [f"{summarize(speeds[e]):.2f}x" for e in own])
     print()
     return speeds["built"]
