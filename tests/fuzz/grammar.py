@@ -64,19 +64,26 @@ WORDS = {name: rules(text) for name, text in {
         buffer.resize(8) ¦ buffer.resize(32) ¦ buffer.transfer() ¦ bytes.buffer.transfer()
         Object.defineProperty(bytes, 'length', { value: 2 }) ¦ map.get = () => 7 ¦ map.clear()
         helper = (v) => [v] ¦ helper = Math.abs ¦ late = 5 ¦ state = 'text' ¦ scale = $fraction
-        scale = $edge ¦ $intrinsic ¦ Function(`$intrinsic`)() ¦ Function(`$intrinsic`)()""",
-    # Through Function, inference cannot see these coming.
-    "intrinsic": """
-        Object.prototype.z = 11 ¦ Object.prototype[3] = 6 ¦ Array.prototype[1] = 'inherited'
-        Object.defineProperty(Object.prototype, 'z', { get() { return 4; }, set(v) {} })
-        Array.prototype[-1] = 9 ¦ String.prototype[5] = 'q' ¦ Number.prototype.x = 2
-        Array.prototype.push = function () { return 3; } ¦ Array.prototype.pop = () => 1
+        scale = $edge ¦ $intrinsic""",
+}.items()}
+
+# Changes to builtins, by a pattern for the code that would notice them.
+INTRINSIC_CHANGES = {pattern: rules(text) for pattern, text in {
+    r"": "Object.prototype[3] = 6 ¦ Array.prototype[1] = 'inherited' ¦ Array.prototype[-1] = 9",
+    r"\.z\b": """Object.prototype.z = 11 ¦ Number.prototype.z = 2
+        Object.defineProperty(Object.prototype, 'z', { get() { return 4; }, set(v) {} })""",
+    r"\.(push|pop)\(": """Array.prototype.push = () => 3 ¦ Array.prototype.pop = () => 1
+        Object.defineProperty(Array.prototype, 2, { get() { return 4; }, set(v) {} })""",
+    r" of |\.\.\.|\[[px], [qy]\] =": """
         Array.prototype[Symbol.iterator] = function* () { yield 5; yield 6; }
         Object.getPrototypeOf([].values()).next = () => ({ done: true })
         Object.getPrototypeOf([].values()).return = () => null
-        Math.$rounding = (v) => v ¦ Math.max = Math.min ¦ Math = { __proto__: Math, imul: isNaN }
-        String.prototype.charCodeAt = () => 0.5 ¦ Map.prototype.get = () => 'got'
-        Function.prototype.call = () => 2 ¦ isNaN = () => 3""",
+        String.prototype[Symbol.iterator] = () => ['k'].values()""",
+    r"Math|isNaN": """Math.$rounding = (v) => v ¦ Math.max = Math.min ¦ isNaN = () => 3
+        Math = { __proto__: Math, imul: isNaN, floor: Math.ceil }""",
+    r"\bs[.[]": "String.prototype[5] = 'q' ¦ String.prototype.charCodeAt = () => 0.5",
+    r"map\.": "Map.prototype.get = () => 'got' ¦ Map.prototype.set = () => 0",
+    r"\.(call|apply)\(": "Function.prototype.call = () => 2 ¦ Function.prototype.apply = () => 3",
 }.items()}
 
 # What an expression or a statement is once it may nest no further.

@@ -8,10 +8,11 @@ import re
 from functools import cache
 from pathlib import Path
 
-from grammar import EXPRESSIONS, LEAVES, STATEMENTS, WORDS
+from grammar import EXPRESSIONS, INTRINSIC_CHANGES, LEAVES, STATEMENTS, WORDS
 
 STATEMENT_MARKS = "⟦⟧"
 EXPRESSION_MARKS = "⟨⟩"
+MARKS = f"[{STATEMENT_MARKS}{EXPRESSION_MARKS}]"
 MAX_LOOP_DEPTH = 2
 # For each parameter, the kinds of values that it may get once its function is hot.
 ODD_NUMBERS = ["edge", "edge", "fraction", "text", "oddity", "effect"]
@@ -27,7 +28,7 @@ PRELUDE = {
 
 def source_of(marked: str) -> str:
     """The program as it runs: without marks, and with what it needs of the prelude."""
-    text = re.sub(f"[{STATEMENT_MARKS}{EXPRESSION_MARKS}]", "", marked)
+    text = re.sub(MARKS, "", marked)
     names = set(re.findall(r"\w+", text))
     for name, declaration in reversed(PRELUDE.items()):
         if name in names:
@@ -46,6 +47,7 @@ class Generator:
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
         self.preferred: dict[int, list[str]] = {}
+        self.functions = ""
         self.callable_functions = 0
         self.loop_depth = 0
         self.small_variables: list[str] = []
@@ -127,6 +129,13 @@ class Generator:
         callee = self.random.randrange(self.callable_functions)
         return self.fill(f"f{callee}($any, $any, $object, $list, s)", depth)
 
+    def make_intrinsic(self, _: int) -> str:
+        code = re.sub(MARKS, "", self.functions)
+        noticed = [rules for text, rules in INTRINSIC_CHANGES.items() if re.search(text, code)]
+        change = self.fill(self.random.choice(self.random.choice(noticed)))
+        # Through Function, inference cannot see it coming.
+        return self.random.choice([change, f"Function(`{change}`)()"])
+
     def function(self, index: int, is_last: bool) -> str:
         self.callable_functions = index
         opening = self.random.choice(["", "", "⟦'use strict';⟧"])
@@ -152,12 +161,15 @@ let p = 1, q = b, x = ⟨a | 0⟩, y = 2, f = 0.5, c = false, r = o, t = ⟨{ x,
         names = set(re.findall(r"\w{3,}", source_of(text))) - {"function", "return", "Object"}
         changes = [self.fill(self.random.choice(WORDS["mutation"])) for _ in range(6)]
         changes.sort(key=lambda change: len(set(re.findall(r"\w{3,}", change)) - names))
+        if self.random.random() < 0.4:
+            changes[0] = self.fill("$intrinsic")
         return "".join(f"⟦try {{ {change}; }} catch {{}}⟧"
                        for change in changes[:self.random.randint(0, 2)])
 
     def program(self) -> str:
         last = self.random.choice([0, 0, 1])
-        text = "".join(self.function(index, index == last) for index in range(last + 1))
+        self.functions = "".join(self.function(index, index == last) for index in range(last + 1))
+        text = self.functions
         kinds = [self.random.choice([["small"], ["small"], ["small", "edge"], ["fraction"]]),
                  ["small"], ["instance"], ["array"], ["text"]]
         text += f"let {', '.join(f'v{i} = {self.pool(kind)}' for i, kind in enumerate(kinds))};\n"
