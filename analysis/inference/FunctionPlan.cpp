@@ -102,7 +102,7 @@ void findUses(std::vector<Step> &steps, size_t registerCount) {
           if (futures[reg].use == Use::Index)
             loopIndices[step->offset].push_back(reg);
       if (instruction.is<insn::Jump>())
-        if (auto loop = loopIndices.find(instruction.as<insn::Jump>().target);
+        if (auto loop = loopIndices.find(uint32_t{instruction.as<insn::Jump>().target});
             loop != loopIndices.end())
           for (Reg reg : loop->second)
             futures[reg].use = Use::Index;

@@ -93,7 +93,7 @@ std::map<std::pair<uint32_t, uint32_t>, int32_t> Solver::constantVariables() {
 
 Value Evaluator::loadUnitVariable(const insn::GetUnitVar &load) {
   Cell &own = solver.unitVariable(plan.function.unit, load.slot);
-  auto import = solver.importSources.find({plan.function.unit, load.slot});
+  auto import = solver.importSources.find({plan.function.unit, uint32_t{load.slot}});
   if (import == solver.importSources.end())
     return loadVariable(own, load.variable);
   const ImportSource &source = import->second;

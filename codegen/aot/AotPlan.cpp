@@ -143,7 +143,7 @@ void AotPlan::visitInterpreted(VariantId start, bool hasLoopEntries) {
       Instruction instruction =
           images[variant.function.unit].instruction(record(variant.function), offset);
       if (instruction.is<insn::LoopHeader>())
-        loopEnd = std::max<uint32_t>(loopEnd, instruction.as<insn::LoopHeader>().end);
+        loopEnd = std::max(loopEnd, uint32_t{instruction.as<insn::LoopHeader>().end});
       if (offset < loopEnd && hasLoopEntries)
         continue;
       forEachCallee(site, [&](VariantId callee) {

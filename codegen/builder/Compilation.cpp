@@ -21,7 +21,7 @@ std::vector<bool> findSingletons(Image image) {
     uint32_t loopEnd = 0;
     forEachInstruction(image, image.function(0), [&](uint32_t offset, Instruction instruction) {
       if (instruction.is<insn::LoopHeader>())
-        loopEnd = std::max<uint32_t>(loopEnd, instruction.as<insn::LoopHeader>().end);
+        loopEnd = std::max(loopEnd, uint32_t{instruction.as<insn::LoopHeader>().end});
       if (!instruction.is<insn::NewClosure>())
         return;
       uint8_t &count = closures[instruction.as<insn::NewClosure>().function];

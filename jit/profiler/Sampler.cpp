@@ -55,7 +55,8 @@ template <size_t Size> std::array<uint8_t, Size> peekBytes(uintptr_t address) {
 }
 
 /// The return address of the function at `pc`, if the frame pointer is still its caller's; else 0.
-uintptr_t findLooseReturnAddress(uintptr_t pc, const uintptr_t *stackPointer) {
+[[gnu::no_sanitize_address]] uintptr_t findLooseReturnAddress(uintptr_t pc,
+                                                              const uintptr_t *stackPointer) {
   constexpr uint8_t kPushFramePointer = 0x55;
   constexpr uint8_t kReturn = 0xC3;
   constexpr uint8_t kCall = 0xE8;
@@ -80,7 +81,7 @@ void noteStep(StackStep::Kind kind, uintptr_t word) {
 }
 
 /// As collectStack, but any register or frame may be half set up.
-void walkStack(const greg_t *registers) {
+[[gnu::no_sanitize_address]] void walkStack(const greg_t *registers) {
   using enum StackStep::Kind;
   constexpr std::array<uint8_t, 2> kSystemCall{0x0F, 0x05};
   auto pc = static_cast<uintptr_t>(registers[REG_RIP]);
@@ -98,7 +99,7 @@ void walkStack(const greg_t *registers) {
   };
   const kiln::Frame *frame = sampler->rt->topFrame;
   uintptr_t lowestFrame = stackPointer;
-  auto noteFramesBelow = [&](uintptr_t limit) {
+  auto noteFramesBelow = [&](uintptr_t limit) __attribute__((no_sanitize_address)) {
     for (; liesAbove(frame, lowestFrame) && reinterpret_cast<uintptr_t>(frame) < limit &&
            sampler->depth < kMaxDepth;
          frame = frame->parent) {
