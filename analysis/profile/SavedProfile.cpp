@@ -30,6 +30,16 @@ const json &partOf(const json &owner, const char *name) {
 
 namespace {
 
+/// A profile's numbers are integers, and it nests little. The JSON library would convert any other
+/// number without a check of its range, and copy any depth by recursion.
+bool isTame(const json &value, int depthLeft = 16) {
+  if (!value.is_structured())
+    return !value.is_number_float();
+  return depthLeft > 0 && std::all_of(value.begin(), value.end(), [&](const json &member) {
+           return isTame(member, depthLeft - 1);
+         });
+}
+
 FunctionProfile parseFunction(const json &entry, size_t layoutCount) {
   FunctionProfile function{
       .name = entry.at("name"),
@@ -75,6 +85,8 @@ std::optional<std::string> SavedProfile::parse(std::string_view text) {
     json root = json::parse(text);
     if (!root.is_object() || root.value("format", "") != profile_format::kName)
       return "it is not a kiln profile";
+    if (!isTame(root))
+      return kDamagedProfile;
     if (int version = root.at("version"); version < 1 || version > profile_format::kVersion)
       return "it has version " + std::to_string(version) + ", and this kiln reads up to version " +
              std::to_string(profile_format::kVersion);

@@ -109,6 +109,8 @@ expect 0 '' cmp trained plain
 cp main kept
 head -c 500 square.profile >cut.profile
 sed 's/"calls":3000/"calls":3001/' square.profile >changed.profile
+echo '{"format":"kiln-profile","version":1e30}' >huge.profile
+expect 1 '*: it is damaged, or not a kiln profile' "$kiln" build main.js --profile huge.profile
 expect 1 "kiln: cannot use the profile 'cut.profile': it is damaged*" "$kiln" build main.js --profile cut.profile
 expect 1 '*its checksum is wrong' "$kiln" build main.js --profile changed.profile
 expect 1 "*'absent.profile': No such file*" "$kiln" build main.js --profile absent.profile
