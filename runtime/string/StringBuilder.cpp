@@ -55,6 +55,10 @@ void StringBuilder::appendLatin1(std::string_view text) {
 }
 
 void StringBuilder::appendUtf16(std::u16string_view text) {
+  if (isWide && text.size() == 1 && size < std::min<size_t>(bufferBytes / 2, String::kMaxLength)) {
+    wideBuffer()[size++] = text[0];
+    return;
+  }
   if (!overflowed && !isWide &&
       std::ranges::any_of(text, [](char16_t unit) { return unit > 0xFF; }))
     widen();

@@ -177,7 +177,7 @@ Result<Value> unwrapIteratorResult(Runtime &rt, Value result) {
     return toBoolean(result.asObject()->inlineSlots()[1]) ? Value::empty()
                                                           : result.asObject()->inlineSlots()[0];
   TRY(requireIteratorResult(rt, result));
-  auto read = [&](PropertyKey key) {
+  auto read = [&](PropertyKey key) __attribute__((always_inline)) {
     Value value = tryGlobalLoad(rt, result, key);
     return value.isEmpty() ? getProperty(rt, result, key) : value;
   };

@@ -62,6 +62,15 @@ const Text *findCandidate(const Text *at, const Text *last, std::span<const Patt
       if (unsigned found = _mm_movemask_epi8(_mm_and_si128(
               matches(at, pattern.front()), matches(at + pattern.size() - 1, pattern.back()))))
         return at + std::countr_zero(found);
+  } else if constexpr (sizeof(Text) == 2) {
+    auto matches = [](const Text *units, Pattern wanted) {
+      return _mm_cmpeq_epi16(_mm_loadu_si128(reinterpret_cast<const __m128i *>(units)),
+                             _mm_set1_epi16(static_cast<int16_t>(wanted)));
+    };
+    for (; last - at >= 8; at += 8)
+      if (unsigned found = _mm_movemask_epi8(_mm_and_si128(
+              matches(at, pattern.front()), matches(at + pattern.size() - 1, pattern.back()))))
+        return at + std::countr_zero(found) / 2;
   }
   return findUnit(at, last, pattern.front());
 }

@@ -54,3 +54,5 @@ const shared = { list: [1, , "x"], wide: record };
 shared.self = shared;
 const cloned = structuredClone([shared, shared]);
 show(cloned, cloned[0] === cloned[1], cloned[0].self === cloned[0], cloned[0].wide.d !== record.d, structuredClone([shared, new Map([[1, shared]])]));
+const wide = "λ".repeat(7) + "abcλ".repeat(5);
+show(["a", "cλa", "λ", "λλa", "é", "abcλabd"].map((s) => [wide.indexOf(s), wide.indexOf(s, 9), wide.indexOf(s, 23)].join()));
