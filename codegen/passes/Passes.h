@@ -13,17 +13,11 @@
 
 namespace kiln::ir {
 
+// Pipeline.cpp declares the passes that only it runs.
 bool simplifyPhis(Graph &graph);
 bool eliminateDeadCode(Graph &graph);
 bool mergeBlocks(Graph &graph);
 bool numberValues(Graph &graph);
-bool sinkAllocations(Graph &graph);
-bool replaceScalars(Graph &graph);
-bool specializeElementLoads(Graph &graph);
-bool unboxPhis(Graph &graph);
-bool hoistInvariants(Graph &graph);
-bool analyzeRanges(Graph &graph);
-bool narrowPhis(Graph &graph);
 /// Only once jumps have no states.
 bool threadJumps(Graph &graph);
 /// Only once states are lowered.

@@ -8,6 +8,15 @@
 #include <cstdlib>
 
 namespace kiln::ir {
+
+bool sinkAllocations(Graph &graph);
+bool replaceScalars(Graph &graph);
+bool specializeElementLoads(Graph &graph);
+bool unboxPhis(Graph &graph);
+bool hoistInvariants(Graph &graph);
+bool analyzeRanges(Graph &graph);
+bool narrowPhis(Graph &graph);
+
 namespace {
 
 class Pipeline {

@@ -6,10 +6,6 @@
 
 namespace kiln {
 
-constexpr bool isBitwise(Opcode opcode) {
-  return opcode >= Opcode::BitAnd && opcode <= Opcode::Shr;
-}
-
 /// Empty if the result of an arithmetic operator is not an int32, or is not cheap to tell.
 template <Opcode Op> [[gnu::always_inline]] inline Value applyToInt32s(int32_t a, int32_t b) {
   int32_t result = 0;

@@ -15,7 +15,6 @@ Result<Value> getNamed(Runtime &rt, Value object, PropertyKey key, PropertyCache
 Value getNamedPure(Runtime &rt, Value object, PropertyKey key, PropertyCache &cache);
 Result<void> setNamed(Runtime &rt, Value object, PropertyKey key, Value value, PropertyCache &cache,
                       bool isStrict);
-bool setNamedPure(Runtime &rt, Value object, PropertyKey key, Value value, PropertyCache &cache);
 Result<void> defineNamed(Runtime &rt, Value object, PropertyKey key, Value value,
                          PropertyCache &cache);
 
@@ -23,7 +22,6 @@ Result<void> defineNamed(Runtime &rt, Value object, PropertyKey key, Value value
 Result<Value> getKeyed(Runtime &rt, Value object, Value key);
 Value getKeyedPure(Runtime &rt, Value object, Value key);
 Result<void> setKeyed(Runtime &rt, Value object, Value key, Value value, bool isStrict);
-bool setKeyedPure(Runtime &rt, Value object, Value key, Value value);
 /// `flags` holds define_flags.
 Result<void> defineKeyed(Runtime &rt, Value object, Value key, Value value, uint32_t flags);
 Result<Value> deleteKeyed(Runtime &rt, Value object, Value key, bool isStrict);

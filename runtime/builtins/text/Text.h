@@ -68,7 +68,5 @@ inline int32_t hexValueAt(const String *string, size_t start, size_t count) {
 }
 
 constexpr bool isSurrogate(char32_t c) { return c >= 0xD800 && c <= 0xDFFF; }
-constexpr bool isLeadSurrogate(char32_t c) { return c >= 0xD800 && c <= 0xDBFF; }
-constexpr bool isTrailSurrogate(char32_t c) { return c >= 0xDC00 && c <= 0xDFFF; }
 
 } // namespace kiln
