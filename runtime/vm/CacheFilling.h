@@ -34,7 +34,7 @@ inline bool findInherited(Runtime &rt, Object *prototype, PropertyKey key, Prope
 }
 
 inline void recordAtSite(Runtime &rt, PropertyCache *cache, Value receiver, PropertyKey key,
-                  const CacheEntry &entry) {
+                         const CacheEntry &entry) {
   if (!cache || cache->isMegamorphic)
     return;
   if (entry.action == CacheAction::InlineSlot) {
@@ -45,7 +45,8 @@ inline void recordAtSite(Runtime &rt, PropertyCache *cache, Value receiver, Prop
 }
 
 /// An own property of a dictionary. The cache only remembers where to look first.
-inline PropertySlot findInDictionary(Runtime &rt, Object *object, PropertyKey key, PropertyCache *cache) {
+inline PropertySlot findInDictionary(Runtime &rt, Object *object, PropertyKey key,
+                                     PropertyCache *cache) {
   PropertySlot slot = object->findSlot(rt, key);
   if (slot && cache && slot.position <= UINT16_MAX)
     recordAtSite(rt, cache, object, key,

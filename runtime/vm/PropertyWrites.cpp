@@ -165,8 +165,7 @@ bool tryStoreByIndex(Runtime &rt, Value receiver, uint32_t index, Value value) {
 bool tryStoreByKey(Runtime &rt, Value receiver, PropertyKey key, Value value) {
   if (key.isIndex())
     return tryStoreByIndex(rt, receiver, key.asIndex(), value);
-  return tryStoreByName(rt, receiver, key, value, {Access::Set, KeyOrigin::Computed},
-                        nullptr);
+  return tryStoreByName(rt, receiver, key, value, {Access::Set, KeyOrigin::Computed}, nullptr);
 }
 
 Result<void> defineUncached(Runtime &rt, Object *object, PropertyKey key, Value value) {
@@ -205,8 +204,7 @@ Result<void> setKeyed(Runtime &rt, Value object, Value key, Value value, bool is
 
 Result<void> defineNamed(Runtime &rt, Value object, PropertyKey key, Value value,
                          PropertyCache &cache) {
-  if (tryStoreByName(rt, object, key, value, {Access::Define, KeyOrigin::Named},
-                     &cache))
+  if (tryStoreByName(rt, object, key, value, {Access::Define, KeyOrigin::Named}, &cache))
     return {};
   return defineUncached(rt, object.asObject(), key, value);
 }
@@ -216,8 +214,7 @@ Result<void> defineKeyed(Runtime &rt, Value target, Value keyValue, Value value,
   Object *object = target.asObject();
   if (flags == define_flags::Enumerable || key.isPrivate()) {
     if (!key.isIndex() &&
-        tryStoreByName(rt, object, key, value, {Access::Define, KeyOrigin::Computed},
-                       nullptr))
+        tryStoreByName(rt, object, key, value, {Access::Define, KeyOrigin::Computed}, nullptr))
       return {};
     return defineUncached(rt, object, key, value);
   }
