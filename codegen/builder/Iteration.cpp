@@ -197,11 +197,15 @@ Node *GraphBuilder::tryEnumeratedValue(Node *object, Node *state) {
   auto missUnless = [&](Node *condition) { value.addIf(invert(condition), empty()); };
   missUnless(equal(object, load(Width::Value, kAnyHeap, state, offsetof(ForInState, object))));
   Node *header = loadHeader(*this, object);
-  missUnless(equal(shapeOfHeader(*this, header), load(Width::Length32, kAnyHeap, state, offsetof(ForInState, shape))));
-  Node *position = load(Width::Length32, heapId(heaps::Rare), state, offsetof(ForInState, position));
-  missUnless(lessEqual(position, load(Width::Length32, kAnyHeap, state, offsetof(ForInState, inlineCount))));
+  missUnless(equal(shapeOfHeader(*this, header),
+                   load(Width::Length32, kAnyHeap, state, offsetof(ForInState, shape))));
+  Node *position =
+      load(Width::Length32, heapId(heaps::Rare), state, offsetof(ForInState, position));
+  missUnless(lessEqual(position,
+                       load(Width::Length32, kAnyHeap, state, offsetof(ForInState, inlineCount))));
   // It may be any property, so it is never shared with another load.
-  Node *slot = make(Op::Load, {object, position}, Object::kInlineSlotsOffset - sizeof(Value), static_cast<uint32_t>(Width::Value));
+  Node *slot = make(Op::Load, {object, position}, Object::kInlineSlotsOffset - sizeof(Value),
+                    static_cast<uint32_t>(Width::Value));
   slot->rep = Rep::Tagged;
   slot->traits = traits::Fixed;
   slot->heap = kAnyHeap;

@@ -30,7 +30,8 @@ void kilnHelperVerifyType(Value value, uint64_t believedBits, uint64_t op) {
   if (value.bits() == Value::kException)
     return;
   TypeSet believed = TypeSet::fromBits(believedBits);
-  TypeSet found = value.isCell() ? ir::typeOfKind(value.asCell()->kind()) : ir::typeOfConstant(value);
+  TypeSet found =
+      value.isCell() ? ir::typeOfKind(value.asCell()->kind()) : ir::typeOfConstant(value);
   if (!found.is(believed))
     failBelief(op, believed.toString(), found.toString());
 }

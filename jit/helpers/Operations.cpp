@@ -15,11 +15,11 @@
 #include "runtime/object/Arguments.h"
 #include "runtime/object/Generator.h"
 #include "runtime/vm/FastAccess.h"
+#include "runtime/vm/ForIn.h"
 #include "runtime/vm/Globals.h"
 #include "runtime/vm/Iteration.h"
 #include "runtime/vm/Literals.h"
 #include "runtime/vm/Operators.h"
-#include "runtime/vm/ForIn.h"
 
 // Value and Result<Value> are single words, which is all that the C linkage needs of them.
 #pragma clang diagnostic ignored "-Wreturn-type-c-linkage"

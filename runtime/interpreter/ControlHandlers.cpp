@@ -3,10 +3,10 @@
 #include "runtime/interpreter/Handlers.h"
 #include "runtime/object/Generator.h"
 #include "runtime/vm/Eval.h"
+#include "runtime/vm/ForIn.h"
 #include "runtime/vm/Iteration.h"
 #include "runtime/vm/Operations.h"
 #include "runtime/vm/Tiering.h"
-#include "runtime/vm/ForIn.h"
 
 namespace kiln::interpreter {
 namespace {

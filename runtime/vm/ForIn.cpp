@@ -70,7 +70,8 @@ Result<Value> forInOpen(Runtime &rt, Value value) {
   state->keys = keys;
   state->position = 0;
   state->shape = object && keys == object->layout(rt).enumerableKeys ? object->shapeIndex() : 0;
-  state->inlineCount = state->shape != 0 && object->layout(rt).isPlain ? object->layout(rt).inlineCapacity : 0;
+  state->inlineCount =
+      state->shape != 0 && object->layout(rt).isPlain ? object->layout(rt).inlineCapacity : 0;
   return state;
 }
 
