@@ -89,8 +89,7 @@ std::string_view formatNumber(double value, NumberText &buffer) {
   // does is the shortest.
   constexpr int64_t kScale = 10000;
   if (double magnitude = std::fabs(value); magnitude < 1e11) {
-    auto scaled = static_cast<int64_t>(magnitude * kScale +
-                                       0.5); // NOLINT(bugprone-incorrect-roundings): checked next.
+    auto scaled = static_cast<int64_t>(std::nearbyint(magnitude * kScale));
     if (static_cast<double>(scaled) / kScale == magnitude) {
       buffer[0] = '-';
       char *point = std::to_chars(buffer.begin() + (value < 0), buffer.end(), scaled / kScale).ptr;
