@@ -4,10 +4,10 @@ set -uo pipefail
 kiln=$(realpath "$1")
 tests=$(dirname "$(dirname "$(realpath "$0")")")
 # --stress-jit would compile on the main thread.
-export KILN_OPTIONS='--baseline-threshold=2 --jit-threshold=10' TZ=UTC
+export KILN_OPTIONS='--test-intrinsics --baseline-threshold=2 --jit-threshold=10' TZ=UTC
 runs=0
 failures=0
-for program in "$tests"/js/{optimizer,speculation,programs,regexp,language}/*.js; do
+for program in "$tests"/sanitizers/churn.js "$tests"/js/{optimizer,speculation,programs,regexp,language}/*.js; do
   [[ -f ${program%.js}.out ]] || continue
   ((++runs))
   if ! "$tests/expect-output" "${program%.js}.out" "$kiln" run "$program"; then
