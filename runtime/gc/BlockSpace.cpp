@@ -91,11 +91,12 @@ BlockIndex BlockSpace::findRun(size_t count) {
 }
 
 void BlockSpace::prefaultAfter(size_t offset) {
-  // At worst, the pages that are never used add an eighth to the heap.
-  constexpr size_t kMaxAhead = 8 * kHugePageSize;
-  size_t ahead = std::min(offset / 8 / kHugePageSize * kHugePageSize, kMaxAhead);
+  // In a small heap, a page that is never used would count.
+  constexpr size_t kMinOffset = 4 * kHugePageSize;
+  constexpr size_t kMaxPages = 8;
+  size_t ahead = std::clamp<size_t>(offset / 8 / kHugePageSize, 1, kMaxPages) * kHugePageSize;
   size_t next = offset + kHugePageSize;
-  if (ahead != 0 && next + ahead <= std::min(reservedBytes, maxUsedBlocks * kBlockSize))
+  if (offset >= kMinOffset && next + ahead <= std::min(reservedBytes, maxUsedBlocks * kBlockSize))
     prefaulter.request(base + next, base + next + ahead);
 }
 
@@ -109,9 +110,10 @@ BlockIndex BlockSpace::take(size_t count, bool zeroed) {
   if (end > frontier) {
     if (frontier * kBlockSize <= kSmallPageBytes && end * kBlockSize > kSmallPageBytes)
       madvise(start(kSmallPageBytes / kBlockSize), reservedBytes - kSmallPageBytes, MADV_HUGEPAGE);
-    // A large cell may never be touched, but small ones show that the heap is growing.
-    if (count == 1 && first * kBlockSize % kHugePageSize == 0)
-      prefaultAfter(first * kBlockSize);
+    // A huge cell may never be touched, but others show that the heap is growing.
+    if (size_t page = (end - 1) * kBlockSize / kHugePageSize * kHugePageSize;
+        count * kBlockSize <= kHugePageSize && page >= frontier * kBlockSize)
+      prefaultAfter(page);
     frontier = end;
     freeBits.resize((end + 63) / 64);
   }
