@@ -2,7 +2,6 @@
 
 #include "jit/compiler/CompileThread.h"
 
-#include <pthread.h>
 #include <utility>
 
 namespace kiln {
@@ -31,21 +30,8 @@ void CompileThread::work() {
 }
 
 void CompileThread::submit(Job job, Length length) {
-  if (!hasThread && !isSynchronous) {
-    // It is never joined: it owns nothing that must be put away at exit.
-    pthread_t thread{};
-    auto run = [](void *self) -> void * {
-      static_cast<CompileThread *>(self)->work();
-      return nullptr;
-    };
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, kCompileStackBytes);
-    hasThread = pthread_create(&thread, &attributes, run, this) == 0;
-    pthread_attr_destroy(&attributes);
-    isSynchronous = !hasThread;
-  }
-  if (isSynchronous) {
+  auto run = [](void *self) -> void * { static_cast<CompileThread *>(self)->work(); };
+  if (isSynchronous || !thread.start(kCompileStackBytes, run, this)) {
     job.compile();
     job.install();
     return;
@@ -55,6 +41,7 @@ void CompileThread::submit(Job job, Length length) {
     (length == Length::Quick ? quickJobs : longJobs).push_back(std::move(job));
   }
   ++pendingJobs;
+  thread.keepOffThisCore();
   wakeUp.notify_one();
 }
 

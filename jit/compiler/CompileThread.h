@@ -1,6 +1,8 @@
 //===- CompileThread.h - Runs compilations beside the program -------------===//
 #pragma once
 
+#include "runtime/gc/HelperThread.h"
+
 #include <atomic>
 #include <condition_variable>
 #include <deque>
@@ -34,11 +36,11 @@ public:
   void finishAll();
 
 private:
-  void work();
+  [[noreturn]] void work();
   void installAll();
 
   bool isSynchronous;
-  bool hasThread = false;
+  HelperThread thread;
   /// Submitted, and not yet installed.
   size_t pendingJobs = 0;
   mutable std::mutex mutex;

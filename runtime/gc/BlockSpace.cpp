@@ -36,6 +36,10 @@ BlockSpace::BlockSpace(size_t maxBytes) : maxUsedBlocks(maxBytes / kBlockSize) {
       marks = reinterpret_cast<uint64_t *>(base + reservedBytes + bitBytes);
       cards = reinterpret_cast<uint64_t *>(base + reservedBytes + 2 * bitBytes);
       blocks = reinterpret_cast<Block *>(base + reservedBytes + 3 * bitBytes);
+      prefaulter.regions = {{{start(0), kHugePageSize},
+                             {ages, kHugePageSize / 64},
+                             {marks, kHugePageSize / 64},
+                             {blocks, kHugePageSize / kBlockSize * sizeof(Block)}}};
       return;
     }
     if (reservedBytes <= kHugePageSize)
@@ -97,7 +101,7 @@ void BlockSpace::prefaultAfter(size_t offset) {
   size_t ahead = std::clamp<size_t>(offset / 8 / kHugePageSize, 1, kMaxPages) * kHugePageSize;
   size_t next = offset + kHugePageSize;
   if (offset >= kMinOffset && next + ahead <= std::min(reservedBytes, maxUsedBlocks * kBlockSize))
-    prefaulter.request(base + next, base + next + ahead);
+    prefaulter.request(next, next + ahead);
 }
 
 BlockIndex BlockSpace::take(size_t count, bool zeroed) {

@@ -92,6 +92,7 @@ public:
   Block *blocks;
   /// No block from here on has been used.
   BlockIndex frontier = 0;
+  Prefaulter prefaulter;
 
 private:
   /// The first block from `from` on that is free (or is not); `frontier` if there is none.
@@ -100,7 +101,6 @@ private:
   /// `offset` is that of the huge page that is about to be used.
   void prefaultAfter(size_t offset);
 
-  Prefaulter prefaulter;
   std::vector<uint64_t> freeBits;
   /// Where the search for a run starts, by the logarithm of its length.
   std::array<BlockIndex, 33> searchStarts{};

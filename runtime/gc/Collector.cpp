@@ -12,6 +12,8 @@
 namespace kiln {
 namespace {
 
+constexpr std::chrono::microseconds kPauseWhilePagesLag(800);
+
 using FinalizeHook = void (*)(Cell *);
 constexpr auto kFinalizeHooks = [] {
   std::array<FinalizeHook, kCellKindCount> hooks{};
@@ -70,6 +72,8 @@ void Collector::collect(CollectionKind kind) {
   heap.stats.allocatedBytes += pacer.youngBytes;
   heap.stats.liveBytes = pacer.oldBytes;
   pacer.planNursery(phase == Phase::Marking);
+  if (pacer.isHeapLarge())
+    space.prefaulter.letCatchUp(start + kPauseWhilePagesLag);
 
   uint64_t pause = std::chrono::nanoseconds(Clock::now() - start).count();
   heap.stats.totalPauseNanoseconds += pause;

@@ -21,6 +21,8 @@ public:
 
   bool isYoungDue(size_t upcomingBytes) const { return youngBytes + upcomingBytes >= nurseryBytes; }
   bool isFullDue() const;
+  /// Whether short pauses count for more than throughput.
+  bool isHeapLarge() const;
   /// For a pause whose young collection took `youngWork`.
   MarkingBudget markingBudget(size_t youngWork) const;
   /// The free memory that is worth keeping from the system.
@@ -42,7 +44,6 @@ public:
 
 private:
   size_t roomBytes() const;
-  bool isHeapLarge() const;
 
   bool isStressed;
   size_t minNurseryBytes;

@@ -6,9 +6,11 @@
 //===----------------------------------------------------------------------===//
 #pragma once
 
+#include "runtime/gc/HelperThread.h"
+
+#include <array>
 #include <atomic>
-#include <cstddef>
-#include <cstdint>
+#include <chrono>
 
 namespace kiln {
 
@@ -17,15 +19,27 @@ inline constexpr size_t kHugePageSize = 2 << 20;
 /// It must never be destroyed. Where the system gives no thread, it does nothing.
 class Prefaulter {
 public:
-  /// Asks for the huge pages in [start, end), in place of any that are still to do.
-  void request(uintptr_t start, uintptr_t end);
+  /// The heap, or a table of it.
+  struct Region {
+    void *start;
+    size_t bytesPerHugePage;
+  };
+
+  /// Asks for the huge pages at the offsets [start, end), in place of any that are still to do.
+  void request(size_t start, size_t end);
+  /// Waits if the heap grows faster than pages are mapped. Several short waits then take the place
+  /// of one for a whole page.
+  void letCatchUp(std::chrono::steady_clock::time_point deadline);
+
+  std::array<Region, 4> regions{};
 
 private:
   [[noreturn]] void work();
 
-  std::atomic<uintptr_t> wantedStart = 0;
-  std::atomic<uintptr_t> wantedEnd = 0;
-  bool hasTriedThread = false;
+  HelperThread thread;
+  std::atomic<size_t> wantedStart = 0;
+  std::atomic<size_t> wantedEnd = 0;
+  std::atomic<size_t> mappedEnd = 0;
 };
 
 } // namespace kiln
