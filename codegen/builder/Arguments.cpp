@@ -20,7 +20,7 @@ bool isInMemory(const Node *arguments) {
 
 } // namespace
 
-Node *GraphBuilder::newArguments() {
+Node *GraphBuilder::translate(const insn::NewArguments &) {
   std::vector<Node *> inputs{frame->callee};
   VirtualKind kind = VirtualKind::Arguments;
   if (frame->argumentPointer != nullptr) {
@@ -132,6 +132,24 @@ Node *GraphBuilder::applyToArguments(Node *callee, Node *receiver, const Node *a
     return callHelper(Helper::CallForward, {callee, receiver, inputs[1], inputs[2]});
   return buildCall({callee, receiver, {inputs.begin() + 1, inputs.end()}}, facts->forwardedTargets,
                    facts->hasOtherTargets || facts->hasOtherForwardedTargets);
+}
+
+Node *GraphBuilder::translate(const insn::NewMappedArguments &instruction) {
+  return callHelper(
+      Helper::NewMappedArguments,
+      {frame->callee, frame->argumentPointer, frame->argumentCount, reg(instruction.scope)},
+      types::Arguments);
+}
+
+Node *GraphBuilder::translate(const insn::NewRestArray &instruction) {
+  uint32_t firstArgument = instruction.firstArgument;
+  if (frame->argumentPointer != nullptr)
+    return callHelper(Helper::NewRestArray,
+                      {frame->argumentPointer, frame->argumentCount, integer(firstArgument)},
+                      types::Array);
+  std::span<Node *const> all = frame->arguments;
+  std::span<Node *const> rest = all.subspan(std::min<size_t>(firstArgument, all.size()));
+  return newArray({rest.begin(), rest.end()});
 }
 
 } // namespace kiln::ir

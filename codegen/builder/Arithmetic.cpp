@@ -193,4 +193,8 @@ Node *GraphBuilder::genericOperator(Opcode opcode, Node *a, TypeSet aTypes, Node
   return checked(emit(node));
 }
 
+Node *GraphBuilder::translate(const insn::Concat &instruction) {
+  return callHelper(Helper::Concat, regs(instruction.parts), types::String);
+}
+
 } // namespace kiln::ir

@@ -63,7 +63,7 @@ Node *GraphBuilder::getBuiltinMember(Node *object, uint32_t name, const std::str
   return builtinAt(path);
 }
 
-Node *GraphBuilder::getGlobal(const insn::GetGlobal &instruction) {
+Node *GraphBuilder::translate(const insn::GetGlobal &instruction) {
   if (facts != nullptr && facts->builtinPath == frame->image.utf8(instruction.name))
     return builtinAt(facts->builtinPath);
   KeyRef key{frame->function.unit, instruction.name};

@@ -1,4 +1,4 @@
-//===- Blocks.cpp - Merges, loops, branches and exception edges -----------===//
+//===- Blocks.cpp - Merges, loops and exception edges ---------------------===//
 
 #include "codegen/builder/GraphBuilder.h"
 
@@ -178,65 +178,6 @@ void GraphBuilder::addEdge(Activation &target, uint32_t offset) {
   Node *edgeState = checkpoint.state != nullptr ? checkpoint.state : stateAt(target, offset);
   target.edges[target.flow->blockAt(offset)].push_back(
       {std::exchange(block, nullptr), target.registers, checkpoint, edgeState});
-}
-
-/// For a conditional jump. Only the block after it is sure to have no other predecessor.
-BranchHint GraphBuilder::hintFromProfile() const {
-  const SiteFacts *next = facts != nullptr ? frame->variant->siteAt(nextOffset()) : nullptr;
-  if (next == nullptr || facts->frequency <= 0)
-    return BranchHint::None;
-  auto isRare = [&](float frequency) {
-    return frequency >= 0 &&
-           frequency < kColdFrequency * std::min(facts->frequency, frame->roundFrequency);
-  };
-  return isRare(next->frequency)                      ? BranchHint::Usual
-         : isRare(facts->frequency - next->frequency) ? BranchHint::Unusual
-                                                      : BranchHint::None;
-}
-
-void GraphBuilder::jumpIf(Node *condition, uint32_t target) {
-  if (condition->isConstant()) {
-    if (condition->imm != 0)
-      addEdge(*frame, target);
-    return;
-  }
-  auto [taken, skipped] = branch(condition, hintFromProfile());
-  block = taken;
-  addEdge(*frame, target);
-  block = skipped;
-}
-
-void GraphBuilder::buildSwitch(const insn::Switch &instruction) {
-  Node *value = reg(instruction.value);
-  TypeSet predicted = predictedInput(0, value);
-  std::span<const uint32_t> targets = frame->image.list(instruction.targets);
-  Node *number = nullptr;
-  if (predicted.is(kIntegerLike)) {
-    number = toIndex(value, predicted);
-  } else {
-    Node *exact = callHelper(Helper::ExactInteger,
-                             {value, integer(integer_kinds::Wide | integer_kinds::NegativeZero)});
-    // No target is this far from `first`.
-    number = select(equal(exact, integer(INT64_MIN)), integer(kMaxExactInteger), exact);
-  }
-  std::vector<Block *> cases = switchOn(sub(number, integer(instruction.first)), targets.size());
-  for (size_t i = 0; i < targets.size(); ++i) {
-    block = cases[i];
-    addEdge(*frame, targets[i]);
-  }
-  block = cases.back();
-}
-
-void GraphBuilder::buildReturn(Node *value) {
-  if (frame->caller != nullptr) {
-    Node *edgeState =
-        checkpoint.state != nullptr ? checkpoint.state : stateAt(*frame, frame->offset);
-    frame->returns.push_back({std::exchange(block, nullptr), {value}, checkpoint, edgeState});
-  } else if (frame->liveFrame != nullptr) {
-    exit(ExitReason::LoopDone, stateAt(*frame, frame->offset));
-  } else {
-    terminate(make(Op::Return, {value}));
-  }
 }
 
 /// Ends the block, on which an exception is pending.

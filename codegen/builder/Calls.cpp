@@ -4,6 +4,40 @@
 
 namespace kiln::ir {
 
+Node *GraphBuilder::translate(const insn::Call &instruction) {
+  return callAsPredicted({reg(instruction.callee), undefined(), regs(instruction.arguments)});
+}
+
+Node *GraphBuilder::translate(const insn::CallMethod &instruction) {
+  return callAsPredicted(
+      {reg(instruction.callee), reg(instruction.receiver), regs(instruction.arguments)});
+}
+
+Node *GraphBuilder::translate(const insn::Construct &instruction) {
+  return callAsPredicted(
+      {reg(instruction.callee), empty(), regs(instruction.arguments), reg(instruction.newTarget)});
+}
+
+Node *GraphBuilder::translate(const insn::CallSpread &instruction) {
+  noteGenericTargets();
+  return callHelper(Helper::CallSpread,
+                    {reg(instruction.callee), reg(instruction.receiver), reg(instruction.array)});
+}
+
+Node *GraphBuilder::translate(const insn::ConstructForward &instruction) {
+  Node *callee = reg(instruction.callee);
+  Node *newTarget = reg(instruction.newTarget);
+  if (frame->argumentPointer == nullptr)
+    return callAsPredicted({callee, empty(), frame->arguments, newTarget});
+  return callHelper(Helper::ConstructForward,
+                    {callee, newTarget, frame->argumentPointer, frame->argumentCount});
+}
+
+Node *GraphBuilder::callAsPredicted(const CallOperands &call) {
+  return facts != nullptr ? buildCall(call, facts->targets, facts->hasOtherTargets)
+                          : buildCall(call, {}, true);
+}
+
 KnownFunction GraphBuilder::functionOf(const CallTarget &target) const {
   if (target.builtin)
     return {.builtin = static_cast<uint32_t>(*target.builtin)};

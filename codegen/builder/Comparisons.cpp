@@ -94,7 +94,9 @@ Node *GraphBuilder::compareTypeName(const Node *typeName, const Node *literal) {
              : nullptr;
 }
 
-Node *GraphBuilder::buildInstanceOf(Node *value, Node *constructor) {
+Node *GraphBuilder::translate(const insn::InstanceOf &instruction) {
+  Node *value = reg(instruction.lhs);
+  Node *constructor = reg(instruction.rhs);
   if (facts == nullptr || facts->mayRunCode || predictedInput(1, constructor) != types::Function)
     return callHelper(Helper::Operator,
                       {integer(static_cast<int64_t>(Opcode::InstanceOf)), value, constructor},
@@ -112,6 +114,18 @@ Node *GraphBuilder::buildInstanceOf(Node *value, Node *constructor) {
 Node *GraphBuilder::truthy(Node *value) {
   TypeSet predicted = predictedInput(0, value);
   return emit(Op::Truthy, {value}, predicted.bits(), types::All.bits());
+}
+
+Node *GraphBuilder::translate(const insn::Not &instruction) {
+  return boxBool(invert(truthy(reg(instruction.src))));
+}
+
+Node *GraphBuilder::translate(const insn::TypeOf &instruction) {
+  return callHelper(Helper::TypeOf, {reg(instruction.src)}, types::String);
+}
+
+Node *GraphBuilder::translate(const insn::TypeOfIs &instruction) {
+  return boxBool(buildTypeOfIs(reg(instruction.src), static_cast<TypeName>(instruction.type)));
 }
 
 } // namespace kiln::ir

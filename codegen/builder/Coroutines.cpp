@@ -15,7 +15,7 @@ int64_t savedRegister(uint32_t index) { return sizeof(Generator) + offsets::word
 
 } // namespace
 
-void GraphBuilder::loadResumeState(const insn::LoadResumeState &instruction) {
+void GraphBuilder::translate(const insn::LoadResumeState &instruction) {
   Node *coroutine = frame->newTarget;
   Join resumeState(*this);
   resumeState.addIf(hasType(coroutine, types::Undefined), integer(0));
@@ -25,7 +25,11 @@ void GraphBuilder::loadResumeState(const insn::LoadResumeState &instruction) {
   frame->registers[instruction.state] = boxInt(position);
 }
 
-void GraphBuilder::suspend(const insn::Suspend &instruction) {
+Node *GraphBuilder::translate(const insn::NewCoroutine &) {
+  return callHelper(Helper::NewCoroutine, {frame->callee, frame->receiver});
+}
+
+void GraphBuilder::translate(const insn::Suspend &instruction) {
   if (frame->liveFrame != nullptr) {
     exit(ExitReason::LoopDone, stateAt(*frame, frame->offset));
     return;
@@ -53,7 +57,7 @@ void GraphBuilder::suspend(const insn::Suspend &instruction) {
   terminate(make(Op::Return, {reg(instruction.value)}));
 }
 
-void GraphBuilder::resume(const insn::Resume &instruction) {
+void GraphBuilder::translate(const insn::Resume &instruction) {
   Node *coroutine = reg(instruction.coroutine);
   HeapId heap = heapId(heaps::Rare);
   RegisterSet live = frame->flow->liveBefore(frame->offset);

@@ -138,7 +138,9 @@ Node *GraphBuilder::tryOwnElement(Node *object, Node *index) {
   return element.finish(loadElement(*this, elements, types::Array, index));
 }
 
-Node *GraphBuilder::getKeyed(Node *object, Node *key) {
+Node *GraphBuilder::translate(const insn::GetKeyed &instruction) {
+  Node *object = reg(instruction.object);
+  Node *key = reg(instruction.key);
   if (Node *argument = object->is(Op::VirtualObject) ? getArgument(object, key) : nullptr)
     return argument;
   object = materialized(object);
@@ -171,7 +173,10 @@ Node *GraphBuilder::getKeyed(Node *object, Node *key) {
   return found.finish(value);
 }
 
-void GraphBuilder::setKeyed(Node *object, Node *key, Node *value) {
+void GraphBuilder::translate(const insn::SetKeyed &instruction) {
+  Node *object = reg(instruction.object);
+  Node *key = reg(instruction.key);
+  Node *value = reg(instruction.value);
   TypeSet receiver = predictedInput(0, object) - types::Nullish;
   TypeSet keyTypes = predictedInput(1, key);
   TypeSet valueTypes = predictedInput(2, value);
@@ -196,7 +201,9 @@ void GraphBuilder::setKeyed(Node *object, Node *key, Node *value) {
   });
 }
 
-Node *GraphBuilder::hasProperty(Node *key, Node *object) {
+Node *GraphBuilder::translate(const insn::HasProperty &instruction) {
+  Node *key = reg(instruction.lhs);
+  Node *object = reg(instruction.rhs);
   TypeSet keyTypes = predictedInput(0, key);
   auto ask = [&] { return callHelper(Helper::HasProperty, {key, object}, types::Boolean); };
   if (predictedInput(1, object) == types::Object && keyTypes == types::Int32) {

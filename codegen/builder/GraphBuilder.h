@@ -8,6 +8,10 @@
 // So a checkpoint serves until the next visible effect, and within one instruction all
 // checks come before any effect.
 //
+// An instruction is built by the overload of `translate` that takes it, which gives its result,
+// or else gives nothing and writes the registers itself. One that has no overload runs in the
+// interpreter's handler.
+//
 // The methods are spread over this folder's files, as the headings below say.
 //
 //===----------------------------------------------------------------------===//
@@ -110,6 +114,9 @@ inline constexpr TypeSet kIntegerLike = types::Integer | types::NegativeZero;
 /// What has a length and elements that compiled code reads directly.
 inline constexpr TypeSet kIndexedTypes = types::Array | types::TypedArray | types::String;
 
+template <typename T, typename... Choices>
+concept OneOf = (std::same_as<T, Choices> || ...);
+
 class GraphBuilder : Emitter {
 public:
   /// `peeled` holds the sites of the loops whose first round is built apart.
@@ -134,18 +141,31 @@ private:
   // Blocks.cpp
   void buildBlocks(uint32_t first, uint32_t end);
   uint32_t buildLoop(uint32_t header);
+  /// buildLoop has done its work.
+  static void translate(const insn::LoopHeader &) {}
   void buildBlock(uint32_t index);
   std::vector<bool> registersAssignedIn(uint32_t start, uint32_t end) const;
   bool resumeAt(uint32_t index);
   std::optional<std::vector<Node *>> merge(std::vector<Edge> edges);
   void addEdge(Activation &target, uint32_t offset);
-  void jumpIf(Node *condition, uint32_t target);
-  BranchHint hintFromProfile() const;
-  void buildSwitch(const insn::Switch &instruction);
-  void buildReturn(Node *value);
   void propagateException();
   Node *checked(Node *result);
   void exitAlways(ExitReason reason) { exit(reason, stateForCheck()); }
+
+  // Jumps.cpp
+  void translate(const insn::Jump &instruction);
+  void translate(const insn::JumpIfTrue &instruction);
+  void translate(const insn::JumpIfFalse &instruction);
+  void translate(const insn::JumpIfNullish &instruction);
+  void translate(const insn::JumpIfNotNullish &instruction);
+  void translate(const insn::JumpIfNotUndefined &instruction);
+  void translate(const insn::Switch &instruction);
+  void translate(const insn::Return &instruction);
+  void translate(const insn::Throw &instruction);
+  void translate(const insn::ThrowError &);
+  void translate(const insn::Catch &instruction);
+  void jumpIf(Node *condition, uint32_t target);
+  BranchHint hintFromProfile() const;
 
   // States.cpp
   Node *append(Node *node) override;
@@ -174,7 +194,8 @@ private:
 
   // Instructions.cpp
   void buildInstruction(Instruction instruction);
-  Node *buildValue(Instruction instruction);
+  template <typename Insn> void buildAs(Instruction instruction);
+  void defineResult(Node *value, uint32_t firstNode);
   void noteGenericTargets();
   Node *execute(Instruction instruction);
   Node *callHelper(Helper helper, const std::vector<Node *> &inputs, TypeSet known = types::Any);
@@ -188,12 +209,35 @@ private:
   void guardType(Node *value, TypeSet expected);
   void guardProtector(size_t offset);
   void countIfUnpredicted(Instruction instruction);
+
+  // Constants.cpp
+  Node *translate(const insn::LoadUndefined &);
+  Node *translate(const insn::LoadNull &);
+  Node *translate(const insn::LoadEmpty &);
+  Node *translate(const insn::LoadBool &instruction);
+  Node *translate(const insn::LoadInt &instruction);
+  Node *translate(const insn::LoadNumber &instruction);
+  Node *translate(const insn::LoadBigInt &instruction);
+  Node *translate(const insn::LoadString &instruction);
   Node *staticValue(uint32_t slot, TypeSet known);
   Node *keyOf(uint32_t string);
-  Node *loadString(uint32_t string);
   Node *codeAddress(FunctionRef function);
 
   // Variables.cpp
+  Node *translate(const insn::Move &instruction);
+  Node *translate(const insn::LoadThis &);
+  Node *translate(const insn::LoadCallee &);
+  Node *translate(const insn::LoadNewTarget &);
+  Node *translate(const insn::CoerceThis &instruction);
+  Node *translate(const insn::NewScope &instruction);
+  Node *translate(const insn::CloneScope &instruction);
+  Node *translate(const insn::NewClosure &instruction);
+  Node *translate(const insn::GetScoped &instruction);
+  void translate(const insn::SetScoped &instruction);
+  Node *translate(const insn::GetUnitVar &instruction);
+  void translate(const insn::SetUnitVar &instruction);
+  void translate(const insn::CheckInitialized &instruction);
+  Node *translate(const insn::WithHas &instruction);
   Node *getUnitVariable(const insn::GetUnitVar &load);
   Node *predictVariable(Node *loaded, uint32_t variable);
   Node *getVariable(Node *base, int64_t offset, uint32_t variable, Reg destination);
@@ -201,19 +245,21 @@ private:
   void storeField(Node *cell, int64_t offset, HeapId heap, Node *value);
   Node *allocate(const std::vector<Node *> &words, TypeSet type);
   Node *newScope(uint32_t info, Node *original);
-  Node *newClosure(const insn::NewClosure &instruction);
-  Node *newObject(const insn::NewObject &instruction);
-  Node *newArray(const std::vector<Node *> &values);
-  Node *appendToArray(const insn::ArrayAppend &instruction);
-  Node *newRestArray(uint32_t firstArgument);
-  Node *withHas(const insn::WithHas &instruction);
-  Node *coerceThis(Node *value);
   void checkInitialized(Node *value);
+
+  // Literals.cpp
+  Node *translate(const insn::NewObject &instruction);
+  Node *translate(const insn::NewArray &instruction);
+  void translate(const insn::ArrayAppend &instruction);
+  void translate(const insn::ArraySpread &instruction);
+  void translate(const insn::CopyProperties &instruction);
+  Node *translate(const insn::NewRegExp &instruction);
+  Node *newArray(const std::vector<Node *> &values);
 
   // LiveValues.cpp. Those that start with `get` give null where they do not apply.
   Node *liveConstant(LiveRef ref);
   const LiveValue *liveValueOf(const Node *node) const;
-  Node *loadCapture(uint32_t index);
+  Node *translate(const insn::LoadCapture &instruction);
   Node *getSettledVariable(const Node *scope);
   Node *guardUsualValue(Node *loaded);
   void claimProperty(Node *holder, uint32_t key, uint64_t value);
@@ -223,7 +269,9 @@ private:
   Node *elementsOf(Node *array, TypeSet type);
 
   // Arguments.cpp
-  Node *newArguments();
+  Node *translate(const insn::NewArguments &);
+  Node *translate(const insn::NewMappedArguments &instruction);
+  Node *translate(const insn::NewRestArray &instruction);
   bool onlyReadsArguments() const;
   bool isIndexedAt(uint32_t offset) const;
   bool isApplyAt(uint32_t offset) const;
@@ -233,6 +281,25 @@ private:
   Node *applyToArguments(Node *callee, Node *receiver, const Node *arguments);
 
   // Arithmetic.cpp
+  template <OneOf<insn::Add, insn::Sub, insn::Mul, insn::Div, insn::Mod, insn::Pow> Insn>
+  Node *translate(const Insn &instruction) {
+    Node *a = reg(instruction.lhs);
+    Node *b = reg(instruction.rhs);
+    return buildArithmetic(Insn::kOpcode, a, predictedInput(0, a), b, predictedInput(1, b));
+  }
+  template <OneOf<insn::BitAnd, insn::BitOr, insn::BitXor, insn::Shl, insn::Sar, insn::Shr> Insn>
+  Node *translate(const Insn &instruction) {
+    Node *a = reg(instruction.lhs);
+    Node *b = reg(instruction.rhs);
+    return buildBitwise(Insn::kOpcode, a, predictedInput(0, a), b, predictedInput(1, b));
+  }
+  template <OneOf<insn::Negate, insn::BitNot, insn::Increment, insn::Decrement, insn::ToNumber,
+                  insn::ToNumeric, insn::ToString, insn::ToPropertyKey>
+                Insn>
+  Node *translate(const Insn &instruction) {
+    return buildUnary(Insn::kOpcode, reg(instruction.src));
+  }
+  Node *translate(const insn::Concat &instruction);
   IntOperand toInt(Node *value, TypeSet predicted);
   Node *toIndex(Node *value, TypeSet predicted);
   Node *toFloat(Node *value, TypeSet predicted);
@@ -250,6 +317,16 @@ private:
   Node *genericOperator(Opcode opcode, Node *a, TypeSet aTypes, Node *b, TypeSet bTypes);
 
   // Comparisons.cpp
+  template <OneOf<insn::LooseEqual, insn::StrictEqual, insn::Less, insn::LessEqual, insn::Greater,
+                  insn::GreaterEqual>
+                Insn>
+  Node *translate(const Insn &instruction) {
+    return buildComparison(Insn::kOpcode, reg(instruction.lhs), reg(instruction.rhs));
+  }
+  Node *translate(const insn::InstanceOf &instruction);
+  Node *translate(const insn::Not &instruction);
+  Node *translate(const insn::TypeOf &instruction);
+  Node *translate(const insn::TypeOfIs &instruction);
   Node *buildComparison(Opcode opcode, Node *a, Node *b);
   Node *compareNumbers(Op op, Node *a, TypeSet aTypes, Node *b, TypeSet bTypes);
   Node *buildStrictEqual(Node *a, TypeSet aTypes, Node *b, TypeSet bTypes);
@@ -257,12 +334,17 @@ private:
   Node *buildTypeOfIs(Node *value, TypeName name);
   Node *compareTypeName(const Node *typeName, const Node *literal);
   Node *truthy(Node *value);
-  Node *buildInstanceOf(Node *value, Node *constructor);
 
   // Properties.cpp
   struct AccessPlan;
-  Node *getNamed(const insn::GetNamed &instruction);
-  void setNamed(const insn::SetNamed &instruction, bool defines);
+  Node *translate(const insn::GetNamed &instruction);
+  template <OneOf<insn::SetNamed, insn::DefineNamed> Insn> void translate(const Insn &instruction) {
+    setNamed(reg(instruction.object), instruction.name, reg(instruction.value), Insn::kOpcode);
+  }
+  Node *translate(const insn::GetSuper &instruction);
+  Node *translate(const insn::GetSuperConstructor &instruction);
+  void translate(const insn::CheckCoercible &instruction);
+  void setNamed(Node *object, uint32_t name, Node *value, Opcode opcode);
   Node *getThroughCache(Node *object, uint32_t name);
   Node *getWithoutRunningCode(Node *object, KeyRef key, bool inlinesEntry);
   Node *getFromHolder(Node *object, KeyRef key);
@@ -287,7 +369,7 @@ private:
   Node *assume(uint32_t base, uint32_t key, KnownFunction expected);
   Node *builtinAt(std::string_view path);
   Node *getBuiltinMember(Node *object, uint32_t name, const std::string &path);
-  Node *getGlobal(const insn::GetGlobal &instruction);
+  Node *translate(const insn::GetGlobal &instruction);
   Node *cacheAddress();
   BoundShape boundShape(uint32_t binding, CellKind kind, LayoutIndex layout);
   Node *boundHeader(Node *check, LayoutIndex layout);
@@ -304,16 +386,17 @@ private:
   void setElement(Node *array, Node *index, Node *value, ElementPosition position);
   void setTypedElement(Node *array, TypeSet type, Node *index, Node *value, TypeSet predicted);
   Node *tryOwnElement(Node *object, Node *index);
-  Node *getKeyed(Node *object, Node *key);
-  void setKeyed(Node *object, Node *key, Node *value);
-  Node *hasProperty(Node *key, Node *object);
+  Node *translate(const insn::GetKeyed &instruction);
+  void translate(const insn::SetKeyed &instruction);
+  Node *translate(const insn::HasProperty &instruction);
 
   // Iteration.cpp
-  void openIterator(const insn::IterOpen &instruction);
-  void stepIterator(const insn::IterStep &instruction);
-  void takeFromIterator(const insn::IterTake &instruction);
-  void closeIterator(const insn::IterClose &instruction);
-  void stepForIn(const insn::ForInStep &instruction);
+  void translate(const insn::IterOpen &instruction);
+  void translate(const insn::IterStep &instruction);
+  void translate(const insn::IterTake &instruction);
+  void translate(const insn::IterClose &instruction);
+  Node *translate(const insn::ForInOpen &instruction);
+  void translate(const insn::ForInStep &instruction);
   Node *tryEnumeratedValue(Node *object, Node *state);
   Node *stepGenerically(Reg iterator, Reg next);
   Node *codePointAt(Node *string, Node *index);
@@ -331,6 +414,12 @@ private:
   void stepArray(const insn::IterStep &instruction, NativeIterator expected);
 
   // Calls.cpp
+  Node *translate(const insn::Call &instruction);
+  Node *translate(const insn::CallMethod &instruction);
+  Node *translate(const insn::Construct &instruction);
+  Node *translate(const insn::CallSpread &instruction);
+  Node *translate(const insn::ConstructForward &instruction);
+  Node *callAsPredicted(const CallOperands &call);
   Node *buildCall(const CallOperands &call, std::span<const CallTarget> targets, bool isOpen);
   Node *isCodeOf(Node *code, const KnownFunction &function);
   KnownFunction functionOf(const CallTarget &target) const;
@@ -373,13 +462,15 @@ private:
   Node *inlineExtreme(bool isMax, std::span<Node *const> values);
 
   // Intrinsics.cpp
+  Node *translate(const insn::CallIntrinsic &instruction);
   Node *buildIntrinsic(Intrinsic intrinsic, const std::vector<Node *> &arguments);
   Node *newArrayOfLength(Node *length, TypeSet predicted);
 
   // Coroutines.cpp
-  void loadResumeState(const insn::LoadResumeState &instruction);
-  void suspend(const insn::Suspend &instruction);
-  void resume(const insn::Resume &instruction);
+  Node *translate(const insn::NewCoroutine &);
+  void translate(const insn::LoadResumeState &instruction);
+  void translate(const insn::Suspend &instruction);
+  void translate(const insn::Resume &instruction);
 
   Compilation &compilation;
   ProgramTables &tables;

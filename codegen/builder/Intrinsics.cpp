@@ -5,6 +5,14 @@
 
 namespace kiln::ir {
 
+Node *GraphBuilder::translate(const insn::CallIntrinsic &instruction) {
+  std::vector<Node *> inputs = regs(instruction.arguments);
+  if (Node *result = buildIntrinsic(static_cast<Intrinsic>(instruction.intrinsic), inputs))
+    return result;
+  inputs.insert(inputs.begin(), integer(instruction.intrinsic));
+  return callHelper(Helper::Intrinsic, inputs, types::All);
+}
+
 Node *GraphBuilder::newArrayOfLength(Node *length, TypeSet predicted) {
   if (length == undefined() || length == tagged(Value::int32(0)))
     return newArray({});

@@ -20,7 +20,7 @@ Node *loadSecondResult(Emitter &emitter) {
 
 } // namespace
 
-void GraphBuilder::openIterator(const insn::IterOpen &instruction) {
+void GraphBuilder::translate(const insn::IterOpen &instruction) {
   Node *iterable = reg(instruction.iterable);
   TypeSet type = predictedInput(0, iterable) - types::Nullish;
   if (!isSelfIterating(type)) {
@@ -70,7 +70,7 @@ void GraphBuilder::finishStepIf(Node *isDone, Reg destination, uint32_t target, 
   block = goesOn;
 }
 
-void GraphBuilder::stepIterator(const insn::IterStep &instruction) {
+void GraphBuilder::translate(const insn::IterStep &instruction) {
   if (stepNativeIterator(instruction))
     return;
   Node *iterator = reg(instruction.iterator);
@@ -125,7 +125,7 @@ void GraphBuilder::stepString(const insn::IterStep &instruction, Node *index) {
   frame->registers[instruction.dst] = emit(Op::CharString, {code});
 }
 
-void GraphBuilder::takeFromIterator(const insn::IterTake &instruction) {
+void GraphBuilder::translate(const insn::IterTake &instruction) {
   Node *iterator = reg(instruction.iterator);
   if (predictedInput(0, iterator) != types::Array) {
     Node *value = stepGenerically(instruction.iterator, instruction.next);
@@ -143,7 +143,7 @@ void GraphBuilder::takeFromIterator(const insn::IterTake &instruction) {
   frame->registers[instruction.dst] = value;
 }
 
-void GraphBuilder::closeIterator(const insn::IterClose &instruction) {
+void GraphBuilder::translate(const insn::IterClose &instruction) {
   if (isSelfIterating(predictedInput(0, reg(instruction.iterator))))
     guardType(reg(instruction.next), types::Number);
   else if (!reg(instruction.next)->types.is(types::Number))
@@ -160,7 +160,11 @@ bool GraphBuilder::closesNothing(const Activation &activation, const HandlerReco
          activation.image.instruction(*activation.record, offset + close.size()).is<insn::Throw>();
 }
 
-void GraphBuilder::stepForIn(const insn::ForInStep &instruction) {
+Node *GraphBuilder::translate(const insn::ForInOpen &instruction) {
+  return callHelper(Helper::ForInOpen, {reg(instruction.object)}, types::Internal);
+}
+
+void GraphBuilder::translate(const insn::ForInStep &instruction) {
   // While the object keeps its shape, the keys need no looking up.
   Node *state = reg(instruction.state);
   HeapId heap = heapId(heaps::Rare);

@@ -27,7 +27,8 @@ const LiveValue *GraphBuilder::liveValueOf(const Node *node) const {
   return found != liveValues.end() ? found->second : nullptr;
 }
 
-Node *GraphBuilder::loadCapture(uint32_t index) {
+Node *GraphBuilder::translate(const insn::LoadCapture &instruction) {
+  uint32_t index = instruction.index;
   const LiveValue *callee = liveValueOf(frame->callee);
   LiveRef predicted = facts != nullptr ? facts->value : kNone;
   if (callee != nullptr && predicted != kNone &&

@@ -385,7 +385,7 @@ Node *GraphBuilder::getSuperMethod(Node *home, Node *key) {
   return getWithoutRunningCode(base, name->second, /*inlinesEntry=*/true);
 }
 
-Node *GraphBuilder::getNamed(const insn::GetNamed &instruction) {
+Node *GraphBuilder::translate(const insn::GetNamed &instruction) {
   Node *object = reg(instruction.object);
   KeyRef key{frame->function.unit, instruction.name};
   bool isLength = frame->image.utf8(instruction.name) == "length";
@@ -416,21 +416,33 @@ Node *GraphBuilder::getNamed(const insn::GetNamed &instruction) {
   return value;
 }
 
-void GraphBuilder::setNamed(const insn::SetNamed &instruction, bool defines) {
-  Node *object = reg(instruction.object);
-  Node *value = reg(instruction.value);
-  KeyRef key{frame->function.unit, instruction.name};
-  if (auto plans = planAccess(key, defines ? Opcode::DefineNamed : Opcode::SetNamed)) {
+void GraphBuilder::setNamed(Node *object, uint32_t name, Node *value, Opcode opcode) {
+  KeyRef key{frame->function.unit, name};
+  if (auto plans = planAccess(key, opcode)) {
     selectCase(object, *plans, [&](const AccessPlan &plan, Node *check) {
       return setByPlan(object, key, value, plan, check);
     });
     return;
   }
-  Helper miss = defines                   ? Helper::DefineNamed
-                : frame->record->isStrict ? Helper::SetNamedStrict
-                                          : Helper::SetNamedSloppy;
-  checked(emit(Op::SetAnyProperty, {object, keyOf(instruction.name), value},
-               tables.cacheOfSite(site), static_cast<uint32_t>(miss)));
+  Helper miss = opcode == Opcode::DefineNamed ? Helper::DefineNamed
+                : frame->record->isStrict     ? Helper::SetNamedStrict
+                                              : Helper::SetNamedSloppy;
+  checked(emit(Op::SetAnyProperty, {object, keyOf(name), value}, tables.cacheOfSite(site),
+               static_cast<uint32_t>(miss)));
+}
+
+Node *GraphBuilder::translate(const insn::GetSuper &instruction) {
+  Node *method = getSuperMethod(reg(instruction.home), reg(instruction.key));
+  return method != nullptr ? method : execute(current());
+}
+
+Node *GraphBuilder::translate(const insn::GetSuperConstructor &instruction) {
+  Node *parent = emit(Op::HeaderPrototype, {loadHeader(*this, reg(instruction.constructor))});
+  return select(equal(parent, integer(0)), tagged(Value::null()), parent);
+}
+
+void GraphBuilder::translate(const insn::CheckCoercible &instruction) {
+  guard(invert(hasType(reg(instruction.value), types::Nullish)), ExitReason::WrongType);
 }
 
 } // namespace kiln::ir

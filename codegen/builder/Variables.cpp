@@ -1,4 +1,4 @@
-//===- Variables.cpp - Captured variables, and new cells ------------------===//
+//===- Variables.cpp - The frame, scopes and captured variables -----------===//
 
 #include "codegen/builder/GraphBuilder.h"
 
@@ -9,6 +9,52 @@ namespace {
 constexpr uint32_t kMaxInlineWords = 64;
 
 } // namespace
+
+Node *GraphBuilder::translate(const insn::Move &instruction) { return reg(instruction.src); }
+Node *GraphBuilder::translate(const insn::LoadThis &) { return frame->receiver; }
+Node *GraphBuilder::translate(const insn::LoadCallee &) { return frame->callee; }
+
+Node *GraphBuilder::translate(const insn::LoadNewTarget &) {
+  return frame->record->isCoroutine() ? undefined() : frame->newTarget;
+}
+
+Node *GraphBuilder::translate(const insn::NewScope &instruction) {
+  return newScope(instruction.info, nullptr);
+}
+
+Node *GraphBuilder::translate(const insn::CloneScope &instruction) {
+  return newScope(instruction.info, reg(instruction.scope));
+}
+
+Node *GraphBuilder::translate(const insn::GetScoped &instruction) {
+  if (Node *settled = getSettledVariable(reg(instruction.scope)))
+    return settled;
+  Node *value =
+      getVariable(reg(instruction.scope), Scope::kSlotsOffset + offsets::word(instruction.slot),
+                  instruction.variable, instruction.dst);
+  return predictVariable(value, instruction.variable);
+}
+
+void GraphBuilder::translate(const insn::SetScoped &instruction) {
+  storeField(reg(instruction.scope), Scope::kSlotsOffset + offsets::word(instruction.slot),
+             tables.variableHeap(frame->function.unit, instruction.variable),
+             reg(instruction.value));
+}
+
+Node *GraphBuilder::translate(const insn::GetUnitVar &instruction) {
+  if (Node *settled = getSettledVariable(nullptr))
+    return settled;
+  return predictVariable(getUnitVariable(instruction), instruction.variable);
+}
+
+void GraphBuilder::translate(const insn::SetUnitVar &instruction) {
+  store(Width::Value, tables.variableHeap(frame->function.unit, instruction.variable),
+        unitVariable(instruction.slot), 0, reg(instruction.value));
+}
+
+void GraphBuilder::translate(const insn::CheckInitialized &instruction) {
+  checkInitialized(reg(instruction.value));
+}
 
 Node *GraphBuilder::unitVariable(uint32_t slot) {
   return addressOf(*this, {CodeSymbol::Kind::Variables, frame->function.unit}, offsets::word(slot));
@@ -103,7 +149,7 @@ Node *GraphBuilder::newScope(uint32_t info, Node *original) {
   return allocate(words, types::Internal);
 }
 
-Node *GraphBuilder::newClosure(const insn::NewClosure &instruction) {
+Node *GraphBuilder::translate(const insn::NewClosure &instruction) {
   FunctionRef function{frame->function.unit, instruction.function};
   if (compilation.record(function).isCoroutine() || instruction.scopes.count > kMaxInlineWords)
     return execute(current());
@@ -118,58 +164,7 @@ Node *GraphBuilder::newClosure(const insn::NewClosure &instruction) {
   return closure;
 }
 
-Node *GraphBuilder::newObject(const insn::NewObject &instruction) {
-  if (facts == nullptr || facts->layout == kNone)
-    return execute(current());
-  PredictedLayout layout = compilation.facts.layouts[facts->layout];
-  layout = {.inlineCapacity = layout.inlineCapacity, .liveIndex = layout.liveIndex};
-  for (uint32_t key : frame->image.list(instruction.keys))
-    layout.keys.push_back({frame->function.unit, key});
-  if (layout.inlineCapacity > kMaxInlineCapacity || layout.keys.size() > layout.inlineCapacity)
-    return execute(current());
-
-  LayoutIndex index = tables.layoutIndex(layout);
-  auto layoutWord = static_cast<uint32_t>(Cell::makeHeader(CellKind::Object, index));
-  std::vector<Node *> words{
-      graph.floating(Op::StaticHeader, Rep::Int, tables.literalHeaderCell(index), layoutWord),
-      integer(0)};
-  for (Node *value : regs(instruction.values))
-    words.push_back(value);
-  words.resize(2 + layout.inlineCapacity, empty());
-  return allocate(words, types::Object);
-}
-
-Node *GraphBuilder::newArray(const std::vector<Node *> &values) {
-  if (values.size() > Array::kMaxInlineElements)
-    return callHelper(Helper::NewArrayOf, values, types::Array);
-  // Lowering picks the kind, once it knows what the elements are.
-  Node *array = make(Op::AllocateArray, {integer(Array::headerFor(CellKind::ArrayAnyHoley))});
-  array->inputs.insert(array->inputs.end(), values.begin(), values.end());
-  array->types = types::Array;
-  return emit(array);
-}
-
-Node *GraphBuilder::appendToArray(const insn::ArrayAppend &instruction) {
-  Node *array = reg(instruction.array);
-  std::vector<Node *> values = regs(instruction.values);
-  if (facts == nullptr || values.size() != 1 || values[0]->isConstant(Value::kEmpty))
-    return execute(current());
-  guardElements(array, types::Array);
-  setElement(array, loadLength(*this, array, types::Array), values[0], ElementPosition::AtEnd);
-  return nullptr;
-}
-
-Node *GraphBuilder::newRestArray(uint32_t firstArgument) {
-  if (frame->argumentPointer != nullptr)
-    return callHelper(Helper::NewRestArray,
-                      {frame->argumentPointer, frame->argumentCount, integer(firstArgument)},
-                      types::Array);
-  std::span<Node *const> all = frame->arguments;
-  std::span<Node *const> rest = all.subspan(std::min<size_t>(firstArgument, all.size()));
-  return newArray({rest.begin(), rest.end()});
-}
-
-Node *GraphBuilder::withHas(const insn::WithHas &instruction) {
+Node *GraphBuilder::translate(const insn::WithHas &instruction) {
   Node *object = reg(instruction.object);
   // The variables that an eval declares go in an object with no prototype, which mostly stays
   // empty.
@@ -188,7 +183,8 @@ Node *GraphBuilder::withHas(const insn::WithHas &instruction) {
   });
 }
 
-Node *GraphBuilder::coerceThis(Node *value) {
+Node *GraphBuilder::translate(const insn::CoerceThis &instruction) {
+  Node *value = reg(instruction.src);
   if (!predictedInput(0, value).is(types::AnyObject))
     return callHelper(Helper::CoerceThis, {value}, types::AnyObject);
   guardType(value, types::AnyObject);

@@ -1,0 +1,112 @@
+//===- Jumps.cpp - Branches, returns and throws ---------------------------===//
+
+#include "codegen/builder/GraphBuilder.h"
+
+namespace kiln::ir {
+namespace {
+
+Node *pendingException(Emitter &emitter) {
+  return runtimeAddress(emitter, offsetof(Runtime, pendingException));
+}
+
+} // namespace
+
+void GraphBuilder::translate(const insn::Jump &instruction) { addEdge(*frame, instruction.target); }
+
+void GraphBuilder::translate(const insn::JumpIfTrue &instruction) {
+  jumpIf(truthy(reg(instruction.value)), instruction.target);
+}
+
+void GraphBuilder::translate(const insn::JumpIfFalse &instruction) {
+  jumpIf(invert(truthy(reg(instruction.value))), instruction.target);
+}
+
+void GraphBuilder::translate(const insn::JumpIfNullish &instruction) {
+  jumpIf(hasType(reg(instruction.value), types::Nullish), instruction.target);
+}
+
+void GraphBuilder::translate(const insn::JumpIfNotNullish &instruction) {
+  jumpIf(invert(hasType(reg(instruction.value), types::Nullish)), instruction.target);
+}
+
+void GraphBuilder::translate(const insn::JumpIfNotUndefined &instruction) {
+  jumpIf(invert(hasType(reg(instruction.value), types::Undefined)), instruction.target);
+}
+
+/// For a conditional jump. Only the block after it is sure to have no other predecessor.
+BranchHint GraphBuilder::hintFromProfile() const {
+  const SiteFacts *next = facts != nullptr ? frame->variant->siteAt(nextOffset()) : nullptr;
+  if (next == nullptr || facts->frequency <= 0)
+    return BranchHint::None;
+  auto isRare = [&](float frequency) {
+    return frequency >= 0 &&
+           frequency < kColdFrequency * std::min(facts->frequency, frame->roundFrequency);
+  };
+  return isRare(next->frequency)                      ? BranchHint::Usual
+         : isRare(facts->frequency - next->frequency) ? BranchHint::Unusual
+                                                      : BranchHint::None;
+}
+
+void GraphBuilder::jumpIf(Node *condition, uint32_t target) {
+  if (condition->isConstant()) {
+    if (condition->imm != 0)
+      addEdge(*frame, target);
+    return;
+  }
+  auto [taken, skipped] = branch(condition, hintFromProfile());
+  block = taken;
+  addEdge(*frame, target);
+  block = skipped;
+}
+
+void GraphBuilder::translate(const insn::Switch &instruction) {
+  Node *value = reg(instruction.value);
+  TypeSet predicted = predictedInput(0, value);
+  std::span<const uint32_t> targets = frame->image.list(instruction.targets);
+  Node *number = nullptr;
+  if (predicted.is(kIntegerLike)) {
+    number = toIndex(value, predicted);
+  } else {
+    Node *exact = callHelper(Helper::ExactInteger,
+                             {value, integer(integer_kinds::Wide | integer_kinds::NegativeZero)});
+    // No target is this far from `first`.
+    number = select(equal(exact, integer(INT64_MIN)), integer(kMaxExactInteger), exact);
+  }
+  std::vector<Block *> cases = switchOn(sub(number, integer(instruction.first)), targets.size());
+  for (size_t i = 0; i < targets.size(); ++i) {
+    block = cases[i];
+    addEdge(*frame, targets[i]);
+  }
+  block = cases.back();
+}
+
+void GraphBuilder::translate(const insn::Return &instruction) {
+  Node *value = reg(instruction.value);
+  if (frame->caller != nullptr) {
+    Node *edgeState =
+        checkpoint.state != nullptr ? checkpoint.state : stateAt(*frame, frame->offset);
+    frame->returns.push_back({std::exchange(block, nullptr), {value}, checkpoint, edgeState});
+  } else if (frame->liveFrame != nullptr) {
+    exit(ExitReason::LoopDone, stateAt(*frame, frame->offset));
+  } else {
+    terminate(make(Op::Return, {value}));
+  }
+}
+
+void GraphBuilder::translate(const insn::Throw &instruction) {
+  store(Width::Value, heapId(heaps::Bookkeeping), pendingException(*this), 0,
+        reg(instruction.value));
+  propagateException();
+}
+
+void GraphBuilder::translate(const insn::ThrowError &) {
+  execute(current());
+  propagateException();
+}
+
+void GraphBuilder::translate(const insn::Catch &instruction) {
+  frame->registers[instruction.dst] = loadAnew(Width::Value, pendingException(*this));
+  store(Width::Value, heapId(heaps::Bookkeeping), pendingException(*this), 0, empty());
+}
+
+} // namespace kiln::ir

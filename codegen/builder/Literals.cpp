@@ -1,0 +1,68 @@
+//===- Literals.cpp - Object, array and regex literals --------------------===//
+
+#include "codegen/builder/GraphBuilder.h"
+
+namespace kiln::ir {
+
+Node *GraphBuilder::translate(const insn::NewObject &instruction) {
+  if (facts == nullptr || facts->layout == kNone)
+    return execute(current());
+  PredictedLayout layout = compilation.facts.layouts[facts->layout];
+  layout = {.inlineCapacity = layout.inlineCapacity, .liveIndex = layout.liveIndex};
+  for (uint32_t key : frame->image.list(instruction.keys))
+    layout.keys.push_back({frame->function.unit, key});
+  if (layout.inlineCapacity > kMaxInlineCapacity || layout.keys.size() > layout.inlineCapacity)
+    return execute(current());
+
+  LayoutIndex index = tables.layoutIndex(layout);
+  auto layoutWord = static_cast<uint32_t>(Cell::makeHeader(CellKind::Object, index));
+  std::vector<Node *> words{
+      graph.floating(Op::StaticHeader, Rep::Int, tables.literalHeaderCell(index), layoutWord),
+      integer(0)};
+  for (Node *value : regs(instruction.values))
+    words.push_back(value);
+  words.resize(2 + layout.inlineCapacity, empty());
+  return allocate(words, types::Object);
+}
+
+Node *GraphBuilder::newArray(const std::vector<Node *> &values) {
+  if (values.size() > Array::kMaxInlineElements)
+    return callHelper(Helper::NewArrayOf, values, types::Array);
+  // Lowering picks the kind, once it knows what the elements are.
+  Node *array = make(Op::AllocateArray, {integer(Array::headerFor(CellKind::ArrayAnyHoley))});
+  array->inputs.insert(array->inputs.end(), values.begin(), values.end());
+  array->types = types::Array;
+  return emit(array);
+}
+
+void GraphBuilder::translate(const insn::ArrayAppend &instruction) {
+  Node *array = reg(instruction.array);
+  std::vector<Node *> values = regs(instruction.values);
+  if (facts == nullptr || values.size() != 1 || values[0]->isConstant(Value::kEmpty)) {
+    execute(current());
+    return;
+  }
+  guardElements(array, types::Array);
+  setElement(array, loadLength(*this, array, types::Array), values[0], ElementPosition::AtEnd);
+}
+
+Node *GraphBuilder::translate(const insn::NewArray &instruction) {
+  return newArray(regs(instruction.values));
+}
+
+void GraphBuilder::translate(const insn::ArraySpread &instruction) {
+  callHelper(Helper::ArraySpread, {reg(instruction.array), reg(instruction.iterable)});
+}
+
+void GraphBuilder::translate(const insn::CopyProperties &instruction) {
+  std::vector<Node *> inputs = regs(instruction.excluded);
+  inputs.insert(inputs.begin(), {reg(instruction.target), reg(instruction.source)});
+  callHelper(Helper::CopyProperties, inputs);
+}
+
+Node *GraphBuilder::translate(const insn::NewRegExp &instruction) {
+  return callHelper(Helper::NewRegExp, {keyOf(instruction.pattern), keyOf(instruction.flags)},
+                    types::AnyObject);
+}
+
+} // namespace kiln::ir
