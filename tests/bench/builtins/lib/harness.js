@@ -26,8 +26,11 @@ async function timeBatch(work, calls, isAsync) {
   return performance.now() - start;
 }
 
+// The results are used, since an engine may drop a call whose result is not.
 function callRepeatedly(work, calls) {
-  for (let i = 0; i < calls; i++) work();
+  let total = 0;
+  for (let i = 0; i < calls; i++) total += work();
+  module.exports.lastTotal = total;
 }
 
 async function bestTime(work, isAsync) {
