@@ -7,6 +7,10 @@
 //
 //   /// @builtin OWNER NAME LENGTH [RESULT]
 //
+// A file is compiled once for each `/// @variant` line that it has. The lines
+// `/// @define NAME TEXT` after that line replace text, in their order, and METHOD
+// then stands for the name of the builtin that it occurs in.
+//
 //===----------------------------------------------------------------------===//
 
 #include "frontend/Compile.h"
@@ -18,6 +22,8 @@ namespace kiln::generator {
 namespace {
 
 constexpr std::string_view kMarker = "/// @builtin ";
+constexpr std::string_view kVariantMarker = "/// @variant";
+constexpr std::string_view kDefineMarker = "/// @define ";
 constexpr std::string_view kFunctionKeyword = "function ";
 
 /// The sources without their comments, which every executable would otherwise carry.
@@ -43,25 +49,59 @@ std::optional<std::string> parseMarker(std::string_view line, std::string_view n
   return applyOptions(out, words[2], {words.begin() + 3, words.end()});
 }
 
+using Definitions = std::vector<std::pair<std::string, std::string>>;
+
+std::vector<Definitions> variantsOf(const std::vector<std::string> &lines) {
+  std::vector<Definitions> variants;
+  for (const std::string &line : lines) {
+    if (line == kVariantMarker)
+      variants.emplace_back();
+    if (!line.starts_with(kDefineMarker) || variants.empty())
+      continue;
+    size_t space = line.find(' ', kDefineMarker.size());
+    variants.back().emplace_back(line.substr(0, space).substr(kDefineMarker.size()),
+                                 line.substr(space + 1));
+  }
+  return variants.empty() ? std::vector<Definitions>(1) : variants;
+}
+
+std::string substitute(std::string line, const Definitions &definitions) {
+  for (const auto &[name, text] : definitions)
+    for (size_t at = 0; (at = line.find(name, at)) != std::string::npos; at += text.size())
+      line.replace(at, name.size(), text);
+  return line;
+}
+
+bool appendVariant(const std::string &path, const std::vector<std::string> &lines,
+                   const Definitions &definitions, JoinedSource &joined,
+                   std::vector<Declaration> &found) {
+  Definitions method;
+  for (size_t i = 0; i + 1 < lines.size(); ++i) {
+    std::string origin = path + ':' + std::to_string(i + 1);
+    std::string line = substitute(substitute(lines[i], definitions), method);
+    if (line.starts_with(kMarker)) {
+      Declaration &declaration = found.emplace_back(Declaration{.location = origin + ":1"});
+      if (auto problem = parseMarker(line, substitute(lines[i + 1], definitions), declaration)) {
+        reportError(declaration.location, *problem);
+        return false;
+      }
+      method = {{"METHOD", declaration.name}};
+    } else if (!line.empty() && !line.starts_with("//")) {
+      joined.text += line + '\n';
+      joined.origins.push_back(origin);
+    }
+  }
+  return true;
+}
+
 bool appendSource(const std::string &path, JoinedSource &joined, std::vector<Declaration> &found) {
   std::optional<std::string> text = readFile(path);
   if (!text)
     return false;
   std::vector<std::string> lines = splitFields(*text + '\n', '\n');
-  for (size_t i = 0; i + 1 < lines.size(); ++i) {
-    std::string origin = path + ':' + std::to_string(i + 1);
-    if (lines[i].starts_with(kMarker)) {
-      Declaration &declaration = found.emplace_back(Declaration{.location = origin + ":1"});
-      if (auto problem = parseMarker(lines[i], lines[i + 1], declaration)) {
-        reportError(declaration.location, *problem);
-        return false;
-      }
-    } else if (!lines[i].empty() && !lines[i].starts_with("//")) {
-      joined.text += lines[i] + '\n';
-      joined.origins.push_back(origin);
-    }
-  }
-  return true;
+  return std::ranges::all_of(variantsOf(lines), [&](const Definitions &definitions) {
+    return appendVariant(path, lines, definitions, joined, found);
+  });
 }
 
 bool findFunction(Image image, Declaration &declaration) {
