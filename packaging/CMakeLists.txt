@@ -13,8 +13,8 @@ set(text "This program was built with kiln, and may contain the following softwa
 covers a library's whole source, so it may also name build scripts and tests that are not linked.\n")
 append_notice(text "kiln" "${licence}")
 append_notice(text "fdlibm" "${fdlibm}")
-append_package_notices(text libasmjit-dev libdouble-conversion-dev libfast-float-dev libicu-dev
-                       libssl-dev libtommath-dev libuv1-dev zlib1g-dev)
+append_package_notices(text libasmjit-dev libdouble-conversion-dev libdragonbox-dev libfast-float-dev
+                       libicu-dev libssl-dev libtommath-dev libuv1-dev zlib1g-dev)
 file(WRITE ${support_directory}/notices.txt "${text}")
 
 set(static_text "\nThis program also contains the GNU C Library.\n")

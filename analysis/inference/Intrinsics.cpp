@@ -76,6 +76,9 @@ Value Evaluator::callIntrinsic(const insn::CallIntrinsic &instruction) {
   case Intrinsic::SortDefault:
     addElement(first, elementsOf(first));
     return Value::undefined();
+  case Intrinsic::SortDirectly:
+    addElement(first, elementsOf(first));
+    return Value::of(types::Boolean);
 
   // A cursor is an iterator with keys as well.
   case Intrinsic::CursorOpen: {

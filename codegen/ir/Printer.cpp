@@ -3,7 +3,7 @@
 #include "codegen/ir/Printer.h"
 
 #include "codegen/tables/ProgramTables.h"
-#include "runtime/value/NumberConversion.h"
+#include "runtime/value/NumberText.h"
 
 #include <cmath>
 #include <unordered_map>
@@ -16,8 +16,8 @@ constexpr const char *kWidthNames[] = {"i8",  "u8",  "i16",   "u16",   "i32",  "
                                        "f32", "f64", "len32", "len64", "word", "value"};
 
 std::string numberText(double number) {
-  NumberText buffer;
-  return number == 0 && std::signbit(number) ? "-0" : std::string(formatNumber(number, buffer));
+  char text[kNumberTextRoom];
+  return number == 0 && std::signbit(number) ? "-0" : std::string(text, writeNumber(text, number));
 }
 
 std::string constantText(const Node *node) {

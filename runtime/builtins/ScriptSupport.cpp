@@ -92,6 +92,8 @@ Result<Value> callBuiltinIntrinsic(Runtime &rt, Intrinsic intrinsic, const Value
     else
       TRY(sortAsStrings(rt, args[0].as<Array>()));
     return Value::undefined();
+  case Intrinsic::SortDirectly:
+    return Value::boolean(trySortDirectly(rt, args[0], args[1]));
   case Intrinsic::CursorOpen:
     return openCursor(rt, args[0], args[1].asBoolean());
   case Intrinsic::CursorAdvance:

@@ -204,32 +204,12 @@ Result<String *> concatStrings(Runtime &rt, std::span<const Value> parts) {
   return result;
 }
 
-namespace {
-
-/// Copies whole words, three times, so that no branch depends on the length.
-String *copyShortLatin1(Runtime &rt, const Latin1Char *text, uint32_t length) {
-  static_assert(String::kMinLinkedLength <= 3 * sizeof(uint64_t) + 1);
-  auto *string = rt.heap.allocateCell<String>(String::headerWith(0), length);
-  string->length = length;
-  string->cachedHash = 0;
-  string->chars = string + 1;
-  size_t last = (length - 1) & ~7U;
-  for (size_t offset : {size_t{0}, std::min<size_t>(last, 8), last})
-    std::memcpy(reinterpret_cast<char *>(string + 1) + offset, text + offset, sizeof(uint64_t));
-  return string;
-}
-
-} // namespace
-
 String *substring(Runtime &rt, String *string, uint32_t start, uint32_t end) {
   assert(start <= end && end <= string->length);
   uint32_t length = end - start;
   if (length == string->length)
     return string;
   string->flatten(rt);
-  if (length > 1 && length < String::kMinLinkedLength && !string->isTwoByte() &&
-      staysInPage(string->latin1Chars() + end - 1, sizeof(uint64_t)))
-    return copyShortLatin1(rt, string->latin1Chars() + start, length);
   if (length < String::kMinLinkedLength)
     return string->isTwoByte() ? String::fromUtf16(rt, {string->utf16Chars() + start, length})
                                : String::fromLatin1(rt, {string->latin1().data() + start, length});

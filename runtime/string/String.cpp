@@ -1,16 +1,15 @@
-//===- String.cpp - Making, comparing and encoding flat strings -----------===//
+//===- String.cpp - Making and comparing flat strings ---------------------===//
 
 #include "frontend/source/Hash.h"
 #include "frontend/source/Unicode.h"
 #include "runtime/gc/Tracer.h"
 #include "runtime/string/Atoms.h"
+#include "runtime/string/StringBuilder.h"
 #include "runtime/vm/Errors.h"
 #include "runtime/vm/Runtime.h"
 
 #include <algorithm>
 #include <cstring>
-#include <memory>
-#include <unicode/ustring.h>
 
 namespace kiln {
 namespace {
@@ -33,6 +32,19 @@ String *copyToString(Runtime &rt, std::basic_string_view<From> text) {
   To *chars = nullptr;
   String *string = allocateFlat(rt, text.size(), chars);
   std::ranges::copy(text, chars);
+  return string;
+}
+
+/// Copies whole words, three times, so that no branch depends on the length.
+String *copyShortLatin1(Runtime &rt, const char *text, uint32_t length) {
+  static_assert(String::kMinLinkedLength <= 3 * sizeof(uint64_t) + 1);
+  auto *string = rt.heap.allocateCell<String>(String::headerWith(0), length);
+  string->length = length;
+  string->cachedHash = 0;
+  string->chars = string + 1;
+  size_t last = (length - 1) & ~7U;
+  for (size_t offset : {size_t{0}, std::min<size_t>(last, 8), last})
+    std::memcpy(reinterpret_cast<char *>(string + 1) + offset, text + offset, sizeof(uint64_t));
   return string;
 }
 
@@ -75,6 +87,8 @@ String *String::allocate(Runtime &rt, uint32_t length, char16_t *&chars) {
 String *String::fromLatin1(Runtime &rt, std::string_view text) {
   if (text.size() <= 1)
     return text.empty() ? empty() : characterString(text[0]);
+  if (text.size() < kMinLinkedLength && staysInPage(&text.back(), sizeof(uint64_t)))
+    return copyShortLatin1(rt, text.data(), text.size());
   return copyToString<char>(rt, text);
 }
 
@@ -84,18 +98,6 @@ String *String::fromUtf16(Runtime &rt, std::u16string_view text) {
   if (text.size() <= 1)
     return text.empty() ? empty() : characterString(text[0]);
   return copyToString<Latin1Char>(rt, text);
-}
-
-String *String::fromUtf8(Runtime &rt, std::string_view text) {
-  if (unionOfBits(text) < 0x80)
-    return fromLatin1(rt, text);
-  // No character has more code units than bytes.
-  auto units = std::make_unique_for_overwrite<char16_t[]>(text.size());
-  int32_t length = 0;
-  UErrorCode status = U_ZERO_ERROR;
-  u_strFromUTF8WithSub(units.get(), text.size(), &length, text.data(), text.size(),
-                       unicode::kReplacement, nullptr, &status);
-  return fromUtf16(rt, std::u16string_view(units.get(), length));
 }
 
 String *String::fromCodeUnit(Runtime &rt, char16_t unit) {
@@ -116,37 +118,6 @@ char32_t String::codePointAt(uint32_t index) const {
 uint32_t String::computeHash(Runtime &rt) {
   flatten(rt);
   return cachedHash = isTwoByte() ? hashString(utf16()) : hashString(latin1());
-}
-
-std::string String::toUtf8(Runtime &rt) {
-  std::string out;
-  appendUtf8To(rt, out);
-  return out;
-}
-
-void String::appendUtf8To(Runtime &rt, std::string &out) {
-  flatten(rt);
-  size_t start = out.size();
-  if (isTwoByte()) {
-    out.resize(start + size_t{length} * 3);
-    int32_t size = 0;
-    UErrorCode status = U_ZERO_ERROR;
-    u_strToUTF8WithSub(&out[start], length * 3, &size, utf16Chars(), length, unicode::kReplacement,
-                       nullptr, &status);
-    out.resize(start + size);
-  } else if (unionOfBits(latin1()) < 0x80) {
-    out += latin1();
-  } else {
-    out.resize(start + size_t{length} * 2);
-    char *bytes = out.data();
-    // Without a branch, since accents come at random.
-    for (Latin1Char c : latin1()) {
-      bytes[start] = static_cast<char>(c < 0x80 ? c : 0xC0 | c >> 6);
-      bytes[start + 1] = static_cast<char>(0x80 | (c & 0x3F));
-      start += 1 + (c >> 7);
-    }
-    out.resize(start);
-  }
 }
 
 bool equalStringContents(Runtime &rt, String *a, String *b) {

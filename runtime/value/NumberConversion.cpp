@@ -4,11 +4,11 @@
 
 #include "runtime/string/AtomTable.h"
 #include "runtime/string/Atoms.h"
+#include "runtime/value/NumberText.h"
 #include "runtime/vm/Runtime.h"
 
 #include <charconv>
 #include <cmath>
-#include <double-conversion/double-conversion.h>
 #include <fast_float/fast_float.h>
 
 namespace kiln {
@@ -80,41 +80,12 @@ double numberPower(double base, double exponent) {
   return std::pow(base, exponent);
 }
 
-std::string_view formatNumber(double value, NumberText &buffer) {
-  if (std::fabs(value) <= kMaxSafeInteger && value == std::trunc(value)) {
-    char *end = std::to_chars(buffer.begin(), buffer.end(), static_cast<int64_t>(value)).ptr;
-    return {buffer.data(), end};
-  }
-  // Prices and the like. No other decimal of up to 15 digits gives the same double, so one that
-  // does is the shortest.
-  constexpr int64_t kScale = 10000;
-  if (double magnitude = std::fabs(value); magnitude < 1e11) {
-    auto scaled = static_cast<int64_t>(std::nearbyint(magnitude * kScale));
-    if (static_cast<double>(scaled) / kScale == magnitude) {
-      buffer[0] = '-';
-      char *point = std::to_chars(buffer.begin() + (value < 0), buffer.end(), scaled / kScale).ptr;
-      char *end = std::to_chars(point, buffer.end(), kScale + scaled % kScale).ptr;
-      *point = '.';
-      while (end[-1] == '0')
-        --end;
-      return {buffer.data(), end};
-    }
-  }
-  // In this range the text has no exponent, and the standard library finds it faster.
-  if (std::fabs(value) >= 1e-6 && std::fabs(value) <= kMaxSafeInteger)
-    return {buffer.data(),
-            std::to_chars(buffer.begin(), buffer.end(), value, std::chars_format::fixed).ptr};
-  double_conversion::StringBuilder builder(buffer.data(), buffer.size());
-  double_conversion::DoubleToStringConverter::EcmaScriptConverter().ToShortest(value, &builder);
-  return {buffer.data(), static_cast<size_t>(builder.position())};
-}
-
 String *numberToString(Runtime &rt, double value) {
   Value number = Value::fromUntrustedDouble(value);
   auto &recent = rt.atoms->numberStrings[number.bits() * 0x9E3779B97F4A7C15 >> 56];
   if (recent.number != number) {
-    NumberText buffer;
-    String *string = String::fromLatin1(rt, formatNumber(value, buffer));
+    char text[kNumberTextRoom];
+    String *string = String::fromLatin1(rt, {text, writeNumber(text, value)});
     recent = {number, string};
   }
   return recent.string;
@@ -122,10 +93,9 @@ String *numberToString(Runtime &rt, double value) {
 
 String *int32ToString(Runtime &rt, int32_t value) {
   constexpr uint32_t kSmallIntegerCount = 2048;
-  NumberText buffer;
   auto convert = [&] {
-    char *end = std::to_chars(buffer.begin(), buffer.end(), value).ptr;
-    return String::fromLatin1(rt, {buffer.data(), end});
+    char text[kNumberTextRoom];
+    return String::fromLatin1(rt, {text, writeInteger(text, value)});
   };
   auto index = static_cast<uint32_t>(value);
   if (index >= kSmallIntegerCount)

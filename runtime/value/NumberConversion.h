@@ -3,7 +3,6 @@
 
 #include "runtime/value/Value.h"
 
-#include <array>
 #include <emmintrin.h>
 #include <string_view>
 
@@ -25,9 +24,6 @@ uint8_t doubleToUint8Clamped(double value);
 double numberRemainder(double dividend, double divisor);
 double numberPower(double base, double exponent);
 
-using NumberText = std::array<char, 32>;
-/// Number::toString in base 10. The result points into `buffer`.
-std::string_view formatNumber(double value, NumberText &buffer);
 String *numberToString(Runtime &rt, double value);
 String *int32ToString(Runtime &rt, int32_t value);
 

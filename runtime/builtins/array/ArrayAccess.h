@@ -89,5 +89,7 @@ Result<String *> joinElements(Runtime &rt, Object *object, int64_t length, Value
 
 /// Sorts a packed array that no program can reach by the strings of its elements.
 Result<void> sortAsStrings(Runtime &rt, Array *list);
+/// Sorts an array in place if that takes no program code; else leaves it as it is.
+bool trySortDirectly(Runtime &rt, Value value, Value comparator);
 
 } // namespace kiln

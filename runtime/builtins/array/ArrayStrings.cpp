@@ -1,4 +1,4 @@
-//===- ArrayStrings.cpp - Joining and sorting elements as strings ---------===//
+//===- ArrayStrings.cpp - Joining elements as strings ---------------------===//
 
 #include "runtime/builtins/AgentState.h"
 #include "runtime/builtins/array/ArrayAccess.h"
@@ -23,8 +23,11 @@ Result<Value> joinStrings(Runtime &rt, Array *array, String *separator) {
   if (array->length == 1)
     return array->elements[0];
   return createString(rt, length, flags & String::kTwoByte, [&](auto *chars) {
-    auto append = [&chars](const String *part) {
-      if (part->length == 1)
+    auto *end = chars + length;
+    auto append = [&](const String *part) {
+      if constexpr (sizeof *end == 1)
+        chars = copyPiece(chars, end, part->latin1Chars(), part->length);
+      else if (part->length == 1)
         *chars++ = part->at(0);
       else if (part->length != 0)
         chars = copyChars(chars, part);
@@ -65,30 +68,6 @@ Result<String *> joinOneByOne(Runtime &rt, Object *object, int64_t length, Strin
   return out.finish();
 }
 
-/// An element with the start of its string, which settles most comparisons without a load.
-struct SortItem {
-  uint64_t prefix;
-  String *text;
-  Value element;
-  /// Breaks ties, which keeps the sort stable.
-  size_t position;
-};
-
-constexpr uint32_t kPrefixLength = 7;
-constexpr uint8_t kIsCutShort = kPrefixLength + 1;
-
-/// A byte for each of the first characters, and then the length or kIsCutShort. A unit that does
-/// not fit a byte cuts the prefix short.
-uint64_t prefixOf(const String *text) {
-  uint64_t prefix = 0;
-  for (uint32_t i = 0; i < std::min(text->length, kPrefixLength); ++i) {
-    prefix |= uint64_t{std::min<char16_t>(text->at(i), 0xFF)} << (56 - 8 * i);
-    if (text->at(i) >= 0xFF)
-      return prefix | kIsCutShort;
-  }
-  return prefix | std::min<uint32_t>(text->length, kIsCutShort);
-}
-
 } // namespace
 
 Result<String *> joinElements(Runtime &rt, Object *object, int64_t length, Value separatorValue,
@@ -110,30 +89,6 @@ Result<String *> joinElements(Runtime &rt, Object *object, int64_t length, Value
   joining.pop_back();
   keepAlive(object);
   return result;
-}
-
-Result<void> sortAsStrings(Runtime &rt, Array *list) {
-  if (list->length < 2)
-    return {};
-  RootedVector<Value> texts(rt);
-  // gc-safe: `list` and `texts` hold the same values.
-  std::vector<SortItem> items;
-  items.reserve(list->length);
-  for (Value element : list->values()) {
-    String *text = TRY(toFlatString(rt, element));
-    if (!element.isString())
-      texts.push_back(text);
-    items.push_back({prefixOf(text), text, element, items.size()});
-  }
-  std::sort(items.begin(), items.end(), [&](const SortItem &a, const SortItem &b) {
-    if (a.prefix != b.prefix)
-      return a.prefix < b.prefix;
-    int order = (a.prefix & 0xFF) == kIsCutShort ? compareStrings(rt, a.text, b.text) : 0;
-    return order != 0 ? order < 0 : a.position < b.position;
-  });
-  std::ranges::transform(items, list->elements, &SortItem::element);
-  noteBulkStore(rt, list);
-  return {};
 }
 
 KILN_METHOD("Array.prototype", "join", 1)

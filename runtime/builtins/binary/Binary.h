@@ -74,10 +74,6 @@ Result<void> copyTypedElements(Runtime &rt, TypedArray *target, uint64_t offset,
 Result<void> copyArrayLike(Runtime &rt, TypedArray *target, uint64_t offset, Object *source,
                            uint64_t count);
 
-/// The standard one, and the one for URLs.
-inline constexpr std::string_view kBase64Alphabets[] = {
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/",
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"};
 Result<String *> encodeBase64(Runtime &rt, std::span<const uint8_t> bytes,
                               std::string_view alphabet, bool isPadded);
 Result<String *> encodeHex(Runtime &rt, std::span<const uint8_t> bytes);

@@ -1,15 +1,20 @@
 //===- ByteEncodings.cpp - Uint8Array to and from base64 and hex ----------===//
 
 #include "runtime/builtins/binary/Binary.h"
+#include "runtime/builtins/binary/DigitBlocks.h"
 #include "runtime/builtins/text/Text.h"
 
 namespace kiln {
 namespace {
 
-enum class Alphabet : uint8_t { Standard, Url };
 enum class LastChunk : uint8_t { Loose, Strict, StopBeforePartial };
 
 struct Decoded {
+  std::span<uint8_t> makeRoom(size_t size) {
+    bytes.resize(size);
+    return {reinterpret_cast<uint8_t *>(bytes.data()), size};
+  }
+
   /// What came before any error.
   std::string bytes;
   /// How much of the text they stand for.
@@ -19,8 +24,8 @@ struct Decoded {
 
 class Base64Decoder {
 public:
-  Base64Decoder(const String *text, Alphabet alphabet, LastChunk lastChunk, size_t limit)
-      : text(text), lastChunk(lastChunk), limit(limit) {
+  Base64Decoder(const String *text, Base64Alphabet alphabet, LastChunk lastChunk, size_t limit)
+      : text(text), alphabet(alphabet), lastChunk(lastChunk), limit(limit) {
     digits.fill(-1);
     for (int8_t i = 0; char c : kBase64Alphabets[static_cast<int>(alphabet)])
       digits[c] = i++;
@@ -28,6 +33,11 @@ public:
 
   /// ECMA-262 #sec-frombase64
   Decoded decode() {
+    if (!text->isTwoByte()) {
+      std::span<uint8_t> room = out.makeRoom(std::min<size_t>(text->length / 4 * 3, limit));
+      at = out.read = decodeBase64Blocks({text->latin1Chars(), text->length}, alphabet, room);
+      out.bytes.resize(at / 4 * 3);
+    }
     while (out.bytes.size() < limit) {
       if (skipSpace(); at == text->length)
         return finish(/*isPadded=*/false);
@@ -96,6 +106,7 @@ private:
   }
 
   const String *text;
+  Base64Alphabet alphabet;
   LastChunk lastChunk;
   size_t limit;
   std::array<int8_t, 128> digits;
@@ -108,6 +119,11 @@ private:
 Decoded decodeHex(const String *text, size_t limit) {
   Decoded out;
   bool isValid = text->length % 2 == 0;
+  if (isValid && !text->isTwoByte()) {
+    out.read = decodeHexBlocks({text->latin1Chars(), text->length},
+                               out.makeRoom(std::min<size_t>(text->length / 2, limit)));
+    out.bytes.resize(out.read / 2);
+  }
   while (isValid && out.read < text->length && out.bytes.size() < limit) {
     int32_t byte = hexValueAt(text, out.read, 2);
     if ((isValid = byte >= 0)) {
@@ -137,8 +153,8 @@ Result<Choice> getChoice(Runtime &rt, Value options, std::string_view name,
   return throwTypeError(rt, "invalid option {}", value);
 }
 
-Result<Alphabet> getAlphabet(Runtime &rt, Value options) {
-  return getChoice<Alphabet>(rt, options, "alphabet", {"base64", "base64url"});
+Result<Base64Alphabet> getAlphabet(Runtime &rt, Value options) {
+  return getChoice<Base64Alphabet>(rt, options, "alphabet", {"base64", "base64url"});
 }
 
 Result<String *> requireText(Runtime &rt, Value text) {
@@ -150,7 +166,7 @@ Result<String *> requireText(Runtime &rt, Value text) {
 /// No more than fits into `target`, unless that is null.
 Result<Decoded> decodeBase64(Runtime &rt, Value textValue, Value options, TypedArray *target) {
   String *text = TRY(requireText(rt, textValue));
-  Alphabet alphabet = TRY(getAlphabet(rt, options));
+  Base64Alphabet alphabet = TRY(getAlphabet(rt, options));
   auto lastChunk = TRY(getChoice<LastChunk>(rt, options, "lastChunkHandling",
                                             {"loose", "strict", "stop-before-partial"}));
   size_t limit =
@@ -236,7 +252,8 @@ Result<String *> encodeBase64(Runtime &rt, std::span<const uint8_t> bytes,
         out[i] = alphabet[group >> (18 - 6 * i) & 0x3F];
     };
     uint64_t groups = bytes.size() / 3;
-    for (uint64_t i = 0; i < groups; ++i)
+    for (uint64_t i = encodeBase64Blocks(bytes, alphabet, reinterpret_cast<uint8_t *>(chars)) / 3;
+         i < groups; ++i)
       writeGroup(chars + i * 4, &bytes[i * 3], 4);
     uint8_t last[3] = {};
     std::ranges::copy(bytes.subspan(groups * 3), last);
@@ -247,11 +264,10 @@ Result<String *> encodeBase64(Runtime &rt, std::span<const uint8_t> bytes,
 
 Result<String *> encodeHex(Runtime &rt, std::span<const uint8_t> bytes) {
   return createString(rt, bytes.size() * 2, /*isTwoByte=*/false, [&](auto *chars) {
-    // Without a table, this vectorizes.
-    auto digit = [](uint8_t value) -> uint8_t { return value + (value < 10 ? '0' : 'a' - 10); };
-    for (uint8_t byte : bytes) {
-      *chars++ = digit(byte >> 4);
-      *chars++ = digit(byte & 0xF);
+    for (size_t i = encodeHexBlocks(bytes, reinterpret_cast<uint8_t *>(chars)); i < bytes.size();
+         ++i) {
+      chars[2 * i] = "0123456789abcdef"[bytes[i] >> 4];
+      chars[2 * i + 1] = "0123456789abcdef"[bytes[i] & 0xF];
     }
   });
 }

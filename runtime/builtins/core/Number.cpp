@@ -2,6 +2,7 @@
 
 #include "runtime/builtins/core/ThisPrimitive.h"
 #include "runtime/value/BigInt.h"
+#include "runtime/value/NumberText.h"
 
 #include <charconv>
 #include <cmath>
@@ -141,6 +142,9 @@ Result<String *> numberToFixed(Runtime &rt, This self, Value fractionDigits) {
     return throwRangeError(rt, "toFixed() digits argument must be between 0 and 100");
   if (!(std::abs(number) < 1e21))
     return numberToString(rt, number);
+  char text[kNumberTextRoom];
+  if (char *end = writeFixed(text, number, digits))
+    return String::fromLatin1(rt, {text, end});
   return formatWith(rt, &Converter::ToFixed, number, digits);
 }
 
@@ -152,6 +156,9 @@ Result<String *> numberToPrecision(Runtime &rt, This self, Value precision) {
     return numberToString(rt, number);
   if (digits < 1 || digits > kMaxDigits)
     return throwRangeError(rt, "toPrecision() argument must be between 1 and 100");
+  char text[kNumberTextRoom];
+  if (char *end = writeWithPrecision(text, number, digits))
+    return String::fromLatin1(rt, {text, end});
   return formatWith(rt, &Converter::ToPrecision, number, digits);
 }
 
@@ -161,6 +168,8 @@ Result<String *> numberToStringInRadix(Runtime &rt, This self, Value radixValue)
   int64_t radix = radixValue.isUndefined() ? 10 : TRY(toSaturatedInteger(rt, radixValue));
   if (radix < 2 || radix > 36)
     return throwRangeError(rt, "toString() radix argument must be between 2 and 36");
+  if (radix == 10 && self.isInt32())
+    return int32ToString(rt, self.asInt32());
   if (radix == 10 || !std::isfinite(number))
     return numberToString(rt, number);
   if (!numberIsSafeInteger(Value::fromDouble(number)))

@@ -79,6 +79,7 @@ function sortList(list, count, compare) {
 function arraySort(compare) {
   requireComparator(compare);
   const array = $thisObject(this, "Array.prototype.sort");
+  if ($sortDirectly(array, compare)) return array;
   const length = $toLength(array.length);
   const list = [];
   const blanks = [];
@@ -112,7 +113,7 @@ function arrayToSorted(compare) {
     if (value === undefined) $defineElement(blanks, i - count, value);
     else $defineElement(list, count++, value);
   }
-  sortList(list, count, compare);
+  if (!$sortDirectly(list, compare)) sortList(list, count, compare);
   for (let i = count; i < length; i++) $defineElement(list, i, blanks[i - count]);
   return list;
 }
@@ -127,7 +128,7 @@ function typedArraySort(compare) {
   }
   const list = [];
   for (let i = 0; i < length; i++) $defineElement(list, i, this[i]);
-  sortList(list, length, compare);
+  if (!$sortDirectly(list, compare)) sortList(list, length, compare);
   for (let i = 0; i < length; i++) this[i] = list[i];
   return this;
 }

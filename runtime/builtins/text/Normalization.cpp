@@ -1,6 +1,7 @@
 //===- Normalization.cpp - Unicode normal forms ---------------------------===//
 
 #include "runtime/builtins/text/Text.h"
+#include "runtime/string/Utf8.h"
 
 #include <unicode/udata.h>
 #include <unicode/unorm2.h>
@@ -23,11 +24,6 @@ std::u16string normalize(std::u16string_view text, NormalForm form) {
   return out;
 }
 
-bool isAscii(const String *string) {
-  return string->withChars(
-      [](auto chars) { return std::ranges::all_of(chars, [](auto c) { return c < 0x80; }); });
-}
-
 } // namespace
 
 KILN_METHOD("String.prototype", "normalize", 0, NoneOnPrimitives)
@@ -41,7 +37,7 @@ Result<String *> stringNormalize(Runtime &rt, This self, Value formValue) {
   for (auto [name, form] : kForms) {
     if (name != wanted)
       continue;
-    if (isAscii(string))
+    if (isNarrowAscii(string))
       return string;
     std::u16string normal = normalize(toUtf16(string), form);
     if (normal.size() > String::kMaxLength)

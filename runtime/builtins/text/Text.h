@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/builtins/Builtin.h"
+#include "runtime/string/StringBuilder.h"
 
 #include <cstring>
 
@@ -26,6 +27,17 @@ template <typename Char> Char *copyChars(Char *out, const String *string) {
   if (sizeof(Char) == 1 || !string->isTwoByte())
     return std::copy_n(string->latin1Chars(), string->length, out);
   return std::copy_n(string->utf16Chars(), string->length, out);
+}
+
+/// Appends to what is being written up to `end`, and may overwrite more of that. Copying a fixed
+/// amount spares short pieces a call, and a branch on their length.
+inline uint8_t *copyPiece(uint8_t *out, const uint8_t *end, const uint8_t *piece, size_t length) {
+  constexpr ptrdiff_t kShortPiece = 16;
+  if (length - 1 < kShortPiece && end - out >= kShortPiece && staysInPage(piece, kShortPiece))
+    std::memcpy(out, piece, kShortPiece);
+  else
+    std::copy_n(piece, length, out);
+  return out + length;
 }
 
 /// A string of `length` units that `write` fills, through a pointer to either kind of character.

@@ -2,8 +2,6 @@
 
 #include "runtime/builtins/text/TextWriter.h"
 
-#include "runtime/value/NumberConversion.h"
-
 namespace kiln {
 
 void TextWriter::put(String *string, uint32_t start, uint32_t end) {
@@ -11,11 +9,6 @@ void TextWriter::put(String *string, uint32_t start, uint32_t end) {
     return put(string->latin1().substr(start, end - start));
   flush();
   addLeaf(substring(rt, string, start, end));
-}
-
-void TextWriter::putNumber(double value) {
-  NumberText digits;
-  put(formatNumber(value, digits));
 }
 
 Result<String *> TextWriter::finish() {

@@ -7,8 +7,8 @@
 #pragma once
 
 #include "runtime/string/String.h"
+#include "runtime/value/NumberText.h"
 
-#include <charconv>
 #include <cstring>
 
 namespace kiln {
@@ -47,12 +47,8 @@ public:
       put(string, 0, string->length);
   }
   void put(String *string, uint32_t start, uint32_t end);
-  void putInteger(int32_t value) {
-    constexpr size_t kLongest = 11;
-    char *start = reserve(kLongest);
-    commit(std::to_chars(start, start + kLongest, value).ptr);
-  }
-  void putNumber(double value);
+  void putInteger(int32_t value) { commit(writeInteger(reserve(kNumberTextRoom), value)); }
+  void putNumber(double value) { commit(writeNumber(reserve(kNumberTextRoom), value)); }
 
   /// Then further text is dropped, and `finish` throws.
   bool hasOverflowed() const { return overflowed; }

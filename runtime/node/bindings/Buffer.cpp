@@ -1,11 +1,15 @@
 //===- Buffer.cpp - Making Buffers, and turning bytes into text and back --===//
 
+#include "runtime/builtins/array/ArrayAccess.h"
 #include "runtime/builtins/binary/Binary.h"
+#include "runtime/builtins/binary/DigitBlocks.h"
 #include "runtime/builtins/text/StringSearch.h"
 #include "runtime/builtins/text/Text.h"
 #include "runtime/node/bindings/Binding.h"
+#include "runtime/string/Utf8.h"
 
 #include <unicode/utf8.h>
+#include <utility>
 
 namespace kiln {
 namespace {
@@ -32,7 +36,7 @@ Bytes rangeOf(Bytes bytes, size_t start, size_t end) {
 }
 
 /// Takes both alphabets, skips all else, and stops at the padding.
-std::string bytesFromAnyBase64(const String *text) {
+template <typename Char> size_t bytesFromAnyBase64(std::span<const Char> chars, Bytes out) {
   static constexpr auto kValues = [] {
     std::array<int8_t, 256> values{};
     values.fill(-1);
@@ -41,115 +45,134 @@ std::string bytesFromAnyBase64(const String *text) {
         values[c] = i++;
     return values;
   }();
-  std::string bytes(text->length / 4 * 3 + 3, 0);
-  char *out = bytes.data();
-  text->withChars([&](auto chars) {
-    // Whole groups first, for as long as there is nothing to skip.
-    for (; chars.size() >= 4; chars = chars.subspan(4), out += 3) {
-      auto digit = [&](int i) {
-        return static_cast<uint32_t>(int32_t{kValues[static_cast<uint8_t>(chars[i])]});
-      };
-      uint32_t group = digit(0) << 18 | digit(1) << 12 | digit(2) << 6 | digit(3);
-      if (group >> 24 != 0)
-        break;
-      group = __builtin_bswap32(group << 8);
-      std::memcpy(out, &group, sizeof group);
+  size_t size = 0;
+  uint32_t bits = 0;
+  int bitCount = 0;
+  for (size_t i = 0; i < chars.size(); ++i) {
+    if constexpr (sizeof(Char) == 1) {
+      size_t count = bitCount != 0 ? 0
+                                   : decodeBase64Blocks(chars.subspan(i), Base64Alphabet::Either,
+                                                        out.subspan(size));
+      size += count / 4 * 3;
+      i += count;
     }
-    uint32_t bits = 0;
-    int bitCount = 0;
-    for (uint8_t c : chars) {
-      if (kValues[c] >= 0) {
-        bits = bits << 6 | kValues[c];
-        if ((bitCount += 6) >= 8)
-          *out++ = static_cast<char>(bits >> (bitCount -= 8));
-      } else if (c == '=') {
-        break;
-      }
+    for (int8_t digit; i < chars.size() && (digit = kValues[chars[i] & 0xFF]) >= 0; ++i) {
+      bits = bits << 6 | digit;
+      if ((bitCount += 6) >= 8)
+        out[size++] = bits >> (bitCount -= 8);
     }
-  });
-  bytes.resize(out - bytes.data());
-  return bytes;
+    if (i < chars.size() && (chars[i] & 0xFF) == '=')
+      break;
+  }
+  return size;
 }
 
 /// Stops at the first pair that is not hexadecimal.
-std::string bytesFromHexPrefix(const String *text) {
-  std::string bytes(text->length / 2, 0);
-  text->withChars([&](auto chars) {
-    static constexpr auto kDigits = [] {
-      std::array<uint8_t, 256> digits{};
-      for (size_t c = 0; c < digits.size(); ++c)
-        digits[c] = digitValue(c);
-      return digits;
-    }();
-    char *out = bytes.data();
-    size_t count = 0;
-    for (size_t size = bytes.size(); count < size; ++count) {
-      uint32_t high = kDigits[std::min<uint32_t>(chars[2 * count], 0xFF)];
-      uint32_t low = kDigits[std::min<uint32_t>(chars[2 * count + 1], 0xFF)];
-      if ((high | low) >= 16)
-        break;
-      out[count] = static_cast<char>(high << 4 | low);
-    }
-    bytes.resize(count);
-  });
-  return bytes;
+size_t bytesFromHexPrefix(const String *text, Bytes out) {
+  size_t size =
+      text->isTwoByte() ? 0 : decodeHexBlocks({text->latin1Chars(), text->length}, out) / 2;
+  for (int32_t byte; (byte = hexValueAt(text, 2 * size, 2)) >= 0;)
+    out[size++] = byte;
+  return size;
 }
 
-bool isAscii(std::string_view bytes) {
-  uint8_t bits = 0;
-  for (char byte : bytes)
-    bits |= byte;
-  return bits < 0x80;
-}
-
-/// The result is the string's own characters if it can be, and else lies in `storage`.
-std::string_view encodeText(Runtime &rt, String *text, Encoding encoding, std::string &storage) {
+/// Exact, unless the text has to be digits and is not.
+size_t roomForEncoding(const String *text, Encoding encoding) {
+  size_t length = text->length;
   switch (encoding) {
   case Encoding::Utf16:
-    storage.resize(text->length * 2);
-    copyChars(reinterpret_cast<char16_t *>(storage.data()), text);
-    return storage;
+    return length * 2;
   case Encoding::Latin1:
   case Encoding::Ascii:
-    if (!text->isTwoByte())
-      return text->latin1();
-    return storage.assign(text->utf16().begin(), text->utf16().end());
+    return length;
   case Encoding::Base64:
   case Encoding::Base64Url:
-    return storage = bytesFromAnyBase64(text);
+    for (int i = 0; i < 2 && length != 0 && text->at(length - 1) == '='; ++i)
+      --length;
+    return length * 3 / 4;
   case Encoding::Hex:
-    return storage = bytesFromHexPrefix(text);
+    return length / 2;
   default:
-    if (!text->isTwoByte() && isAscii(text->latin1()))
-      return text->latin1();
-    text->appendUtf8To(rt, storage);
-    return storage;
+    return utf8SizeOf(text);
   }
 }
 
-Result<Value> bufferFromText(Runtime &rt, String *text, Encoding encoding) {
-  std::string storage;
-  return createBuffer(rt, encodeText(rt, text, encoding, storage));
+/// `out` is as long as roomForEncoding says. Writes just as many bytes as it gives.
+size_t encodeText(const String *text, Encoding encoding, Bytes out) {
+  switch (encoding) {
+  case Encoding::Utf16:
+    text->withChars([&](auto chars) {
+      for (uint8_t *at = out.data(); char16_t unit : chars)
+        storeUnaligned(std::exchange(at, at + sizeof unit), unit);
+    });
+    return out.size();
+  case Encoding::Latin1:
+  case Encoding::Ascii:
+    text->withChars([&](auto chars) { std::ranges::copy(chars, out.data()); });
+    return out.size();
+  case Encoding::Base64:
+  case Encoding::Base64Url:
+    return text->withChars([&](auto chars) { return bytesFromAnyBase64(chars, out); });
+  case Encoding::Hex:
+    return bytesFromHexPrefix(text, out);
+  default:
+    encodeUtf8(text, out);
+    return out.size();
+  }
 }
 
-double encodedLength(Runtime &rt, String *text, Encoding encoding) {
-  std::string storage;
-  return encodeText(rt, text, encoding, storage).size();
+Result<TypedArray *> bufferFromText(Runtime &rt, String *text, Encoding encoding) {
+  TypedArray *buffer = TRY(allocateBuffer(rt, roomForEncoding(text, encoding)));
+  buffer->length = buffer->declaredLength =
+      encodeText(text, encoding, {buffer->data, buffer->length});
+  return buffer;
+}
+
+/// A plain Uint8Array.
+Result<TypedArray *> utf8FromText(Runtime &rt, String *text) {
+  TypedArray *bytes = TRY(TypedArray::create(rt, CellKind::Uint8Array, utf8SizeOf(text)));
+  encodeUtf8(text, {bytes->data, bytes->length});
+  return bytes;
+}
+
+double encodedLength(Runtime &, String *text, Encoding encoding) {
+  return roomForEncoding(text, encoding);
 }
 
 /// Never writes part of a character. Gives the number of bytes.
-double writeText(Runtime &rt, Bytes target, String *text, Encoding encoding, size_t start,
+double writeText(Runtime &, Bytes target, String *text, Encoding encoding, size_t start,
                  size_t end) {
-  std::string storage;
-  std::string_view bytes = encodeText(rt, text, encoding, storage);
   target = rangeOf(target, start, end);
+  size_t room = roomForEncoding(text, encoding);
+  if (room <= target.size())
+    return encodeText(text, encoding, target.first(room));
+  std::vector<uint8_t> bytes(room);
+  bytes.resize(encodeText(text, encoding, bytes));
   size_t count = std::min(bytes.size(), target.size());
   if (encoding == Encoding::Utf16)
     count &= ~size_t{1};
   while (encoding == Encoding::Utf8 && count < bytes.size() && U8_IS_TRAIL(bytes[count]))
     --count;
-  bytes.copy(reinterpret_cast<char *>(target.data()), count);
+  std::copy_n(bytes.data(), count, target.data());
   return count;
+}
+
+/// Undefined unless `list` is an array of nothing but Uint8Arrays.
+Result<Value> joinBuffers(Runtime &rt, Value list) {
+  Array *parts = pristineArray(rt, list);
+  if (!parts)
+    return Value::undefined();
+  size_t total = 0;
+  for (Value part : parts->values()) {
+    if (!part.hasKind(CellKind::Uint8Array))
+      return Value::undefined();
+    total += part.as<TypedArray>()->length;
+  }
+  TypedArray *joined = TRY(allocateBuffer(rt, total));
+  for (uint8_t *out = joined->data; Value part : parts->values())
+    out = copyPiece(out, joined->data + total, part.as<TypedArray>()->data,
+                    part.as<TypedArray>()->length);
+  return joined;
 }
 
 Result<String *> decodeBytes(Runtime &rt, Bytes all, Encoding encoding, size_t start, size_t end) {
@@ -246,6 +269,8 @@ void defineBufferBinding(Runtime &rt, Object *object) {
   }>("takePrototype");
   exports.function<allocateBuffer>("allocate");
   exports.function<bufferFromText>("encode");
+  exports.function<utf8FromText>("encodeUtf8");
+  exports.function<joinBuffers>("join");
   exports.function<encodedLength>("encodedLength");
   exports.function<writeText>("writeText");
   exports.function<decodeBytes>("decode");

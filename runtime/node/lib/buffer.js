@@ -100,6 +100,8 @@ Object.assign(Buffer, {
   },
   concat(list, length) {
     if (!Array.isArray(list)) throw invalidType("list", "an instance of Array", list);
+    const joined = length === undefined ? binding.join(list) : undefined;
+    if (joined !== undefined) return joined;
     let total = 0;
     for (let i = 0; i < list.length; i++) {
       total += isBytes(list[i]) ? list[i].length : checkBytes(list[i], `list[${i}]`);

@@ -12,10 +12,7 @@ class TextEncoder {
   }
 
   encode(input = "") {
-    const text = `${input}`;
-    const bytes = new Uint8Array(binding.encodedLength(text, UTF8));
-    binding.writeText(bytes, text, UTF8, 0, Infinity);
-    return bytes;
+    return binding.encodeUtf8(`${input}`);
   }
 
   encodeInto(text, target) {
