@@ -128,7 +128,8 @@ struct Allocation {
 struct SiteFacts {
   /// The types of its Use, UseDef and Range registers, in the order of Instruction::forEachUse.
   std::vector<TypeSet> inputs;
-  /// Of its first Def. Empty if the instruction is predicted never to complete.
+  /// Of its first Def. Empty if the instruction is predicted never to complete. For a SetKeyed that
+  /// is observed: Undefined if it has stored past the end of an array.
   TypeSet result;
 
   /// GetNamed, SetNamed and DefineNamed: every case, but for null and undefined receivers, and for

@@ -8,6 +8,11 @@ namespace {
 /// Converting these to a number or a string runs no program code.
 constexpr TypeSet kTruncatable = types::Number | types::Boolean | types::Nullish;
 
+/// Then the strictest check can serve all its uses.
+bool isPlainInt32(const Node *value, TypeSet predicted) {
+  return predicted == types::Int32 && (value->is(Op::Load) || value->is(Op::Parameter));
+}
+
 } // namespace
 
 IntOperand GraphBuilder::toInt(Node *value, TypeSet predicted) {
@@ -19,6 +24,8 @@ IntOperand GraphBuilder::toInt(Node *value, TypeSet predicted) {
 
 /// For uses that do not tell the two zeros apart.
 Node *GraphBuilder::toIndex(Node *value, TypeSet predicted) {
+  if (isPlainInt32(value, predicted))
+    return toInt(value, predicted).value;
   bool mayBeWide = predicted.maybe(types::WideInt | types::Double);
   return check(Op::UnboxInt, {value}, ExitReason::NotInteger,
                integer_kinds::NegativeZero | (mayBeWide ? integer_kinds::Wide : 0));
@@ -37,6 +44,8 @@ void GraphBuilder::replaceUndefinedByNaN(Node *&value, TypeSet &predicted) {
 }
 
 Node *GraphBuilder::toWord32(Node *value, TypeSet predicted) {
+  if (isPlainInt32(value, predicted))
+    return emit(Op::ToWord32, {toInt(value, predicted).value});
   return check(Op::TruncateValue, {value}, ExitReason::NotNumber, predicted.bits());
 }
 
@@ -66,8 +75,10 @@ Node *GraphBuilder::integerArithmetic(Opcode opcode, IntOperand a, IntOperand b)
                     both(a.isNegativeZero, both(equal(b.value, zero), invert(b.isNegativeZero)))});
   case Opcode::Mul: {
     Node *product = check(Op::CheckedMul, {a.value, b.value}, ExitReason::Overflow);
-    return fromInt(
-        {product, both(equal(product, zero), emit(Op::Xor, {isNegative(a), isNegative(b)}))});
+    // Where the product is zero, so is a factor. Only a negative zero makes both negative then.
+    bool mayBothBeNegative = !a.isNegativeZero->isConstant(0) || !b.isNegativeZero->isConstant(0);
+    Node *signsDiffer = emit(mayBothBeNegative ? Op::Xor : Op::Or, {isNegative(a), isNegative(b)});
+    return fromInt({product, both(equal(product, zero), signsDiffer)});
   }
   default: {
     guard(invert(equal(b.value, zero)), ExitReason::DivisionByZero);

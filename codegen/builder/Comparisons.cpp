@@ -4,6 +4,13 @@
 #include "frontend/bytecode/TypeOfNames.h"
 
 namespace kiln::ir {
+namespace {
+
+bool isObjectOrNothing(TypeSet predicted) {
+  return predicted.is(types::AnyObject | types::Nullish) && predicted.maybe(types::AnyObject);
+}
+
+} // namespace
 
 Node *GraphBuilder::compareNumbers(Op op, Node *a, TypeSet aTypes, Node *b, TypeSet bTypes) {
   bool areWhole = (aTypes | bTypes).is(kIntegerLike);
@@ -47,6 +54,8 @@ Node *GraphBuilder::buildStrictEqual(Node *a, TypeSet aTypes, Node *b, TypeSet b
 }
 
 Node *GraphBuilder::buildLooseEqual(Node *a, TypeSet aTypes, Node *b, TypeSet bTypes) {
+  if (b->types.is(types::Nullish) && isObjectOrNothing(aTypes))
+    return boxBool(invert(isPresent(a, kCellTypes)));
   if (a->types.is(types::Nullish) || b->types.is(types::Nullish))
     return boxBool(both(hasType(a, types::Nullish), hasType(b, types::Nullish)));
   TypeSet operands = aTypes | bTypes;
@@ -113,6 +122,8 @@ Node *GraphBuilder::translate(const insn::InstanceOf &instruction) {
 
 Node *GraphBuilder::truthy(Node *value) {
   TypeSet predicted = predictedInput(0, value);
+  if (isObjectOrNothing(predicted))
+    return isPresent(value, types::AnyObject);
   return emit(Op::Truthy, {value}, predicted.bits(), types::All.bits());
 }
 
@@ -126,6 +137,21 @@ Node *GraphBuilder::translate(const insn::TypeOf &instruction) {
 
 Node *GraphBuilder::translate(const insn::TypeOfIs &instruction) {
   return boxBool(buildTypeOfIs(reg(instruction.src), static_cast<TypeName>(instruction.type)));
+}
+
+/// Exits unless the value is of `type`, null or undefined. The uses of the former then need not
+/// test for a cell again.
+Node *GraphBuilder::isPresent(Node *value, TypeSet type) {
+  if (value->types.is(type | types::Nullish))
+    return invert(hasType(value, types::Nullish));
+  stateForCheck();
+  Join present(*this);
+  present.addIf(hasType(value, kCellTypes), BranchHint::None, [&] {
+    guardType(value, type);
+    return boolean(true);
+  });
+  guardType(value, types::Nullish);
+  return present.finish(boolean(false));
 }
 
 } // namespace kiln::ir

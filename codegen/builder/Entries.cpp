@@ -81,15 +81,7 @@ void GraphBuilder::enterGeneric() {
     block = constructed;
     instructionHadEffect = false;
   }
-  for (uint32_t i = 0; i < root.record->parameterCount; ++i) {
-    if (!root.flow->blocks()[0].liveIn.contains(i))
-      continue;
-    Join argument(*this);
-    argument.addIf(lessEqual(root.argumentCount, integer(i)), undefined(), BranchHint::Unlikely);
-    Node *passed = load(Width::Value, kAnyHeap, root.argumentPointer, offsets::word(i));
-    passed->types = passed->predicted = types::Any;
-    root.registers[i] = argument.finish(passed);
-  }
+  loadParameters();
 
   bool hasTypedEntry = job.variant != kNone && compilation.canHaveTypedEntry(job.function);
   uint32_t entry = hasTypedEntry ? compilation.typedEntry(job.variant) : kNone;
@@ -102,6 +94,37 @@ void GraphBuilder::enterGeneric() {
   // The typed entry shows in stack traces, so this frame must not.
   result->site = kNone;
   terminate(make(Op::Return, {result}));
+}
+
+/// A call with too few arguments has them copied and padded first, so the others make one test.
+void GraphBuilder::loadParameters() {
+  std::vector<uint32_t> used;
+  for (uint32_t i = 0; i < root.record->parameterCount; ++i)
+    if (root.flow->blocks()[0].liveIn.contains(i))
+      used.push_back(i);
+  if (used.empty())
+    return;
+  HeapId heap = heapId(heaps::Bookkeeping);
+  Join source(*this);
+  source.addIf(lessEqual(root.argumentCount, integer(used.back())), BranchHint::Unlikely, [&] {
+    Node *padded = emit(Op::Scratch, {}, used.back() + 1);
+    for (uint32_t i : used) {
+      Join argument(*this);
+      argument.addIf(i == used.back() ? boolean(true) : lessEqual(root.argumentCount, integer(i)),
+                     undefined());
+      Node *passed = load(Width::Value, kAnyHeap, root.argumentPointer, offsets::word(i));
+      store(Width::Word, heap, padded, offsets::word(i), argument.finish(passed));
+    }
+    return padded;
+  });
+  Node *arguments = source.finish(root.argumentPointer);
+  instructionHadEffect = false;
+  for (uint32_t i : used) {
+    Node *parameter = root.registers[i] = load(Width::Value, heap, arguments, offsets::word(i));
+    parameter->types = parameter->predicted = types::Any;
+    if (root.variant != nullptr && !root.variant->parameters[i].empty())
+      parameter->predicted = root.variant->parameters[i];
+  }
 }
 
 void GraphBuilder::enterTyped() {

@@ -133,6 +133,7 @@ private:
   // Entries.cpp
   Node *addParameter(Rep rep, TypeSet known = types::Any, TypeSet predicted = types::All);
   void enterGeneric();
+  void loadParameters();
   void enterTyped();
   void enterLoop();
   void checkStack();
@@ -334,6 +335,7 @@ private:
   Node *buildTypeOfIs(Node *value, TypeName name);
   Node *compareTypeName(const Node *typeName, const Node *literal);
   Node *truthy(Node *value);
+  Node *isPresent(Node *value, TypeSet type);
 
   // Properties.cpp
   struct AccessPlan;

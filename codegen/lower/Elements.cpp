@@ -149,8 +149,10 @@ Node *Lowering::admitElement(Join &slow, Node *array, Node *value) {
                     return admitDouble();
                   });
   }
-  Node *holdsDoubles =
-      equal(either(kind, integer(1)), integer(kindNumber(CellKind::ArrayDoubleHoley)));
+  constexpr int64_t kDoubleBit =
+      kindNumber(CellKind::ArrayDouble) ^ kindNumber(CellKind::ArrayInt32);
+  static_assert((kindNumber(CellKind::ArrayAnyHoley) & kDoubleBit) == 0);
+  Node *holdsDoubles = isNonZero(both(kindOf(array), integer(kDoubleBit)));
   encoded.addIf(holdsDoubles, BranchHint::Unlikely,
                 [&] { return tagDouble(emit(Op::IntToFloat, {int32Of(value)})); });
   return encoded.finish(value);

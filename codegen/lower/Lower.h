@@ -10,5 +10,14 @@ void lower(Graph &graph, ProgramTables &tables);
 
 /// The first step of `lower`.
 void lowerStates(Graph &graph, ProgramTables &tables);
+/// And its last.
+void narrowOperations(Graph &graph);
+
+/// Whether it is a Word32 whose instruction clears the upper half of the register.
+inline bool extendsByZeroForNothing(const Node *value) {
+  constexpr Op kOps[] = {Op::Add, Op::Sub, Op::Mul, Op::And, Op::Or,
+                         Op::Xor, Op::Shl, Op::Shr, Op::Sar};
+  return value->rep == Rep::Word32 && std::ranges::count(kOps, value->op) != 0;
+}
 
 } // namespace kiln::ir

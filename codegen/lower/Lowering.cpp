@@ -25,6 +25,9 @@ void lower(Graph &graph, ProgramTables &tables) {
   if (threadJumps(graph))
     analyzeControlFlow(graph);
   eliminateDeadCode(graph);
+  narrowOperations(graph);
+  graph.resolve();
+  eliminateDeadCode(graph);
 }
 
 void Lowering::run() {
@@ -45,12 +48,34 @@ void Lowering::run() {
       for (Node *&input : node->inputs)
         input = placed(input);
       if (!node->has(traits::High))
-        return Emitter::append(node);
+        return append(node);
       Node *result = lowerNode(node);
       if (node->rep == Rep::Tagged && !result->isConstant())
         origins.emplace(result, node);
       return result;
     });
+}
+
+/// A guard of an outcome that has just been merged goes on each path, which spares the merge.
+Node *Lowering::append(Node *node) {
+  if (!node->is(Op::Guard))
+    return Emitter::append(node);
+  Block *joined = block;
+  bool isInverted = node->inputs[0]->is(Op::Not);
+  Node *outcome = isInverted ? node->inputs[0]->input(0) : node->inputs[0];
+  auto isOfThisBlock = [&](Node *value) { return value->resolved()->block == joined; };
+  if (!outcome->is(Op::Phi) || outcome->block != joined || joined->isLoopHeader() ||
+      std::ranges::any_of(joined->nodes, [](const Node *other) { return !other->is(Op::Not); }) ||
+      std::ranges::any_of(node->state->inputs, isOfThisBlock))
+    return Emitter::append(node);
+  for (size_t i = 0; i < outcome->inputs.size(); ++i)
+    atEndOf(joined->predecessors[i], [&] {
+      state = node->state;
+      site = node->site;
+      guard(isInverted ? invert(outcome->input(i)) : outcome->input(i), node->reason);
+    });
+  block = joined;
+  return nothing();
 }
 
 /// An entry of a table is loaded where it is used: that costs no register in between.

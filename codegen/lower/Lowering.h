@@ -22,6 +22,7 @@ public:
 private:
   // Lowering.cpp
   Node *lowerNode(Node *node);
+  Node *append(Node *node) override;
   Node *placed(Node *value);
   /// The high-level node that a lowered value came from, or the value itself.
   const Node *origin(const Node *value) const;
@@ -40,7 +41,11 @@ private:
   void findImpureFloats();
   Node *isInt32(Node *value) { return invert(below(value, bits(Value::kInt32Tag))); }
   Node *isNumber(Node *value) { return invert(below(value, bits(Value::kDoubleOffset))); }
-  Node *isDouble(Node *value);
+  Node *isDouble(Node *value) { return isDoubleBits(sub(value, bits(Value::kDoubleOffset))); }
+  /// Of a value less the offset.
+  Node *isDoubleBits(Node *unshifted) {
+    return below(unshifted, bits(Value::kInt32Tag - Value::kDoubleOffset));
+  }
   Node *int32Of(Node *value) { return emit(Op::SignExtend, {emit(Op::ToWord32, {value})}); }
   Node *doubleOf(Node *value) {
     return emit(Op::FloatFromBits, {sub(value, bits(Value::kDoubleOffset))});

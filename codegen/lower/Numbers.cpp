@@ -27,11 +27,6 @@ void Lowering::findImpureFloats() {
   });
 }
 
-Node *Lowering::isDouble(Node *value) {
-  return below(sub(value, bits(Value::kDoubleOffset)),
-               bits(Value::kInt32Tag - Value::kDoubleOffset));
-}
-
 Node *Lowering::tagInt32(Node *number) {
   return either(emit(Op::ZeroExtend, {emit(Op::ToWord32, {number})}), bits(Value::kInt32Tag));
 }
@@ -82,16 +77,19 @@ Node *Lowering::exactInt(Node *number, int64_t kinds, ExitReason reason) {
 Node *Lowering::lowerUnboxInt(const Node *node) {
   Node *value = node->inputs[0];
   Join number(*this);
+  if ((node->imm & integer_kinds::Wide) != 0) {
+    // Anything that is not a number reads as a NaN.
+    number.addIf(invert(isInt32(value)), BranchHint::Unlikely,
+                 [&] { return exactInt(doubleOf(value), node->imm, node->reason); });
+    return number.finish(int32Of(value));
+  }
+  // Merged in 32 bits, since many uses want no more.
   number.addIf(invert(isInt32(value)), BranchHint::Unlikely, [&] {
-    if ((node->imm & integer_kinds::Wide) != 0) {
-      // Anything that is not a number reads as a NaN.
-      return exactInt(doubleOf(value), node->imm, node->reason);
-    }
     Node *whole = callHelper(Helper::ExactInteger, {value, integer(node->imm)});
     guard(invert(equal(whole, integer(INT64_MIN))), node->reason);
-    return int32Of(whole);
+    return emit(Op::ToWord32, {whole});
   });
-  return number.finish(int32Of(value));
+  return emit(Op::SignExtend, {number.finish(emit(Op::ToWord32, {value}))});
 }
 
 Node *Lowering::lowerUnboxFloat(const Node *node) {
@@ -99,7 +97,8 @@ Node *Lowering::lowerUnboxFloat(const Node *node) {
   TypeSet predicted = node->testedTypes();
   Join number(*this);
   BranchHint hint = predicted.maybe(types::Double) ? BranchHint::Unlikely : BranchHint::Likely;
-  number.addIf(invert(isDouble(value)), hint, [&] {
+  Node *unshifted = sub(value, bits(Value::kDoubleOffset));
+  number.addIf(invert(isDoubleBits(unshifted)), hint, [&] {
     guard(isInt32(value), node->reason);
     // An array that has held a fraction holds its integers as doubles too. So this one never has.
     if (hint == BranchHint::Unlikely && graph.genericPathCell != kNone &&
@@ -107,7 +106,7 @@ Node *Lowering::lowerUnboxFloat(const Node *node) {
       countGenericPath(1);
     return emit(Op::IntToFloat, {int32Of(value)});
   });
-  return number.finish(doubleOf(value));
+  return number.finish(emit(Op::FloatFromBits, {unshifted}));
 }
 
 Node *Lowering::truncateFloat(Node *number) {

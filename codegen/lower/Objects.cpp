@@ -2,6 +2,8 @@
 
 #include "codegen/lower/Lowering.h"
 
+#include "runtime/object/CacheState.h"
+
 namespace kiln::ir {
 
 Node *Lowering::loadCell(uint32_t cell) {
@@ -116,8 +118,12 @@ void Lowering::writeBarrier(Node *owner, Node *value, Node *base, int64_t offset
     return load(Width::U8, heapId(heaps::Header), cell, Cell::kGcStateOffset);
   };
   Join done(*this);
+  bool expectsCell = origin(value)->predicted.maybe(kCellTypes);
+  if (!expectsCell)
+    done.addIf(invert(testType(value, kCellTypes, known)), nothing(), BranchHint::Likely);
   done.addIf(equal(both(gcState(owner), integer(gc_state::kWatchStores)), integer(0)), nothing());
-  done.addIf(invert(testType(value, kCellTypes, known)), nothing());
+  if (expectsCell)
+    done.addIf(invert(testType(value, kCellTypes, known)), nothing());
   Node *settled = load(Width::U8, heapId(heaps::Bookkeeping), runtimeAddress(*this),
                        offsetof(Runtime, heap) + offsetof(Heap, settledMask));
   done.addIf(isNonZero(both(gcState(value), settled)), nothing(), BranchHint::Likely);
@@ -166,8 +172,29 @@ Node *Lowering::lowerInheritsFrom(const Node *node) {
   Join inherits(*this);
   inherits.addIf(invert(testType(value, kCellTypes, known)), boolean(false));
   inherits.addIf(invert(testType(value, types::AnyObject, known & kCellTypes)), boolean(false));
-  inherits.addIf(equal(sub(lowerHeaderPrototype(loadHeader(*this, value)), prototype), integer(0)),
-                 boolean(true));
+  Node *header = loadHeader(*this, value);
+  inherits.addIf(equal(sub(lowerHeaderPrototype(header), prototype), integer(0)), boolean(true));
+
+  using Entry = CacheState::AncestorEntry;
+  HeapId heap = heapId(heaps::Bookkeeping);
+  Node *caches = load(Width::Word, heap, runtimeAddress(*this), offsetof(Runtime, caches));
+  Node *shape = shapeOfHeader(*this, header);
+  Node *hash = add(emit(Op::Shr, {prototype, integer(CacheState::kAncestorShift)}), shape);
+  Node *entry = add(caches, emit(Op::Mul, {both(hash, integer(CacheState::kAncestorEntryCount - 1)),
+                                           integer(sizeof(Entry))}));
+  auto part = [&](Width width, size_t offset) {
+    return load(width, heap, entry, static_cast<int64_t>(offsetof(CacheState, ancestors) + offset));
+  };
+  Join misses(*this);
+  auto missUnlessEqual = [&](Node *a, Node *b) {
+    misses.addIf(isNonZero(sub(a, b)), nothing(), BranchHint::Unlikely);
+  };
+  missUnlessEqual(part(Width::Word, offsetof(Entry, prototype)), prototype);
+  missUnlessEqual(part(Width::U32, offsetof(Entry, shape)), shape);
+  missUnlessEqual(part(Width::Word, offsetof(Entry, epoch)),
+                  load(Width::Word, heap, caches, offsetof(CacheState, ancestorEpoch)));
+  inherits.add(isNonZero(part(Width::U8, offsetof(Entry, isAncestor))));
+  misses.finish();
   Node *found = callHelper(Helper::InheritsFrom, {value, prototype});
   guard(lessEqual(integer(0), found), node->reason);
   return inherits.finish(isNonZero(found));

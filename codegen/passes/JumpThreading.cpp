@@ -32,9 +32,14 @@ bool isWorthThreading(const Block *block) {
       return false;
     tested = tested->inputs[0];
   }
-  return tested->block == block && std::ranges::any_of(tested->inputs, [&](const Node *input) {
-           return input->isConstant() || (goesByType && input->is(Op::BoxBool));
-         });
+  if (tested->block != block)
+    return false;
+  // Each path can branch on its own comparison, in place of keeping the outcome.
+  if (tested->rep == Rep::Bool && block->nodes.size() <= 2)
+    return true;
+  return std::ranges::any_of(tested->inputs, [&](const Node *input) {
+    return input->isConstant() || (goesByType && input->is(Op::BoxBool));
+  });
 }
 
 /// The successor of `block` that dominates `user`, or null.

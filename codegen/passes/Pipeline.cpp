@@ -13,6 +13,7 @@ bool sinkAllocations(Graph &graph);
 bool replaceScalars(Graph &graph);
 bool specializeElementLoads(Graph &graph);
 bool unboxPhis(Graph &graph);
+bool hoistChecks(Graph &graph);
 bool hoistInvariants(Graph &graph);
 bool analyzeRanges(Graph &graph);
 bool narrowPhis(Graph &graph);
@@ -48,6 +49,8 @@ public:
       if (runPass("elements", specializeElementLoads))
         simplify();
     }
+    if (runPass("checks", hoistChecks))
+      simplify();
     dropJumpStates();
     runPass("dce", eliminateDeadCode);
     bool hasThreaded = false;

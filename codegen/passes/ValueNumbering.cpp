@@ -113,6 +113,8 @@ private:
     }
     if ((node->is(Op::Branch) || node->is(Op::Switch)) && node->inputs[0]->isConstant())
       takeOnlyEdge(node);
+    if (node->is(Op::Jump))
+      decidePhiInputs();
     if (!node->is(Op::HasType) && !node->is(Op::Truthy))
       return emit(node);
     Node *tested = node->inputs[0];
@@ -122,6 +124,21 @@ private:
     if (result != node && knownTypes(tested) != tested->types)
       checkBelief(*this, tested, knownTypes(tested), node->op);
     return result;
+  }
+
+  /// `a || b` gives `a` where that is known to be true.
+  void decidePhiInputs() {
+    const Block *next = block->successors[0];
+    size_t position = std::ranges::find(next->predecessors, block) - next->predecessors.begin();
+    for (Node *phi : next->phis) {
+      Node *input = phi->input(position);
+      Node *condition = input->is(Op::BoxBool) ? input->input(0) : input;
+      Node *outcome = condition->rep == Rep::Bool ? decided(condition) : condition;
+      if (outcome != condition) {
+        phi->inputs[position] = input == condition ? outcome : boxBool(outcome);
+        changed = true;
+      }
+    }
   }
 
   void takeOnlyEdge(Node *node) {
@@ -197,6 +214,7 @@ private:
       return findBindingCheck(node);
     case Op::UnboxInt:
     case Op::UnboxFloat:
+    case Op::TruncateValue:
       return findUnboxed(node);
     case Op::SetElement:
       markIfInBounds(node);
@@ -253,11 +271,14 @@ private:
   Node *findUnboxed(Node *unbox) {
     for (int64_t kinds = 0; kinds <= (integer_kinds::Wide | integer_kinds::NegativeZero); ++kinds) {
       bool isStricter = unbox->is(Op::UnboxInt) ? (kinds & ~unbox->imm) == 0
-                                                : (kinds & integer_kinds::NegativeZero) == 0;
+                                                : unbox->is(Op::TruncateValue) ||
+                                                      (kinds & integer_kinds::NegativeZero) == 0;
       Node *earlier =
           isStricter ? lookUp({Op::UnboxInt, kinds, 0, 0, {unbox->inputs[0]}}) : nullptr;
       if (earlier != nullptr)
-        return unbox->is(Op::UnboxInt) ? earlier : emit(Op::IntToFloat, {earlier});
+        return unbox->is(Op::UnboxInt)
+                   ? earlier
+                   : emit(unbox->is(Op::UnboxFloat) ? Op::IntToFloat : Op::ToWord32, {earlier});
     }
     return nullptr;
   }

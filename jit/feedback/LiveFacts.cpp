@@ -110,10 +110,10 @@ void FactsCollector::describe(VariantId id, const Profile &profile, float weight
             depth,     std::vector<RegisterNote>(code.record->registerCount)};
   Variant variant{
       .function = functionOf(code), .receiver = profile.receiver, .parameters = profile.parameters};
-  for (TypeSet &parameter : variant.parameters)
-    parameter = parameter.empty() ? types::Any : parameter;
-
   bool coversAll = caution.coversAll && depth == 0;
+  // Parameters are only sampled, so a rare type may never be seen.
+  for (TypeSet &parameter : variant.parameters)
+    parameter = parameter.empty() || coversAll ? types::Any : parameter;
   auto entries = static_cast<float>(std::max<uint64_t>(profile.count(0), 1));
   uint32_t cursor = profile.blocks[0].firstSite;
   for (uint32_t index = 0; index < profile.blocks.size(); ++index) {

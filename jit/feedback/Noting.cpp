@@ -104,6 +104,14 @@ void noteOperands(Runtime &rt, SiteFeedback &site, Frame &frame) {
   case Opcode::GetKeyed:
     return noteRead(rt, site, registers[instruction.as<insn::Add>().lhs],
                     registers[instruction.as<insn::Add>().rhs]);
+  case Opcode::SetKeyed: {
+    const auto &store = instruction.as<insn::SetKeyed>();
+    const auto *array = registers[store.object].tryAs<Array>();
+    if (Value key = registers[store.key];
+        array && key.isNumber() && !(key.asNumber() < array->length))
+      site.result |= types::Undefined;
+    return;
+  }
   case Opcode::SetNamed:
   case Opcode::DefineNamed:
     return site.noteReceiver(rt, registers[instruction.as<insn::SetNamed>().object]);

@@ -49,7 +49,7 @@ void Liveness::findFusedNodes() {
     // Comparing again costs no more than testing an outcome that was kept.
     bool isCheap = isComparison(node) || (node->is(Op::Not) && isComparison(node->inputs[0]));
     facts[node->id].isFused =
-        node->is(Op::ToWord32) ||
+        underlying(node) != node ||
         (isCondition && !needsValue[node->id] && (facts[node->id].useCount == 1 || isCheap));
   });
   for (const Block *block : graph.blocks) {

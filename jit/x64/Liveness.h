@@ -1,7 +1,7 @@
 //===- Liveness.h - What the register allocator knows of a graph ----------===//
 #pragma once
 
-#include "codegen/ir/Graph.h"
+#include "codegen/lower/Lower.h"
 #include "frontend/bytecode/ControlFlow.h"
 
 namespace kiln::x64 {
@@ -12,8 +12,11 @@ using ir::Op;
 using ir::Rep;
 
 /// The upper half of a Word32's register is undefined, so narrowing a value needs no other place.
+/// Nor does widening one whose instruction has cleared that half.
 inline const Node *underlying(const Node *value) {
-  return value->is(Op::ToWord32) ? value->inputs[0] : value;
+  bool isSame = value->is(Op::ToWord32) ||
+                (value->is(Op::ZeroExtend) && ir::extendsByZeroForNothing(value->inputs[0]));
+  return isSame ? underlying(value->inputs[0]) : value;
 }
 
 class Liveness {

@@ -9,12 +9,21 @@
 namespace kiln::x64 {
 namespace {
 
-/// Whether its instruction leaves bit 31 and all above it clear.
-bool isMasked(const Node *value) {
-  if (value->rep != Rep::Word32 || value->inputs.size() != 2 || !value->inputs[1]->isConstant())
-    return false;
-  auto operand = static_cast<int32_t>(value->inputs[1]->imm);
-  return value->is(Op::And) ? operand >= 0 : value->is(Op::Shr) && operand % 32 != 0;
+/// The form with a separate result, or kIdNone.
+asmjit::InstId threeOperandForm(asmjit::InstId instruction) {
+  using namespace x86::Inst;
+  static constexpr std::pair<asmjit::InstId, asmjit::InstId> kVectorForms[] = {
+      {kIdAddsd, kIdVaddsd}, {kIdSubsd, kIdVsubsd}, {kIdMulsd, kIdVmulsd}, {kIdDivsd, kIdVdivsd}};
+  static constexpr std::pair<asmjit::InstId, asmjit::InstId> kShiftForms[] = {
+      {kIdShl, kIdShlx}, {kIdShr, kIdShrx}, {kIdSar, kIdSarx}};
+  const auto &features = asmjit::CpuInfo::host().features().x86();
+  for (auto [plain, form] : kVectorForms)
+    if (plain == instruction && features.hasAVX())
+      return form;
+  for (auto [plain, form] : kShiftForms)
+    if (plain == instruction && features.hasBMI2())
+      return form;
+  return kIdNone;
 }
 
 } // namespace
@@ -69,6 +78,11 @@ void FunctionEmitter::emitBinary(asmjit::InstId instruction, bool isCommutative)
     code.lea(sized(result, current->rep), x86::ptr(general(left.reg), general(right.reg)));
     return;
   }
+  if (isFloat && left.isRegister() && result != left.reg &&
+      threeOperandForm(instruction) != kIdNone) {
+    code.emit(threeOperandForm(instruction), vector(result), vector(left.reg), source);
+    return;
+  }
   Register work = result != right.reg || left == right ? result
                   : isFloat                            ? kVectorScratch
                                                        : kScratch;
@@ -94,6 +108,12 @@ void FunctionEmitter::emitUnary(asmjit::InstId instruction, Rep toRep, Rep fromR
 void FunctionEmitter::emitShift(asmjit::InstId instruction) {
   if (current->inputs[1]->isConstant()) {
     emitBinary(instruction, /*isCommutative=*/false);
+    return;
+  }
+  if (asmjit::InstId form = threeOperandForm(instruction); form != kIdNone) {
+    x86::Gp value = sized(peek(current->inputs[0], kScratch), current->rep);
+    x86::Gp count = sized(peek(current->inputs[1], kOtherScratch), current->rep);
+    code.emit(form, sized(define(), current->rep), value, count);
     return;
   }
   constexpr Register kCount = 1;
@@ -131,8 +151,8 @@ void FunctionEmitter::emitFloatUnary(ir::FloatOperation operation) {
   emitMove({reg}, source);
   x86::Xmm result = vector(reg);
   if (operation == Negate || operation == Abs) {
-    code.mov(general(kScratch), operation == Negate ? INT64_MIN : INT64_MAX);
-    emitMove({kVectorScratch}, {kScratch});
+    code.movsd(vector(kVectorScratch),
+               constantInMemory(operation == Negate ? INT64_MIN : INT64_MAX));
     code.emit(operation == Negate ? kIdXorps : kIdAndps, result, vector(kVectorScratch));
   } else if (operation == Sqrt) {
     code.sqrtsd(result, result);
@@ -150,10 +170,13 @@ void FunctionEmitter::emitFloatUnary(ir::FloatOperation operation) {
 }
 
 void FunctionEmitter::emitCondition() {
-  bool isPlain = !current->is(Op::Not) && !current->is(Op::And) && !current->is(Op::Or) &&
-                 !(current->is(Op::Equal) && current->inputs[0]->rep == Rep::Float);
+  bool isInverted = current->is(Op::Not) && liveness.isFused(current->inputs[0]);
+  const Node *test = isInverted ? current->inputs[0] : current;
+  bool isPlain = !test->is(Op::Not) && !test->is(Op::And) && !test->is(Op::Or) &&
+                 !(test->is(Op::Equal) && test->inputs[0]->rep == Rep::Float);
   if (isPlain) {
-    code.set(compare(current).condition, general(kScratch).r8());
+    x86::CondCode holds = compare(test).condition;
+    code.set(isInverted ? x86::negateCond(holds) : holds, general(kScratch).r8());
     code.movzx(general(define()).r32(), general(kScratch).r8());
     return;
   }
@@ -319,11 +342,9 @@ void FunctionEmitter::emitNode(const Node *node) {
     return emitFloatUnary(static_cast<ir::FloatOperation>(node->aux));
 
   case Op::SignExtend:
+    return emitUnary(kIdMovsxd, Rep::Int, Rep::Word32);
   case Op::ZeroExtend:
-    if (!isMasked(first))
-      return node->is(Op::SignExtend) ? emitUnary(kIdMovsxd, Rep::Int, Rep::Word32)
-                                      : emitUnary(kIdMov, Rep::Word32, Rep::Word32);
-    [[fallthrough]];
+    return emitUnary(kIdMov, Rep::Word32, Rep::Word32);
   case Op::FloatBits:
   case Op::FloatFromBits: {
     Place source = placeOf(first);

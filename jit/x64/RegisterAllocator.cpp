@@ -277,10 +277,15 @@ void RegisterAllocator::emitMoves(std::vector<Move> moves) {
     }
     // Only cycles are left. Setting one value aside opens one of them.
     Place blocked = moves[0].to;
-    emitMove({kOtherVectorScratch}, blocked);
+    Place aside = {kOtherVectorScratch};
+    // A trip through a vector register is slow, and a loop may make it in every round.
+    if (std::ranges::all_of(moves, [](const Move &move) { return move.to.isRegister(); }) &&
+        blocked.reg < kFirstVector)
+      aside = {kScratch};
+    emitMove(aside, blocked);
     for (Move &move : moves)
       if (move.from == blocked)
-        move.from = {kOtherVectorScratch};
+        move.from = aside;
   }
 }
 

@@ -87,13 +87,39 @@ void Collector::collect(CollectionKind kind) {
 
 void Collector::collectYoung() {
   youngTracer.work = youngTracer.rereadBytes = 0;
+  bool keepsAll = pacer.expectsAllToSurvive();
+  if (keepsAll)
+    keepFreshCells();
   markRemembered();
   markRoots(youngTracer);
   youngTracer.finish();
   dropUnmarked(youngTracer);
 
   ++heap.stats.youngCollections;
-  pacer.noteYoungCollection(sweepFreshBlocks(), rootBytes + youngTracer.rereadBytes);
+  pacer.noteYoungCollection(sweepFreshBlocks(), rootBytes + youngTracer.rereadBytes, keepsAll);
+}
+
+/// Far quicker than finding out that nearly all of them are reachable. A dead one still names only
+/// cells that exist, and goes in the next full collection.
+void Collector::keepFreshCells() {
+  for (BlockIndex index : freshBlocks) {
+    const Block &block = space.blocks[index];
+    bool isSmall = block.use == Block::Use::Small;
+    size_t step = isSmall ? block.cellSize() : kBlockSize;
+    char *end = isSmall ? allocatedEnd(index) : space.start(index) + step;
+    for (char *cell = space.start(index); cell < end; cell += step) {
+      if (youngTracer.mark(reinterpret_cast<uintptr_t>(cell))) {
+        reinterpret_cast<Cell *>(cell)->addGcState(gc_state::kOld | gc_state::kWatchStores);
+        ++youngTracer.work;
+      }
+    }
+  }
+}
+
+char *Collector::allocatedEnd(BlockIndex index) const {
+  const Block &block = space.blocks[index];
+  char *end = space.start(index) + usableBytes(block.cellSize());
+  return sizeClasses[block.sizeClass].end == end ? heap.allocators[block.sizeClass].cursor : end;
 }
 
 Cell *Collector::findCell(uintptr_t address) const {
@@ -108,13 +134,8 @@ Cell *Collector::findCell(uintptr_t address) const {
   // Any other cell is garbage, with dangling pointers, unless the allocator has passed it.
   if (!space.blocks[space.indexOf(reinterpret_cast<uintptr_t>(cell))].isFresh)
     return nullptr;
-  if (block.use == Block::Use::Small) {
-    char *end = space.start(space.indexOf(address)) + usableBytes(block.cellSize());
-    if (sizeClasses[block.sizeClass].end == end)
-      end = heap.allocators[block.sizeClass].cursor;
-    if (cell >= end)
-      return nullptr;
-  }
+  if (block.use == Block::Use::Small && cell >= allocatedEnd(space.indexOf(address)))
+    return nullptr;
   return reinterpret_cast<Cell *>(cell);
 }
 

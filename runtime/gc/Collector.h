@@ -62,7 +62,10 @@ private:
   // Collector.cpp
   /// The allocated cell that holds `address`, or null.
   Cell *findCell(uintptr_t address) const;
+  /// Of the cells of a fresh, small block.
+  char *allocatedEnd(BlockIndex index) const;
   void scanStack();
+  void keepFreshCells();
   void collectYoung();
   void markRemembered();
   void markRoots(Tracer &tracer);

@@ -51,6 +51,10 @@ size_t Pacer::roomBytes() const {
 
 bool Pacer::isHeapLarge() const { return keptBytes >= kLargeHeapBytes; }
 
+bool Pacer::expectsAllToSurvive() const {
+  return isStressed ? pauses % 7 == 3 : youngBytes < trustedBytes;
+}
+
 bool Pacer::isFullDue() const {
   if (isStressed && pausesSinceFull > 4 + 2 * oldBytes / (nurseryBytes + 1024))
     return true;
@@ -74,7 +78,11 @@ void Pacer::noteExternalAllocation(size_t bytes) {
   externalBytes += bytes;
 }
 
-void Pacer::noteYoungCollection(size_t survivedBytes, size_t rereadBytes) {
+void Pacer::noteYoungCollection(size_t survivedBytes, size_t rereadBytes, bool keptAll) {
+  if (keptAll)
+    trustedBytes -= std::min(trustedBytes, youngBytes);
+  else
+    trustedBytes = survivedBytes * 8 >= youngBytes * 7 ? oldBytes / 4 : 0;
   // A small nursery stays in the cache. A larger one is better only while the small one keeps
   // promoting, or rereading a deep stack.
   lastRereadBytes = rereadBytes;

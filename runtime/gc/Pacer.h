@@ -20,6 +20,8 @@ public:
   explicit Pacer(const RuntimeOptions &options);
 
   bool isYoungDue(size_t upcomingBytes) const { return youngBytes + upcomingBytes >= nurseryBytes; }
+  /// Whether this young collection is not worth the search for garbage.
+  bool expectsAllToSurvive() const;
   bool isFullDue() const;
   /// Whether short pauses count for more than throughput.
   bool isHeapLarge() const;
@@ -30,7 +32,7 @@ public:
 
   void noteExternalAllocation(size_t bytes);
   /// `rereadBytes` is what the collection read though it did not survive it: roots and old cells.
-  void noteYoungCollection(size_t survivedBytes, size_t rereadBytes);
+  void noteYoungCollection(size_t survivedBytes, size_t rereadBytes, bool keptAll);
   /// `oldBytes` is now just what a full collection kept.
   void noteSweepingDone();
   /// Ends a pause.
@@ -50,6 +52,8 @@ private:
   size_t maxNurseryBytes;
   size_t wantedNurseryBytes;
   size_t lastRereadBytes = 0;
+  /// How much more may be kept unseen, since nearly all survived the last search.
+  size_t trustedBytes = 0;
   /// After the last full collection.
   size_t keptBytes = 0;
   size_t headroomBytes;

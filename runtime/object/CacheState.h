@@ -12,6 +12,7 @@ enum class Access : uint8_t { Get, Set, Define };
 struct CacheState {
   static constexpr size_t kGlobalEntryCount = 2048;
   static constexpr size_t kAncestorEntryCount = 2048;
+  static constexpr int kAncestorShift = 3;
   /// Dependence on prototypes is tracked by a hash of the key.
   static constexpr size_t kKeyGroupCount = 512;
   static size_t groupOf(PropertyKey key) { return hashOf(key) % kKeyGroupCount; }
@@ -49,7 +50,7 @@ struct CacheState {
     bool isAncestor;
   };
   AncestorEntry &ancestorEntry(ShapeIndex shape, const Object *prototype) {
-    return ancestors[(reinterpret_cast<uintptr_t>(prototype) / 16 + shape * 61) %
+    return ancestors[((reinterpret_cast<uintptr_t>(prototype) >> kAncestorShift) + shape) %
                      kAncestorEntryCount];
   }
 

@@ -224,11 +224,13 @@ Object *findInstancePrototype(Runtime &rt, Function *constructor) {
 std::optional<bool> inheritsFrom(Runtime &rt, Object *object, const Object *prototype) {
   ShapeIndex shape = object->shapeIndex();
   CacheState::AncestorEntry &entry = rt.caches->ancestorEntry(shape, prototype);
-  Object *parent = object->prototype(rt);
-  // A proxy has none, and may share its shape with an object that really has none.
-  if (parent != nullptr && entry.prototype == prototype && entry.shape == shape &&
+  if (entry.prototype == prototype && entry.shape == shape &&
       entry.epoch == rt.caches->ancestorEpoch)
     return entry.isAncestor;
+  Object *parent = object->prototype(rt);
+  // A proxy has none, and may share its shape with an object that really has none.
+  if (parent == nullptr && !object->hooks().getPrototypeOf)
+    return false;
   for (; parent != nullptr && parent != prototype; parent = object->prototype(rt))
     object = parent;
   if (parent == nullptr && object->hooks().getPrototypeOf)
