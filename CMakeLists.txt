@@ -57,7 +57,7 @@ foreach(folder frontend runtime analysis codegen jit driver packaging tests)
 endforeach()
 
 # Most of a file's compile time goes into its headers, so this halves a cold build. It needs the
-# file-local names within a folder to be distinct.
+# file-local names within a folder to be distinct. A library's folders of one name share a unit.
 option(KILN_UNITY "Compile each folder as one unit" OFF)
 if(KILN_UNITY)
   foreach(target kiln_frontend kiln_runtime kiln_analysis kiln_codegen kiln_llvm kiln_jit kiln_graph

@@ -10,13 +10,14 @@
 #include "driver/cli/Config.h"
 #include "driver/cli/Files.h"
 #include "driver/cli/LocalePackage.h"
+#include "jit/profiler/Profilers.h"
 #include "jit/tiering/Tiers.h"
 #include "runtime/modules/ModuleFiles.h"
-#include "runtime/node/Output.h"
 #include "runtime/node/Parts.h"
 #include "runtime/node/intl/LocaleData.h"
-#include "runtime/vm/Program.h"
-#include "runtime/vm/SourceFile.h"
+#include "runtime/program/Program.h"
+#include "runtime/system/Output.h"
+#include "runtime/system/SourceFile.h"
 
 #include <iostream>
 #include <unistd.h>
@@ -84,6 +85,7 @@ std::string packLocaleDataOrExit(const Config &config) {
   rt.initialize(options);
   rt.arguments = arguments;
   Tiers::install(rt);
+  startProfilers(rt);
   ImageBuffer buffer = compileEntry(rt, entry, command.input.kind);
   // Returning would free the image, which the JIT's thread may still be reading.
   std::exit(runProgram(rt, Unit::create(rt, buffer.image())));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/GrowingImage.h"
+#include "frontend/bytecode/ImageBuffer.h"
 #include "frontend/source/Diagnostic.h"
 
 #include <functional>
@@ -13,19 +14,6 @@ namespace kiln {
 namespace syntax {
 struct Program;
 } // namespace syntax
-
-/// Owns the bytes of an image. Moving it does not move them.
-class ImageBuffer {
-public:
-  ImageBuffer() = default;
-  explicit ImageBuffer(size_t byteSize) : words((byteSize + 7) / 8) {}
-
-  Image image() const { return Image(reinterpret_cast<const uint8_t *>(words.data())); }
-  uint8_t *data() { return reinterpret_cast<uint8_t *>(words.data()); }
-
-private:
-  std::vector<uint64_t> words;
-};
 
 struct CompileResult {
   /// Empty when there is an error.

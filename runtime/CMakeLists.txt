@@ -12,7 +12,7 @@ target_link_libraries(kiln_runtime PRIVATE dragonbox::dragonbox)
 
 # Handlers that call nothing need no native frame. The interpreter is also too slow to test with
 # when it is optimized less.
-file(GLOB handlers CONFIGURE_DEPENDS interpreter/*.cpp)
+file(GLOB handlers CONFIGURE_DEPENDS core/interpreter/*.cpp)
 set_source_files_properties(${handlers} PROPERTIES COMPILE_OPTIONS "-O2;-momit-leaf-frame-pointer")
 
 include(builtins/Builtins.cmake)

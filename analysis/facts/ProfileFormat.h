@@ -9,7 +9,7 @@
 #include "analysis/facts/TypeSet.h"
 #include "frontend/bytecode/Walk.h"
 #include "runtime/builtins/BuiltinInfo.h"
-#include "runtime/value/Cell.h"
+#include "runtime/core/value/Cell.h"
 
 #include <map>
 #include <vector>

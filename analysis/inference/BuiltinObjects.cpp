@@ -48,7 +48,7 @@ struct IntrinsicObject {
 
 constexpr IntrinsicObject kIntrinsicObjects[] = {
 #define KILN_INTRINSIC_OBJECT(Name, path, Make, Parent) {#Name, path, #Parent},
-#include "runtime/builtins/IntrinsicObjects.def"
+#include "runtime/core/state/IntrinsicObjects.def"
 };
 
 /// A property that holds a builtin of another name.

@@ -7,7 +7,7 @@
 
 #include "analysis/inference/FactsBuilder.h"
 
-#include "runtime/object/Shape.h"
+#include "runtime/core/shape/Shape.h"
 
 namespace kiln::inference {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "analysis/inference/Layouts.h"
 
-#include "runtime/object/Shape.h"
+#include "runtime/core/shape/Shape.h"
 
 namespace kiln::inference {
 namespace {

@@ -11,7 +11,7 @@
 #include "analysis/profile/Merging.h"
 #include "analysis/profile/ProfileJson.h"
 #include "frontend/bytecode/Walk.h"
-#include "runtime/value/Cell.h"
+#include "runtime/core/value/Cell.h"
 
 #include <unordered_map>
 

@@ -2,8 +2,8 @@
 
 #include "codegen/aot/RegExpPlan.h"
 
+#include "codegen/ir/ProgramTables.h"
 #include "codegen/regexp/MatcherGraph.h"
-#include "codegen/tables/ProgramTables.h"
 #include "frontend/bytecode/Walk.h"
 #include "frontend/source/Unicode.h"
 #include "runtime/regexp/Compiler.h"

@@ -1,7 +1,7 @@
 //===- Compilation.h - What the graphs of one compilation share -----------===//
 #pragma once
 
-#include "codegen/tables/ProgramTables.h"
+#include "codegen/ir/ProgramTables.h"
 #include "frontend/bytecode/ControlFlow.h"
 
 #include <memory>

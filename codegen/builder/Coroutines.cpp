@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "codegen/builder/GraphBuilder.h"
-#include "runtime/object/Generator.h"
+#include "runtime/core/object/Generator.h"
 
 namespace kiln::ir {
 namespace {

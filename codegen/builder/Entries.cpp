@@ -1,7 +1,7 @@
 //===- Entries.cpp - How each kind of compiled function begins ------------===//
 
 #include "codegen/builder/GraphBuilder.h"
-#include "runtime/interpreter/Frame.h"
+#include "runtime/core/interpreter/Frame.h"
 
 namespace kiln {
 

@@ -20,7 +20,7 @@
 #include "codegen/builder/Compilation.h"
 #include "codegen/ir/RuntimeAccess.h"
 
-#include "runtime/vm/Iteration.h"
+#include "runtime/core/vm/Iteration.h"
 #include <functional>
 
 #include <unordered_map>

@@ -1,7 +1,7 @@
 //===- Intrinsics.cpp - The intrinsics that hot builtins use --------------===//
 
 #include "codegen/builder/GraphBuilder.h"
-#include "runtime/builtins/ScriptSupport.h"
+#include "runtime/builtins/js/ScriptSupport.h"
 
 namespace kiln::ir {
 

@@ -6,8 +6,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "codegen/builder/GraphBuilder.h"
-#include "runtime/gc/HeapArrays.h"
-#include "runtime/vm/ForIn.h"
+#include "runtime/core/gc/HeapArrays.h"
+#include "runtime/core/vm/ForIn.h"
 
 namespace kiln::ir {
 namespace {

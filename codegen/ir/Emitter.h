@@ -7,7 +7,7 @@
 #pragma once
 
 #include "codegen/ir/Graph.h"
-#include "runtime/value/Value.h"
+#include "runtime/core/value/Value.h"
 
 #include <initializer_list>
 #include <utility>

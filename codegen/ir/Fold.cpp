@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "codegen/ir/Emitter.h"
-#include "codegen/tables/Helper.h"
+#include "codegen/ir/Helper.h"
 
 #include <cmath>
 

@@ -2,8 +2,8 @@
 
 #include "codegen/ir/Printer.h"
 
-#include "codegen/tables/ProgramTables.h"
-#include "runtime/value/NumberText.h"
+#include "codegen/ir/ProgramTables.h"
+#include "runtime/core/value/NumberText.h"
 
 #include <cmath>
 #include <unordered_map>

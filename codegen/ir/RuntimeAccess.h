@@ -2,10 +2,10 @@
 #pragma once
 
 #include "codegen/ir/Emitter.h"
-#include "codegen/tables/ProgramTables.h"
-#include "runtime/object/Array.h"
-#include "runtime/object/Function.h"
-#include "runtime/object/TypedArray.h"
+#include "codegen/ir/ProgramTables.h"
+#include "runtime/core/object/Array.h"
+#include "runtime/core/object/Function.h"
+#include "runtime/core/object/TypedArray.h"
 
 namespace kiln::ir {
 

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "codegen/aot/RegExpPlan.h"
+#include "codegen/ir/ProgramTables.h"
 #include "codegen/llvm/ObjectCache.h"
-#include "codegen/tables/ProgramTables.h"
 
 #include <functional>
 #include <memory>

@@ -7,7 +7,7 @@
 //===----------------------------------------------------------------------===//
 #pragma once
 
-#include "codegen/tables/ProgramTables.h"
+#include "codegen/ir/ProgramTables.h"
 
 namespace kiln {
 

@@ -6,7 +6,7 @@
 
 #include "codegen/llvm/Target.h"
 #include "codegen/tables/BuiltProgram.h"
-#include "runtime/vm/Code.h"
+#include "runtime/core/state/Code.h"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>

@@ -1,7 +1,7 @@
 //===- Lower.h - From JavaScript's operations to the machine's ------------===//
 #pragma once
 
-#include "codegen/tables/ProgramTables.h"
+#include "codegen/ir/ProgramTables.h"
 
 namespace kiln::ir {
 

@@ -2,7 +2,7 @@
 
 #include "codegen/lower/Lowering.h"
 
-#include "runtime/object/CacheState.h"
+#include "runtime/core/object/CacheState.h"
 
 namespace kiln::ir {
 

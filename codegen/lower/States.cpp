@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "codegen/lower/Lower.h"
-#include "runtime/vm/Code.h"
+#include "runtime/core/state/Code.h"
 
 #include <unordered_map>
 

@@ -19,8 +19,8 @@
 #include "driver/cli/LocalePackage.h"
 #include "driver/graph/Archive.h"
 #include "frontend/bytecode/Disassembler.h"
+#include "runtime/core/state/Runtime.h"
 #include "runtime/node/Parts.h"
-#include "runtime/vm/Runtime.h"
 
 #include <exception>
 #include <llvm/Support/ErrorHandling.h>

@@ -5,7 +5,7 @@
 #include "analysis/facts/ProfileFormat.h"
 #include "analysis/profile/ProfiledFacts.h"
 #include "driver/cli/Files.h"
-#include "runtime/vm/BuiltEval.h"
+#include "runtime/core/vm/BuiltEval.h"
 
 #include <csignal>
 #include <cstring>

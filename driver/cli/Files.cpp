@@ -2,7 +2,7 @@
 
 #include "driver/cli/Files.h"
 
-#include "runtime/vm/SourceFile.h"
+#include "runtime/system/SourceFile.h"
 
 namespace kiln {
 

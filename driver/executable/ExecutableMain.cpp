@@ -1,12 +1,13 @@
 //===- ExecutableMain.cpp - The `main` of every built executable ----------===//
 
 #include "driver/executable/CpuCheck.h"
+#include "jit/profiler/Profilers.h"
 #include "jit/tiering/Tiers.h"
 #include "runtime/modules/ModuleFiles.h"
 #include "runtime/node/EmbeddedFiles.h"
-#include "runtime/node/Output.h"
-#include "runtime/vm/Program.h"
-#include "runtime/vm/SourceFile.h"
+#include "runtime/program/Program.h"
+#include "runtime/system/Output.h"
+#include "runtime/system/SourceFile.h"
 
 extern "C" {
 extern const kiln::BuiltProgram kilnProgram;
@@ -37,7 +38,9 @@ int main(int argc, char **argv) {
   std::vector<const char *> arguments{executablePath().c_str(), entryPath.c_str()};
   arguments.insert(arguments.end(), argv + std::min(argc, 1), argv + argc);
   rt.arguments = arguments;
-  Unit &entry = Tiers::install(rt).load(kilnProgram, kilnCodeEnd);
+  Tiers &tiers = Tiers::install(rt);
+  startProfilers(rt);
+  Unit &entry = tiers.load(kilnProgram, kilnCodeEnd);
   // The list is newest first, and the entry file was made before the other modules.
   for (Unit *unit = rt.units; unit != &entry; unit = unit->next)
     offerUnit(*unit);

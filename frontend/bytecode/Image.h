@@ -7,6 +7,7 @@
 #pragma once
 
 #include "frontend/bytecode/Instruction.h"
+#include "frontend/source/LineColumn.h"
 
 #include <span>
 #include <string>
@@ -204,11 +205,6 @@ static_assert(std::has_unique_object_representations_v<ImageHeader> &&
               std::has_unique_object_representations_v<VariableRecord>);
 
 /// Both count from 1. Columns count UTF-16 code units, as in Node's stack traces.
-struct LineColumn {
-  uint32_t line;
-  uint32_t column;
-};
-
 class Image {
 public:
   constexpr Image() = default;

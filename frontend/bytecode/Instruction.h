@@ -7,6 +7,8 @@
 //===----------------------------------------------------------------------===//
 #pragma once
 
+#include "frontend/source/ErrorType.h"
+
 #include <array>
 #include <cassert>
 #include <cstddef>
@@ -196,7 +198,6 @@ enum class TypeName : uint16_t {
   BigInt,
   Function
 };
-enum class ErrorType : uint16_t { TypeError, ReferenceError, RangeError, SyntaxError };
 enum class GlobalDeclaration : uint32_t { Var, Function, BlockFunction, Let, Const };
 enum class ResumeMode : int32_t { Next, Throw, Return };
 

@@ -1,8 +1,8 @@
 //===- ImageBuilder.h - Gathers the tables of an image, and lays it out ---===//
 #pragma once
 
-#include "frontend/Compile.h"
 #include "frontend/ast/Program.h"
+#include "frontend/bytecode/ImageBuffer.h"
 #include "frontend/lexer/Compilation.h"
 
 namespace kiln::syntax {

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 #pragma once
 
+#include "frontend/bytecode/Image.h"
 #include "frontend/lexer/Names.h"
 #include "frontend/source/Diagnostic.h"
 

@@ -61,10 +61,14 @@ private:
   void skipBlockComment();
   TokenKind scanWord();
   TokenKind scanUnusualWord();
+
+  // NumberLiterals.cpp
   TokenKind scanNumber();
   TokenKind scanDecimal(bool allowsBigInt);
   bool scanDigits(uint32_t radix);
   TokenKind finishNumber(uint32_t radix, bool allowsBigInt);
+
+  // TextLiterals.cpp
   TokenKind scanString();
   TokenKind scanTemplate();
   const char *scanEscape(bool inTemplate);

@@ -2,6 +2,7 @@
 
 #include "frontend/resolver/Fold.h"
 
+#include "frontend/bytecode/ToInt32.h"
 #include "frontend/source/Unicode.h"
 
 #include <cmath>
@@ -13,19 +14,13 @@ using Type = Literal::Type;
 
 /// Beyond this, folding a long chain of strings would take quadratic time.
 constexpr size_t kMaxFoldedLength = 512;
-constexpr double kTwoTo32 = 4294967296.0;
 
-uint32_t toUint32(double value) {
-  return std::isfinite(value)
-             ? static_cast<uint32_t>(static_cast<int64_t>(std::fmod(value, kTwoTo32)))
-             : 0;
-}
-int32_t toInt32(double value) { return static_cast<int32_t>(toUint32(value)); }
+uint32_t toUint32(double value) { return static_cast<uint32_t>(doubleToInt32(value)); }
 
 /// Only where the result is an exact integer, since libraries round other powers differently.
 std::optional<double> exactPower(double base, double exponent) {
   constexpr double kMaxExponent = 64;
-  constexpr double kMaxExact = kTwoTo32 * (1 << 21);
+  constexpr double kMaxExact = 0x1p53;
   if (base != std::trunc(base) || exponent != std::trunc(exponent) || exponent < 0 ||
       exponent > kMaxExponent)
     return std::nullopt;
@@ -50,15 +45,15 @@ std::optional<double> arithmetic(TokenKind op, double left, double right) {
   case TokenKind::Power:
     return exactPower(left, right);
   case TokenKind::BitAnd:
-    return toInt32(left) & toInt32(right);
+    return doubleToInt32(left) & doubleToInt32(right);
   case TokenKind::BitOr:
-    return toInt32(left) | toInt32(right);
+    return doubleToInt32(left) | doubleToInt32(right);
   case TokenKind::BitXor:
-    return toInt32(left) ^ toInt32(right);
+    return doubleToInt32(left) ^ doubleToInt32(right);
   case TokenKind::Shl:
     return static_cast<int32_t>(toUint32(left) << (toUint32(right) & 31));
   case TokenKind::Sar:
-    return toInt32(left) >> (toUint32(right) & 31);
+    return doubleToInt32(left) >> (toUint32(right) & 31);
   case TokenKind::Shr:
     return toUint32(left) >> (toUint32(right) & 31);
   default:
@@ -132,7 +127,7 @@ Node *fold(Compilation &compilation, Unary *node) {
   case TokenKind::Minus:
     return makeLiteral(compilation, node, Type::Number, -operand->number);
   case TokenKind::BitNot:
-    return makeLiteral(compilation, node, Type::Number, ~toInt32(operand->number));
+    return makeLiteral(compilation, node, Type::Number, ~doubleToInt32(operand->number));
   default:
     return node;
   }

@@ -1,7 +1,8 @@
 //===- Diagnostic.h - Source positions, and errors that point at them -----===//
 #pragma once
 
-#include "frontend/bytecode/Image.h"
+#include "frontend/source/ErrorType.h"
+#include "frontend/source/LineColumn.h"
 
 #include <string>
 #include <string_view>

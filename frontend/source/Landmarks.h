@@ -7,8 +7,10 @@
 //===----------------------------------------------------------------------===//
 #pragma once
 
-#include "frontend/bytecode/Image.h"
+#include "frontend/source/LineColumn.h"
 
+#include <span>
+#include <string_view>
 #include <vector>
 
 namespace kiln {

@@ -1,6 +1,7 @@
 //===- Unicode.h - UTF-8, UTF-16 and character classes --------------------===//
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -24,13 +25,15 @@ std::string toUtf8(std::u16string_view text);
 constexpr bool isLineTerminator(char32_t c) {
   return c == '\n' || c == '\r' || c == 0x2028 || c == 0x2029;
 }
+constexpr bool isSurrogate(char32_t c) { return c >= 0xD800 && c <= 0xDFFF; }
 constexpr bool isDigit(char32_t c) { return c >= '0' && c <= '9'; }
 constexpr bool isAsciiLetter(char32_t c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
-/// Of a digit in any radix up to 36; 36 for any other character.
-constexpr uint32_t digitValue(char32_t c) {
+inline constexpr uint8_t kNotADigit = 36;
+/// In any radix up to 36.
+constexpr uint8_t digitValue(char32_t c) {
   if (isDigit(c))
     return c - '0';
-  return isAsciiLetter(c) ? (c | 0x20) - 'a' + 10 : 36;
+  return isAsciiLetter(c) ? (c | 0x20) - 'a' + 10 : kNotADigit;
 }
 /// For the letter of `0x`, `0o` or `0b`; 10 for any other character.
 constexpr uint32_t radixOfPrefix(char32_t c) {

@@ -2,8 +2,8 @@
 
 #include "jit/baseline/BaselineCode.h"
 
-#include "jit/compiler/CodeMemory.h"
-#include "jit/tiering/Tiers.h"
+#include "jit/code/CodeMemory.h"
+#include "jit/code/SharedWords.h"
 
 namespace kiln {
 

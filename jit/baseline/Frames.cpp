@@ -2,9 +2,10 @@
 
 #include "frontend/bytecode/Walk.h"
 #include "jit/baseline/TemplateEmitter.h"
-#include "jit/compiler/CodeMemory.h"
-#include "jit/profiler/PerfMap.h"
-#include "jit/tiering/Tiers.h"
+#include "jit/baseline/Upcalls.h"
+#include "jit/code/CodeMemory.h"
+#include "jit/code/PerfMap.h"
+#include "jit/code/SharedWords.h"
 
 namespace kiln {
 

@@ -2,19 +2,17 @@
 
 #include "jit/baseline/SlowPaths.h"
 
-#include "jit/helpers/Conversions.h"
-#include "jit/tiering/Tiers.h"
-#include "runtime/vm/FastAccess.h"
-#include "runtime/vm/NumberOperators.h"
-#include "runtime/vm/Operations.h"
-#include "runtime/vm/Operators.h"
+#include "jit/baseline/Upcalls.h"
+#include "jit/code/Conversions.h"
+#include "runtime/core/vm/FastAccess.h"
+#include "runtime/core/vm/NumberOperators.h"
+#include "runtime/core/vm/Operations.h"
+#include "runtime/core/vm/Operators.h"
 
 namespace kiln::baseline {
 namespace {
 
 using helpers::rt;
-
-BaselineCode &codeOf(const Frame &frame) { return *Tiers::stateOf(*frame.code).baseline; }
 
 /// Stack traces and exception handlers go by the frame's pc.
 Frame &frameAt(const SiteFeedback &site) {
@@ -104,31 +102,21 @@ const void *stepUnnoted(uint32_t offset, uint32_t size) {
 }
 
 const void *unwind() { return codeOf(*rt.topFrame).addressOfHandler(*rt.topFrame); }
-const void *visitBlock(uint32_t block) { return Tiers::of(rt).visitBlock(*rt.topFrame, block); }
 
 const void *operatorOf(Opcode opcode) {
   switch (opcode) {
 #define KILN_CASE(Name, ...)                                                                       \
   case Opcode::Name:                                                                               \
     return reinterpret_cast<const void *>(&__VA_ARGS__);
-#define KILN_ARITHMETIC(Name) KILN_CASE(Name, arithmetic<Opcode::Name, op##Name>)
-#define KILN_BINARY(Name) KILN_CASE(Name, binaryOperator<op##Name>)
-#define KILN_UNARY(Name) KILN_CASE(Name, unaryOperator<op##Name>)
-    // clang-format off
-    KILN_ARITHMETIC(Add) KILN_ARITHMETIC(Sub) KILN_ARITHMETIC(Mul) KILN_ARITHMETIC(Div)
-    KILN_BINARY(Mod) KILN_BINARY(Pow) KILN_BINARY(BitAnd) KILN_BINARY(BitOr) KILN_BINARY(BitXor)
-    KILN_BINARY(Shl) KILN_BINARY(Sar) KILN_BINARY(Shr) KILN_BINARY(LooseEqual) KILN_BINARY(Less)
-    KILN_BINARY(LessEqual) KILN_BINARY(Greater) KILN_BINARY(GreaterEqual) KILN_BINARY(HasProperty)
-    KILN_BINARY(InstanceOf)
-    KILN_UNARY(Negate) KILN_UNARY(BitNot) KILN_UNARY(Increment) KILN_UNARY(Decrement)
-    KILN_UNARY(ToNumber) KILN_UNARY(ToNumeric) KILN_UNARY(ToString) KILN_UNARY(ToPropertyKey)
-    KILN_CASE(StrictEqual, strictEqualOperator) KILN_CASE(TypeOfIs, typeOfIsOperator)
-    default: return nullptr;
-    // clang-format on
+#define KILN_ARITHMETIC_OPERATOR(Name) KILN_CASE(Name, arithmetic<Opcode::Name, op##Name>)
+#define KILN_BINARY_OPERATOR(Name) KILN_CASE(Name, binaryOperator<op##Name>)
+#define KILN_UNARY_OPERATOR(Name) KILN_CASE(Name, unaryOperator<op##Name>)
+#include "runtime/core/vm/Operators.def"
+    KILN_CASE(StrictEqual, strictEqualOperator)
+    KILN_CASE(TypeOfIs, typeOfIsOperator)
 #undef KILN_CASE
-#undef KILN_ARITHMETIC
-#undef KILN_BINARY
-#undef KILN_UNARY
+  default:
+    return nullptr;
   }
 }
 

@@ -15,8 +15,6 @@ const void *step(SiteFeedback &site);
 const void *stepUnnoted(uint32_t offset, uint32_t size);
 /// For the pending exception.
 const void *unwind();
-/// A block's countdown has run out.
-const void *visitBlock(uint32_t block);
 
 /// The function for an operator, which takes the site and the operands. Null if it has none.
 const void *operatorOf(Opcode opcode);

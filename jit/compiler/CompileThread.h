@@ -1,7 +1,7 @@
 //===- CompileThread.h - Runs compilations beside the program -------------===//
 #pragma once
 
-#include "runtime/gc/HelperThread.h"
+#include "runtime/core/gc/HelperThread.h"
 
 #include <atomic>
 #include <condition_variable>

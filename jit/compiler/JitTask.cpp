@@ -5,12 +5,13 @@
 #include "codegen/builder/Compilation.h"
 #include "codegen/lower/Lower.h"
 #include "codegen/passes/Passes.h"
-#include "jit/compiler/CodeMemory.h"
-#include "jit/helpers/Addresses.h"
-#include "jit/profiler/PerfMap.h"
-#include "jit/tiering/Tiers.h"
+#include "jit/code/Addresses.h"
+#include "jit/code/CodeMemory.h"
+#include "jit/code/PerfMap.h"
+#include "jit/code/SharedWords.h"
 #include "jit/x64/Backend.h"
 #include "runtime/builtins/Tables.h"
+#include "runtime/core/state/Runtime.h"
 
 #include <asmjit/x86.h>
 

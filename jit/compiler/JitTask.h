@@ -2,8 +2,8 @@
 #pragma once
 
 #include "analysis/facts/Facts.h"
-#include "jit/tiering/CodeModule.h"
-#include "runtime/object/InlineCache.h"
+#include "jit/code/CodeModule.h"
+#include "runtime/core/shape/InlineCache.h"
 
 namespace kiln {
 

@@ -6,11 +6,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "jit/helpers/Conversions.h"
+#include "jit/code/Conversions.h"
 #include "jit/tiering/Tiers.h"
-#include "runtime/interpreter/Frame.h"
-#include "runtime/object/Arguments.h"
-#include "runtime/object/Array.h"
+#include "runtime/core/interpreter/Frame.h"
+#include "runtime/core/object/Arguments.h"
+#include "runtime/core/object/Array.h"
 
 #include <alloca.h>
 

@@ -1,9 +1,9 @@
 //===- Noting.cpp - Notes what an instruction does ------------------------===//
 
 #include "jit/feedback/Profile.h"
-#include "runtime/gc/Tracer.h"
-#include "runtime/object/Array.h"
-#include "runtime/vm/PropertyAccess.h"
+#include "runtime/core/gc/Tracer.h"
+#include "runtime/core/object/Array.h"
+#include "runtime/core/vm/PropertyAccess.h"
 
 namespace kiln {
 namespace {

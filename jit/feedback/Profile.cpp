@@ -61,7 +61,6 @@ Profile::Profile(Image image, const FunctionRecord &record) : parameters(record.
     while (blocks.size() < starts.size() && starts[blocks.size()] == offset)
       blocks.push_back({offset, end, offset});
     end += hasSite(instruction.opcode()) ? wordsOfSite(instruction) : 0;
-    ++instructionCount;
   });
   words.resize(end);
   end = firstSite;

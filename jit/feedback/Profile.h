@@ -8,7 +8,7 @@
 #pragma once
 
 #include "codegen/ir/RuntimeAccess.h"
-#include "runtime/interpreter/Frame.h"
+#include "runtime/core/interpreter/Frame.h"
 
 #include <forward_list>
 
@@ -125,7 +125,6 @@ public:
   SiteFeedback entry;
   TypeSet receiver;
   std::vector<TypeSet> parameters;
-  uint32_t instructionCount = 0;
 
 private:
   int32_t *countdowns() const { return reinterpret_cast<int32_t *>(words.data()); }

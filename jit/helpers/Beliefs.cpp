@@ -1,8 +1,8 @@
 //===- Beliefs.cpp - The helpers of --verify-types ------------------------===//
 
+#include "jit/code/Conversions.h"
 #include "jit/feedback/Profile.h"
-#include "jit/helpers/Conversions.h"
-#include "runtime/vm/StackTrace.h"
+#include "runtime/core/vm/StackTrace.h"
 
 #include <cstdio>
 #include <cstdlib>

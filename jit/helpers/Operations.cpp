@@ -5,21 +5,22 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/vm/Operations.h"
-#include "jit/helpers/Conversions.h"
+#include "jit/code/Conversions.h"
 #include "jit/tiering/Tiers.h"
-#include "runtime/builtins/ScriptSupport.h"
 #include "runtime/builtins/collections/Collections.h"
-#include "runtime/interpreter/Frame.h"
+#include "runtime/builtins/js/ScriptSupport.h"
+#include "runtime/core/interpreter/Frame.h"
+#include "runtime/core/object/Arguments.h"
+#include "runtime/core/object/Generator.h"
+#include "runtime/core/vm/FastAccess.h"
+#include "runtime/core/vm/ForIn.h"
+#include "runtime/core/vm/Globals.h"
+#include "runtime/core/vm/Iteration.h"
+#include "runtime/core/vm/Literals.h"
+#include "runtime/core/vm/Operations.h"
+#include "runtime/core/vm/Operators.h"
+#include "runtime/core/vm/Upcalls.h"
 #include "runtime/modules/Modules.h"
-#include "runtime/object/Arguments.h"
-#include "runtime/object/Generator.h"
-#include "runtime/vm/FastAccess.h"
-#include "runtime/vm/ForIn.h"
-#include "runtime/vm/Globals.h"
-#include "runtime/vm/Iteration.h"
-#include "runtime/vm/Literals.h"
-#include "runtime/vm/Operators.h"
 
 // Value and Result<Value> are single words, which is all that the C linkage needs of them.
 #pragma clang diagnostic ignored "-Wreturn-type-c-linkage"
@@ -198,22 +199,15 @@ KILN_COLD_HELPER void kilnHelperRemember(Cell *cell) { rt.heap.writeBarrierAll(c
 
 Result<Value> kilnHelperOperator(uint64_t opcode, Value a, Value b) {
   switch (static_cast<Opcode>(opcode)) {
-#define KILN_BINARY(Name)                                                                          \
+#define KILN_BINARY_OPERATOR(Name)                                                                 \
   case Opcode::Name:                                                                               \
     return op##Name(rt, a, b);
-#define KILN_UNARY(Name)                                                                           \
+#define KILN_UNARY_OPERATOR(Name)                                                                  \
   case Opcode::Name:                                                                               \
     return op##Name(rt, a);
-    // clang-format off
-    KILN_BINARY(Sub) KILN_BINARY(Mul) KILN_BINARY(Div) KILN_BINARY(Mod) KILN_BINARY(Pow)
-    KILN_BINARY(BitAnd) KILN_BINARY(BitOr) KILN_BINARY(BitXor)
-    KILN_BINARY(Shl) KILN_BINARY(Sar) KILN_BINARY(Shr)
-    KILN_BINARY(LooseEqual) KILN_BINARY(Less) KILN_BINARY(LessEqual) KILN_BINARY(Greater)
-    KILN_BINARY(GreaterEqual)  KILN_BINARY(InstanceOf)
-    KILN_UNARY(Negate) KILN_UNARY(BitNot) KILN_UNARY(Increment) KILN_UNARY(Decrement)
-    KILN_UNARY(ToNumber) KILN_UNARY(ToNumeric) KILN_UNARY(ToString) KILN_UNARY(ToPropertyKey)
-        // clang-format on
-        default : __builtin_unreachable();
+#include "runtime/core/vm/Operators.def"
+  default:
+    __builtin_unreachable();
   }
 }
 

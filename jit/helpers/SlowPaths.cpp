@@ -5,11 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "codegen/ir/Graph.h"
-#include "jit/helpers/Conversions.h"
+#include "jit/code/Conversions.h"
 #include "jit/tiering/Tiers.h"
-#include "runtime/object/Elements.h"
-#include "runtime/value/BigInt.h"
-#include "runtime/vm/Operations.h"
+#include "runtime/core/object/Elements.h"
+#include "runtime/core/vm/Operations.h"
+#include "runtime/core/vm/Truthiness.h"
 
 namespace kiln::helpers {
 
@@ -82,12 +82,7 @@ KILN_COLD_HELPER int64_t kilnHelperTruncateSlow(Value value) {
 }
 
 /// It calls nothing, and so has few registers to save.
-KILN_COLD_HELPER uint64_t kilnHelperToBoolean(Value value) {
-  if (value.isCell())
-    return value.isString() ? value.asString()->length != 0
-                            : !value.isBigInt() || !value.as<BigInt>()->isZero();
-  return value.isNumber() ? value.asNumber() < 0 || value.asNumber() > 0 : value.isTrue();
-}
+KILN_COLD_HELPER uint64_t kilnHelperToBoolean(Value value) { return truthOf(value); }
 
 KILN_COLD_HELPER const void *kilnHelperFlatten(String *string) {
   return string->flatten(rt)->chars;

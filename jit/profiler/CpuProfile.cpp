@@ -5,8 +5,8 @@
 #include "analysis/facts/FactsDump.h"
 #include "jit/profiler/CallTree.h"
 #include "jit/profiler/JsonText.h"
+#include "runtime/core/state/Code.h"
 #include "runtime/modules/Paths.h"
-#include "runtime/vm/Code.h"
 
 #include <cerrno>
 #include <cinttypes>

@@ -13,7 +13,7 @@
 #include "jit/profiler/CallTree.h"
 #include "jit/profiler/FactsWriter.h"
 #include "jit/tiering/Tiers.h"
-#include "runtime/vm/BuiltEval.h"
+#include "runtime/core/vm/BuiltEval.h"
 
 #include <cerrno>
 #include <cstdio>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "codegen/tables/ExitFormat.h"
-#include "runtime/vm/StackTrace.h"
+#include "runtime/core/vm/StackTrace.h"
 
 namespace kiln {
 

@@ -2,7 +2,7 @@
 
 #include "jit/profiler/Sampler.h"
 
-#include "runtime/interpreter/Frame.h"
+#include "runtime/core/interpreter/Frame.h"
 
 #include <cerrno>
 #include <csignal>

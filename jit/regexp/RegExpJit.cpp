@@ -3,12 +3,13 @@
 #include "jit/regexp/RegExpJit.h"
 
 #include "codegen/regexp/MatcherGraph.h"
-#include "jit/compiler/CodeMemory.h"
-#include "jit/helpers/Addresses.h"
-#include "jit/profiler/PerfMap.h"
+#include "jit/code/Addresses.h"
+#include "jit/code/CodeMemory.h"
+#include "jit/code/PerfMap.h"
 #include "jit/x64/Backend.h"
+#include "runtime/core/state/Runtime.h"
 #include "runtime/regexp/Subject.h"
-#include "runtime/vm/Runtime.h"
+#include "runtime/system/Output.h"
 
 #include <asmjit/x86.h>
 

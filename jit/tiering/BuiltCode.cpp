@@ -1,7 +1,7 @@
 //===- BuiltCode.cpp - Sets up the code that `kiln build` compiled --------===//
 
 #include "jit/tiering/Tiers.h"
-#include "runtime/vm/BuiltEval.h"
+#include "runtime/core/vm/BuiltEval.h"
 
 #include <ranges>
 

@@ -1,9 +1,8 @@
 //===- Compiling.cpp - Starts, installs and retires the JIT's code --------===//
 
 #include "jit/feedback/LiveFacts.h"
-#include "jit/profiler/ProfileWriter.h"
 #include "jit/tiering/Tiers.h"
-#include "runtime/vm/LazyBytecode.h"
+#include "runtime/core/vm/LazyBytecode.h"
 
 namespace kiln {
 namespace {
@@ -171,7 +170,8 @@ void Tiers::noteDeopt(CompiledFunction function, ExitCause cause, const void *re
   FunctionCounters &counters = function.counters();
   CodePosition position = function.module->positionOf(cause.site);
   ++counters.deopts;
-  noteDeoptInProfile(position, cause.reason);
+  if (observer != nullptr)
+    observer->noteDeopt(position, cause.reason);
   if (rt.options.traceDeopt)
     trace("deopt", position, describe(cause.reason));
   if (rt.options.noJit || rt.options.stressDeopt)

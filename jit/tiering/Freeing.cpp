@@ -1,6 +1,6 @@
 //===- Freeing.cpp - Frees retired code, and the code of dead units -------===//
 
-#include "jit/compiler/CodeMemory.h"
+#include "jit/code/CodeMemory.h"
 #include "jit/tiering/Tiers.h"
 
 namespace kiln {

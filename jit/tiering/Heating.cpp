@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "jit/profiler/ProfileWriter.h"
+#include "jit/baseline/Upcalls.h"
 #include "jit/tiering/Tiers.h"
 
 namespace kiln {
@@ -49,6 +49,12 @@ uint32_t outerLoopOf(const Frame &frame, const Profile &profile) {
 
 } // namespace
 
+BaselineCode &baseline::codeOf(const Frame &frame) { return *Tiers::stateOf(*frame.code).baseline; }
+
+const void *baseline::visitBlock(uint32_t block) {
+  return Tiers::of(kilnRuntime).visitBlock(*kilnRuntime.topFrame, block);
+}
+
 const void *Tiers::visitBlock(Frame &frame, uint32_t index) {
   Code &code = *frame.code;
   FunctionState &state = stateOf(code);
@@ -66,8 +72,8 @@ const void *Tiers::visitBlock(Frame &frame, uint32_t index) {
   // A saved profile is also asked about rare types, which sparse samples would miss.
   if (count < kDenseSamples && !rt.options.profileOut.empty())
     block.nextSample = count + 1;
-  if (isLoop && samples)
-    noteLoopInProfile(frame, count);
+  if (isLoop && samples && observer != nullptr)
+    observer->noteLoop(frame, count);
   uint64_t interval = block.nextSample - count;
   if (index == 0 || isLoop)
     interval = std::min({interval, kMaxPollInterval, uint64_t{rt.options.jitThreshold}});

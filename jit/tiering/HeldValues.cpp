@@ -5,9 +5,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "jit/compiler/CodeMemory.h"
+#include "jit/code/CodeMemory.h"
 #include "jit/tiering/Tiers.h"
-#include "runtime/gc/Tracer.h"
+#include "runtime/core/gc/Tracer.h"
 
 namespace kiln {
 

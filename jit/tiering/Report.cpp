@@ -1,8 +1,9 @@
 //===- Report.cpp - The lines of --stats and of the traces ----------------===//
 
-#include "jit/compiler/CodeMemory.h"
+#include "jit/code/CodeMemory.h"
 #include "jit/tiering/Tiers.h"
-#include "runtime/vm/StackTrace.h"
+#include "runtime/core/vm/StackTrace.h"
+#include "runtime/system/Output.h"
 
 #include <cinttypes>
 #include <cstdio>

@@ -2,31 +2,19 @@
 
 #include "jit/tiering/Tiers.h"
 
-#include "jit/profiler/CpuProfile.h"
-#include "jit/profiler/ProfileWriter.h"
-
 #include <utility>
-
-extern "C" {
-uintptr_t kilnEntryLimit;
-uint64_t kilnSecondResult;
-}
 
 namespace kiln {
 
 Tiers &Tiers::install(Runtime &rt) {
   rt.tiering = new Tiers(rt);
   kilnEntryLimit = rt.options.stats || rt.options.stressDeopt ? UINTPTR_MAX : rt.stackLimit;
-  if (rt.options.cpuProfile)
-    startCpuProfile(rt);
-  if (!rt.options.profileOut.empty())
-    startSavedProfile(rt);
   return of(rt);
 }
 
 void Tiers::finish() {
-  finishCpuProfile(rt);
-  finishSavedProfile(rt);
+  if (observer != nullptr)
+    observer->finish();
 }
 
 FunctionState &Tiers::stateOf(Code &code) {
@@ -97,7 +85,8 @@ void Tiers::assumptionsBroken() {
 }
 
 void Tiers::capacityChosen(const Code &newTarget, const Object *prototype, uint32_t capacity) {
-  noteCapacityInProfile(newTarget, prototype, capacity);
+  if (observer != nullptr)
+    observer->noteCapacity(newTarget, prototype, capacity);
 }
 
 bool Tiers::describeFrame(const void *returnAddress, const void * /*framePointer*/,

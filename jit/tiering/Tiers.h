@@ -8,11 +8,13 @@
 #pragma once
 
 #include "jit/baseline/BaselineCode.h"
+#include "jit/code/CodeMap.h"
+#include "jit/code/SharedWords.h"
 #include "jit/compiler/CompileThread.h"
 #include "jit/compiler/JitTask.h"
 #include "jit/feedback/LiveFacts.h"
 #include "jit/regexp/RegExpJit.h"
-#include "jit/tiering/CodeMap.h"
+#include "jit/tiering/TierObserver.h"
 
 #include <set>
 
@@ -104,6 +106,8 @@ public:
   CodeMap codeMap;
   CompileThread compileThread;
   RegExpJit regExpJit;
+  /// Null unless the run is profiled.
+  TierObserver *observer = nullptr;
 
 private:
   explicit Tiers(Runtime &rt)
@@ -172,9 +176,3 @@ inline Result<Value> runLoopEntry(CompiledFunction entry, Frame &frame) {
 }
 
 } // namespace kiln
-
-/// See CodeSymbol.
-extern "C" {
-extern uintptr_t kilnEntryLimit;
-extern uint64_t kilnSecondResult;
-}

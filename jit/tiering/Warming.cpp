@@ -2,7 +2,7 @@
 
 #include "frontend/bytecode/Walk.h"
 #include "jit/tiering/Tiers.h"
-#include "runtime/vm/LazyBytecode.h"
+#include "runtime/core/vm/LazyBytecode.h"
 
 namespace kiln {
 namespace {

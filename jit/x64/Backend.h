@@ -1,7 +1,7 @@
 //===- Backend.h - x86-64 code from a lowered graph, by asmjit ------------===//
 #pragma once
 
-#include "codegen/tables/ProgramTables.h"
+#include "codegen/ir/ProgramTables.h"
 
 #include <asmjit/core.h>
 

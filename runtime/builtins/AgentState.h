@@ -1,7 +1,7 @@
 //===- AgentState.h - What the builtins of all realms share ---------------===//
 #pragma once
 
-#include "runtime/vm/Runtime.h"
+#include "runtime/core/state/Runtime.h"
 
 namespace kiln {
 

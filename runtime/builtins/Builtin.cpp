@@ -3,8 +3,8 @@
 #include "runtime/builtins/Builtin.h"
 
 #include "runtime/builtins/Tables.h"
-#include "runtime/gc/Tracer.h"
-#include "runtime/vm/Literals.h"
+#include "runtime/core/gc/Tracer.h"
+#include "runtime/core/vm/Literals.h"
 
 namespace kiln {
 

@@ -3,8 +3,8 @@
 
 #include "runtime/builtins/Annotations.h"
 #include "runtime/builtins/Signature.h"
-#include "runtime/gc/HeapArrays.h"
-#include "runtime/vm/Operations.h"
+#include "runtime/core/gc/HeapArrays.h"
+#include "runtime/core/vm/Operations.h"
 
 namespace kiln {
 

@@ -6,14 +6,13 @@
 //===----------------------------------------------------------------------===//
 #pragma once
 
+#include "runtime/core/state/BuiltinId.h"
+
 #include <cstdint>
 #include <span>
 #include <string_view>
 
 namespace kiln {
-
-/// An index into builtinInfos().
-enum class BuiltinId : uint16_t {};
 
 enum class BuiltinRole : uint8_t { Method, Getter, Setter, Constructor };
 

@@ -8,8 +8,9 @@
 #include "runtime/builtins/AgentState.h"
 #include "runtime/builtins/Builtin.h"
 #include "runtime/builtins/Tables.h"
-#include "runtime/node/LazyProperties.h"
-#include "runtime/object/PrimitiveWrapper.h"
+#include "runtime/builtins/Upcalls.h"
+#include "runtime/core/object/PrimitiveWrapper.h"
+#include "runtime/core/vm/Upcalls.h"
 
 namespace kiln {
 
@@ -41,7 +42,7 @@ PropertyKey memberKey(Runtime &rt, std::string_view name) {
 #define KILN_SYMBOL(identifier, ...)                                                               \
   if (name == #identifier)                                                                         \
     return symbols::identifier;
-#include "runtime/string/WellKnown.def"
+#include "runtime/core/string/WellKnown.def"
   __builtin_trap();
 }
 
@@ -195,10 +196,10 @@ Object *materializeIntrinsic(Runtime &rt, IntrinsicId id) {
 void populateIntrinsic(Runtime &rt, IntrinsicId id, Object *object) {
   const IntrinsicRecord &record = intrinsicRecord(id);
   linkToPartner(rt, id, object);
-  if (id == IntrinsicId::Global)
+  if (id == IntrinsicId::Global) {
     defineGlobalObjects(rt, object);
-  if (id == IntrinsicId::Global && rt.realm == &rt.mainRealm)
-    defineLazyProperties(rt, object, kLazyGlobals);
+    defineHostGlobals(rt, object);
+  }
   bool isHostObject = id >= IntrinsicId::Console;
   defineMembers(rt, object, record.members,
                 isHostObject ? attribute::kEnumerable : attribute::kNone);

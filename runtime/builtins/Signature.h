@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 #pragma once
 
-#include "runtime/value/Value.h"
+#include "runtime/core/value/Value.h"
 
 #include <span>
 

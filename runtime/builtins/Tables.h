@@ -1,10 +1,11 @@
 //===- Tables.h - The generated tables that realms are populated from -----===//
 #pragma once
 
+#include "runtime/builtins/BuiltinInfo.h"
 #include "runtime/builtins/Signature.h"
-#include "runtime/vm/Code.h"
-#include "runtime/vm/Conversions.h"
-#include "runtime/vm/Realm.h"
+#include "runtime/core/state/Code.h"
+#include "runtime/core/state/Realm.h"
+#include "runtime/core/vm/Conversions.h"
 
 // Entries have C names, but only C++ and compiled code call them.
 #pragma clang diagnostic ignored "-Wreturn-type-c-linkage"

@@ -6,8 +6,6 @@
 namespace kiln {
 
 Result<Value> runMainCommonJs(Runtime &rt, Unit &unit);
-/// `require.main`.
-Value mainCommonJsModule();
 /// The exports of the file with this real path, which runs unless it is in the cache.
 Result<Value> requireFile(Runtime &rt, const std::string &path);
 /// A `require` that resolves from the file `path`.
@@ -15,8 +13,6 @@ Value createRequire(Runtime &rt, const std::string &path);
 
 /// The class of `module`, with what loading itself needs.
 Object *moduleClass(Runtime &rt);
-/// The same with all its members: the exports of the `module` builtin.
-Result<Value> createModuleBuiltin(Runtime &rt);
 
 // For the natives of both.
 

@@ -6,6 +6,7 @@
 #include "runtime/modules/ModuleFiles.h"
 #include "runtime/modules/Paths.h"
 #include "runtime/node/BuiltinModules.h"
+#include "runtime/node/Upcalls.h"
 
 namespace kiln {
 namespace {

@@ -7,6 +7,7 @@
 
 #include "runtime/builtins/async/Jobs.h"
 #include "runtime/builtins/async/Promise.h"
+#include "runtime/core/vm/Upcalls.h"
 #include "runtime/modules/Module.h"
 #include "runtime/modules/ModuleFiles.h"
 #include "runtime/modules/Modules.h"

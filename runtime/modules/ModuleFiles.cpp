@@ -5,10 +5,10 @@
 #include "frontend/source/Unicode.h"
 #include "frontend/typescript/EraseTypes.h"
 #include "runtime/builtins/json/Json.h"
+#include "runtime/core/vm/Eval.h"
 #include "runtime/modules/PackageJson.h"
 #include "runtime/modules/Paths.h"
 #include "runtime/node/EmbeddedFiles.h"
-#include "runtime/vm/Eval.h"
 
 #include <cstring>
 #include <sys/stat.h>

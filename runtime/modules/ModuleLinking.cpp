@@ -5,9 +5,10 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "runtime/core/vm/Operations.h"
+#include "runtime/core/vm/Upcalls.h"
 #include "runtime/modules/Module.h"
 #include "runtime/modules/Modules.h"
-#include "runtime/vm/Operations.h"
 
 #include <set>
 

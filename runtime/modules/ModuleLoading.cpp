@@ -1,14 +1,15 @@
 //===- ModuleLoading.cpp - From an import to a module ---------------------===//
 
 #include "runtime/builtins/json/Json.h"
+#include "runtime/core/vm/Eval.h"
+#include "runtime/core/vm/StackTrace.h"
+#include "runtime/core/vm/Upcalls.h"
 #include "runtime/modules/CommonJs.h"
 #include "runtime/modules/Module.h"
 #include "runtime/modules/ModuleFiles.h"
 #include "runtime/modules/Modules.h"
 #include "runtime/modules/Paths.h"
 #include "runtime/node/BuiltinModules.h"
-#include "runtime/vm/Eval.h"
-#include "runtime/vm/StackTrace.h"
 
 namespace kiln {
 namespace {

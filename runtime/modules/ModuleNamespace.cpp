@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "runtime/core/vm/Operations.h"
 #include "runtime/modules/Module.h"
-#include "runtime/vm/Operations.h"
 
 namespace kiln {
 namespace {

@@ -1,7 +1,7 @@
 //===- Paths.h - Paths and file URLs, as text -----------------------------===//
 #pragma once
 
-#include "runtime/vm/SourceFile.h"
+#include "runtime/system/SourceFile.h"
 
 namespace kiln {
 

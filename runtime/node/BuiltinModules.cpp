@@ -2,9 +2,9 @@
 
 #include "runtime/node/BuiltinModules.h"
 
-#include "runtime/modules/CommonJs.h"
 #include "runtime/node/Library.h"
 #include "runtime/node/Parts.h"
+#include "runtime/node/Upcalls.h"
 
 namespace kiln {
 namespace {

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 #pragma once
 
-#include "runtime/value/Result.h"
+#include "runtime/core/value/Result.h"
 
 #include <string_view>
 #include <vector>

@@ -3,9 +3,10 @@
 #include "runtime/node/CallSites.h"
 
 #include "runtime/builtins/core/Error.h"
+#include "runtime/core/state/Runtime.h"
+#include "runtime/core/vm/StackTrace.h"
+#include "runtime/core/vm/Upcalls.h"
 #include "runtime/node/Library.h"
-#include "runtime/vm/Runtime.h"
-#include "runtime/vm/StackTrace.h"
 
 namespace kiln {
 namespace {
@@ -48,21 +49,6 @@ Result<String *> headingOfStack(Runtime &rt, Object *error) {
   if (unit && unit->image.fileName().starts_with("node:"))
     return toString(rt, TRY(call(rt, method, error)));
   return errorToString(rt, This{error});
-}
-
-std::string typeNameOf(const Code &code) {
-  Image image = code.unit->image;
-  const FunctionRecord &method = *code.record;
-  std::string name = image.utf8(method.name);
-  if (method.kind != FunctionKind::Method || name.empty() ||
-      name.find_first_of(" #<[") != std::string::npos)
-    return "";
-  // A constructor's source is that of its whole class.
-  for (const FunctionRecord &other : image.functions())
-    if (other.isClassConstructor() && other.parent == method.parent &&
-        other.sourceStart <= method.sourceStart && method.sourceEnd <= other.sourceEnd)
-      return image.utf8(other.name);
-  return "Object";
 }
 
 Array *describeCalls(Runtime &rt, std::span<const CodePosition> positions) {

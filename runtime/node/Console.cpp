@@ -5,8 +5,8 @@
 #include "runtime/node/Inspect.h"
 #include "runtime/node/InspectLayout.h"
 #include "runtime/node/LazyProperties.h"
-#include "runtime/node/Output.h"
 #include "runtime/node/Process.h"
+#include "runtime/system/Output.h"
 
 #include <cmath>
 #include <cstdio>

@@ -2,7 +2,7 @@
 
 #include "runtime/node/EmbeddedFiles.h"
 
-#include "runtime/vm/SourceFile.h"
+#include "runtime/system/SourceFile.h"
 
 #include <algorithm>
 #include <map>

@@ -13,6 +13,8 @@ struct Poller {
   Result<void> (*poll)(Runtime &rt, double deadline);
 };
 
+/// Runs what is left to do after the main file, and gives the exit code.
+Result<int> finishProgram(Runtime &rt);
 /// After an uncaught exception: 1, unless a listener of 'exit' has chosen another.
 int exitCodeOfFailure();
 

@@ -10,9 +10,9 @@
 #include "runtime/builtins/core/Error.h"
 #include "runtime/builtins/date/Date.h"
 #include "runtime/builtins/text/Text.h"
+#include "runtime/core/object/PrimitiveWrapper.h"
+#include "runtime/core/object/Proxy.h"
 #include "runtime/node/InspectLayout.h"
-#include "runtime/object/PrimitiveWrapper.h"
-#include "runtime/object/Proxy.h"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 //===- InspectOptions.h - The options of util.inspect ---------------------===//
 #pragma once
 
-#include "runtime/value/Result.h"
+#include "runtime/core/value/Result.h"
 
 #include <string>
 

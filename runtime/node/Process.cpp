@@ -4,13 +4,13 @@
 
 #include "runtime/builtins/AgentState.h"
 #include "runtime/builtins/date/Calendar.h"
-#include "runtime/modules/CommonJs.h"
+#include "runtime/core/bigint/BigInt.h"
+#include "runtime/core/object/Proxy.h"
+#include "runtime/core/vm/Shutdown.h"
 #include "runtime/node/EventLoop.h"
 #include "runtime/node/Inspect.h"
 #include "runtime/node/LazyProperties.h"
-#include "runtime/object/Proxy.h"
-#include "runtime/value/BigInt.h"
-#include "runtime/vm/Program.h"
+#include "runtime/node/Upcalls.h"
 
 #include <climits>
 #include <cstdio>

@@ -25,7 +25,7 @@ struct IntrinsicObject {
 
 constexpr IntrinsicObject kIntrinsics[] = {
 #define KILN_INTRINSIC_OBJECT(Name, path, Make, Parent) {#Name, path, #Parent},
-#include "runtime/builtins/IntrinsicObjects.def"
+#include "runtime/core/state/IntrinsicObjects.def"
 };
 
 const IntrinsicObject *findIntrinsic(std::string_view pathOrId) {

@@ -2,7 +2,7 @@
 
 #include "codegen/passes/Beliefs.h"
 
-#include "codegen/tables/Helper.h"
+#include "codegen/ir/Helper.h"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
 //===- HeapLimitTests.cpp - Reading a container's memory limit ------------===//
 
-#include "runtime/gc/HeapLimit.h"
+#include "runtime/core/gc/HeapLimit.h"
 
 #include <filesystem>
 #include <fstream>

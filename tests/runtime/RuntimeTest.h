@@ -1,9 +1,9 @@
 //===- RuntimeTest.h - A fixture with a runtime of its own ----------------===//
 #pragma once
 
-#include "runtime/vm/Eval.h"
-#include "runtime/vm/Operations.h"
-#include "runtime/vm/Program.h"
+#include "runtime/core/vm/Eval.h"
+#include "runtime/core/vm/Operations.h"
+#include "runtime/program/Program.h"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
 //===- RuntimeTests.cpp - What programs cannot see of the runtime ---------===//
 
-#include "runtime/vm/Tiering.h"
+#include "runtime/core/vm/Tiering.h"
 #include "tests/runtime/RuntimeTest.h"
 
 namespace kiln {

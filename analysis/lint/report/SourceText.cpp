@@ -16,8 +16,8 @@ std::string wellFormed(std::string text) {
   for (size_t next = 0; next < text.size();) {
     size_t start = next;
     char32_t c = unicode::decode(text, next);
-    bool isSurrogate = c >= 0xD800 && c <= 0xDFFF;
-    if (isSurrogate || (c == unicode::kReplacement && text.compare(start, 3, "\uFFFD") != 0))
+    if (unicode::isSurrogate(c) ||
+        (c == unicode::kReplacement && text.compare(start, 3, "\uFFFD") != 0))
       text.replace(start, next - start, next - start, '?');
   }
   return text;

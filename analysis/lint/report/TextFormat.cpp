@@ -153,7 +153,7 @@ std::string printableText(std::string_view text) {
     char32_t c = unicode::decode(text, next);
     bool isControl = (c < ' ' && c != '\t') || (c >= 0x7F && c < 0xA0);
     bool reorders = (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
-    if (isControl || reorders || (c >= 0xD800 && c <= 0xDFFF)) {
+    if (isControl || reorders || unicode::isSurrogate(c)) {
       std::array<char, 8> escape{};
       std::snprintf(escape.data(), escape.size(), "\\u%04x", static_cast<unsigned>(c));
       shown += escape.data();

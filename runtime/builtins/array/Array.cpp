@@ -1,8 +1,8 @@
 //===- Array.cpp - Making, copying and searching arrays -------------------===//
 
 #include "runtime/builtins/array/ArrayAccess.h"
-#include "runtime/object/Arguments.h"
-#include "runtime/vm/Iteration.h"
+#include "runtime/core/object/Arguments.h"
+#include "runtime/core/vm/Iteration.h"
 
 #include <cmath>
 

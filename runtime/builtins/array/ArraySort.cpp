@@ -7,8 +7,8 @@
 #include "runtime/builtins/array/ArrayAccess.h"
 #include "runtime/builtins/array/Comparators.h"
 #include "runtime/builtins/array/RadixSort.h"
-#include "runtime/string/StringBuilder.h"
-#include "runtime/vm/FastAccess.h"
+#include "runtime/core/string/StringBuilder.h"
+#include "runtime/core/vm/FastAccess.h"
 
 #include <cmath>
 

@@ -7,8 +7,8 @@
 
 #include "runtime/builtins/array/Comparators.h"
 
-#include "runtime/object/Function.h"
-#include "runtime/vm/LazyBytecode.h"
+#include "runtime/core/object/Function.h"
+#include "runtime/core/vm/LazyBytecode.h"
 
 namespace kiln {
 namespace {

@@ -1,7 +1,7 @@
 //===- Comparators.h - Recognizes a comparator that orders by one key -----===//
 #pragma once
 
-#include "runtime/value/PropertyKey.h"
+#include "runtime/core/value/PropertyKey.h"
 
 #include <array>
 #include <optional>

@@ -10,8 +10,9 @@
 #include "runtime/builtins/async/AsyncContext.h"
 #include "runtime/builtins/async/Jobs.h"
 #include "runtime/builtins/async/Promise.h"
-#include "runtime/object/Generator.h"
-#include "runtime/vm/Iteration.h"
+#include "runtime/core/object/Generator.h"
+#include "runtime/core/vm/Iteration.h"
+#include "runtime/core/vm/Upcalls.h"
 
 namespace kiln {
 namespace {

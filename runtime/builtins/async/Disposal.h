@@ -1,7 +1,7 @@
 //===- Disposal.h - How a resource is disposed of -------------------------===//
 #pragma once
 
-#include "runtime/value/Result.h"
+#include "runtime/core/value/Result.h"
 
 namespace kiln {
 

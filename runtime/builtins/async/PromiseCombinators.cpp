@@ -2,7 +2,7 @@
 
 #include "runtime/builtins/async/Promise.h"
 #include "runtime/builtins/core/Error.h"
-#include "runtime/vm/Iteration.h"
+#include "runtime/core/vm/Iteration.h"
 
 namespace kiln {
 

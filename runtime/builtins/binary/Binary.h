@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/builtins/Builtin.h"
-#include "runtime/object/TypedArray.h"
+#include "runtime/core/object/TypedArray.h"
 
 namespace kiln {
 

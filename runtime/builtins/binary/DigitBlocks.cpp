@@ -2,7 +2,7 @@
 
 #include "runtime/builtins/binary/DigitBlocks.h"
 
-#include "runtime/string/ByteVector.h"
+#include "runtime/core/string/ByteVector.h"
 
 #include <algorithm>
 

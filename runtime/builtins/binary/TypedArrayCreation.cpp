@@ -2,8 +2,8 @@
 
 #include "runtime/builtins/Tables.h"
 #include "runtime/builtins/binary/Binary.h"
-#include "runtime/value/BigInt.h"
-#include "runtime/vm/Iteration.h"
+#include "runtime/core/bigint/BigInt.h"
+#include "runtime/core/vm/Iteration.h"
 
 #include <cstring>
 

@@ -7,7 +7,7 @@
 
 #include "runtime/builtins/array/ArrayAccess.h"
 #include "runtime/builtins/binary/Binary.h"
-#include "runtime/vm/Iteration.h"
+#include "runtime/core/vm/Iteration.h"
 
 #include <cmath>
 #include <cstring>

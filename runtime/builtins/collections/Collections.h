@@ -3,7 +3,7 @@
 
 #include "runtime/builtins/Builtin.h"
 #include "runtime/builtins/collections/OrderedTable.h"
-#include "runtime/vm/Iteration.h"
+#include "runtime/core/vm/Iteration.h"
 
 namespace kiln {
 

@@ -1,6 +1,7 @@
 //===- Map.cpp - Map, and the iterators of Map and Set --------------------===//
 
 #include "runtime/builtins/collections/Collections.h"
+#include "runtime/core/vm/Upcalls.h"
 
 namespace kiln {
 

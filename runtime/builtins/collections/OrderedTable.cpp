@@ -7,9 +7,9 @@
 
 #include "runtime/builtins/collections/OrderedTable.h"
 
-#include "runtime/gc/Tracer.h"
-#include "runtime/value/BigInt.h"
-#include "runtime/vm/Conversions.h"
+#include "runtime/core/bigint/BigInt.h"
+#include "runtime/core/gc/Tracer.h"
+#include "runtime/core/vm/Conversions.h"
 
 #include <cstring>
 

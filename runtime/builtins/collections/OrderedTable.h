@@ -8,8 +8,8 @@
 //===----------------------------------------------------------------------===//
 #pragma once
 
-#include "runtime/gc/HeapArrays.h"
-#include "runtime/object/Object.h"
+#include "runtime/core/gc/HeapArrays.h"
+#include "runtime/core/object/Object.h"
 
 namespace kiln {
 

@@ -2,7 +2,7 @@
 
 #include "runtime/builtins/AgentState.h"
 #include "runtime/builtins/collections/Weak.h"
-#include "runtime/gc/Tracer.h"
+#include "runtime/core/gc/Tracer.h"
 
 #include <unordered_map>
 

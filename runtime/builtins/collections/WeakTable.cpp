@@ -7,7 +7,7 @@
 
 #include "runtime/builtins/collections/Collections.h"
 #include "runtime/builtins/collections/Weak.h"
-#include "runtime/gc/Tracer.h"
+#include "runtime/core/gc/Tracer.h"
 
 namespace kiln {
 namespace {

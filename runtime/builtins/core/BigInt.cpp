@@ -1,9 +1,9 @@
 //===- BigInt.cpp - The BigInt constructor and its prototype --------------===//
 
-#include "runtime/value/BigInt.h"
+#include "runtime/core/bigint/BigInt.h"
 
 #include "runtime/builtins/Builtin.h"
-#include "runtime/object/PrimitiveWrapper.h"
+#include "runtime/core/object/PrimitiveWrapper.h"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 //===- Boolean.cpp - The Boolean constructor and its prototype ------------===//
 
-#include "runtime/builtins/core/ThisPrimitive.h"
+#include "runtime/builtins/ThisPrimitive.h"
 
 namespace kiln {
 

@@ -2,7 +2,7 @@
 
 #include "runtime/builtins/core/Error.h"
 
-#include "runtime/vm/StackTrace.h"
+#include "runtime/core/vm/StackTrace.h"
 
 namespace kiln {
 namespace {

@@ -1,9 +1,9 @@
 //===- Eval.cpp - eval, and the constructors of functions -----------------===//
 
-#include "runtime/vm/Eval.h"
+#include "runtime/core/vm/Eval.h"
 
 #include "runtime/builtins/Builtin.h"
-#include "runtime/string/StringBuilder.h"
+#include "runtime/core/string/StringBuilder.h"
 
 namespace kiln {
 namespace {

@@ -1,8 +1,8 @@
 //===- Function.cpp - Function.prototype and the generator prototypes -----===//
 
 #include "runtime/builtins/Builtin.h"
-#include "runtime/object/Generator.h"
-#include "runtime/string/StringBuilder.h"
+#include "runtime/core/object/Generator.h"
+#include "runtime/core/string/StringBuilder.h"
 
 namespace kiln {
 

@@ -1,8 +1,8 @@
 //===- Number.cpp - The Number constructor, and numbers as text -----------===//
 
-#include "runtime/builtins/core/ThisPrimitive.h"
-#include "runtime/value/BigInt.h"
-#include "runtime/value/NumberText.h"
+#include "runtime/builtins/ThisPrimitive.h"
+#include "runtime/core/bigint/BigInt.h"
+#include "runtime/core/value/NumberText.h"
 
 #include <charconv>
 #include <cmath>

@@ -1,9 +1,9 @@
 //===- Object.cpp - The Object constructor and Object.prototype -----------===//
 
 #include "runtime/builtins/core/Core.h"
-#include "runtime/object/PrimitiveWrapper.h"
-#include "runtime/vm/FastAccess.h"
-#include "runtime/vm/Iteration.h"
+#include "runtime/core/object/PrimitiveWrapper.h"
+#include "runtime/core/vm/FastAccess.h"
+#include "runtime/core/vm/Iteration.h"
 
 namespace kiln {
 namespace {

@@ -1,6 +1,6 @@
 //===- Proxy.cpp - The Proxy constructor ----------------------------------===//
 
-#include "runtime/object/Proxy.h"
+#include "runtime/core/object/Proxy.h"
 
 #include "runtime/builtins/Builtin.h"
 

@@ -1,8 +1,8 @@
 //===- Symbol.cpp - The Symbol function and its prototype -----------------===//
 
 #include "runtime/builtins/AgentState.h"
+#include "runtime/builtins/ThisPrimitive.h"
 #include "runtime/builtins/core/Core.h"
-#include "runtime/builtins/core/ThisPrimitive.h"
 
 namespace kiln {
 namespace {
@@ -48,7 +48,7 @@ void setUpSymbol(Runtime &rt, Object *constructor) {
       constructor->defineDirect(rt, keyOf(rt, name), symbol, attribute::kNone);
   };
 #define KILN_SYMBOL(identifier, ...) define(#identifier, symbols::identifier.symbol());
-#include "runtime/string/WellKnown.def"
+#include "runtime/core/string/WellKnown.def"
 }
 
 KILN_METHOD("Symbol.prototype", "toString", 0, None)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/builtins/date/Calendar.h"
-#include "runtime/object/Object.h"
+#include "runtime/core/object/Object.h"
 
 namespace kiln {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/builtins/Builtin.h"
-#include "runtime/vm/Iteration.h"
+#include "runtime/core/vm/Iteration.h"
 
 namespace kiln {
 

@@ -10,7 +10,7 @@
 #include "runtime/builtins/json/Json.h"
 #include "runtime/builtins/json/JsonScanning.h"
 #include "runtime/builtins/text/Text.h"
-#include "runtime/string/StringBuilder.h"
+#include "runtime/core/string/StringBuilder.h"
 
 #include <fast_float/fast_float.h>
 

@@ -5,12 +5,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/builtins/core/ThisPrimitive.h"
+#include "runtime/builtins/ThisPrimitive.h"
 #include "runtime/builtins/json/Json.h"
 #include "runtime/builtins/json/JsonScanning.h"
 #include "runtime/builtins/text/Text.h"
 #include "runtime/builtins/text/TextWriter.h"
-#include "runtime/string/StringBuilder.h"
+#include "runtime/core/string/StringBuilder.h"
 
 #include <cmath>
 #include <unordered_set>

@@ -3,8 +3,8 @@
 #include "runtime/builtins/AgentState.h"
 #include "runtime/builtins/Builtin.h"
 #include "runtime/builtins/math/Fdlibm.h"
-#include "runtime/object/TypedArray.h"
-#include "runtime/vm/Iteration.h"
+#include "runtime/core/object/TypedArray.h"
+#include "runtime/core/vm/Iteration.h"
 
 #include <cmath>
 #include <numbers>

@@ -2,7 +2,7 @@
 
 #include "frontend/source/Unicode.h"
 #include "runtime/builtins/text/Text.h"
-#include "runtime/string/StringBuilder.h"
+#include "runtime/core/string/StringBuilder.h"
 
 namespace kiln {
 namespace {

@@ -1,7 +1,7 @@
 //===- Normalization.cpp - Unicode normal forms ---------------------------===//
 
 #include "runtime/builtins/text/Text.h"
-#include "runtime/string/Utf8.h"
+#include "runtime/core/string/Utf8.h"
 
 #include <unicode/udata.h>
 #include <unicode/unorm2.h>

@@ -1,10 +1,10 @@
 //===- String.cpp - Making, reading and cutting strings -------------------===//
 
-#include "runtime/builtins/core/ThisPrimitive.h"
+#include "runtime/builtins/ThisPrimitive.h"
 #include "runtime/builtins/text/CaseMapping.h"
 #include "runtime/builtins/text/Text.h"
-#include "runtime/string/StringBuilder.h"
-#include "runtime/vm/Iteration.h"
+#include "runtime/core/string/StringBuilder.h"
+#include "runtime/core/vm/Iteration.h"
 
 namespace kiln {
 namespace {

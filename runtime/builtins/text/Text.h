@@ -1,17 +1,28 @@
 //===- Text.h - What the string builtins share ----------------------------===//
 #pragma once
 
+#include "frontend/source/Unicode.h"
 #include "runtime/builtins/Builtin.h"
-#include "runtime/string/StringBuilder.h"
+#include "runtime/core/string/StringBuilder.h"
 
 #include <cstring>
 
 namespace kiln {
 
+using unicode::digitValue;
+using unicode::isSurrogate;
+using unicode::kNotADigit;
+
 Result<String *> thisStringSlow(Runtime &rt, Value self, const char *method);
 /// The receiver of String.prototype[method], converted and flat.
 inline Result<String *> thisString(Runtime &rt, Value self, const char *method) {
   return self.isString() ? self.asString()->flatten(rt) : thisStringSlow(rt, self, method);
+}
+
+/// Calls `visit` with the characters of two flat strings.
+template <typename Visit> auto withBoth(const String *a, const String *b, Visit &&visit) {
+  return a->withChars(
+      [&](auto first) { return b->withChars([&](auto second) { return visit(first, second); }); });
 }
 
 /// The first match at or after `from`, or -1. Both strings are flat.
@@ -57,14 +68,6 @@ Result<String *> createString(Runtime &rt, uint64_t length, bool isTwoByte, Writ
                    : createWith(static_cast<Latin1Char *>(nullptr));
 }
 
-constexpr int kNotADigit = 36;
-/// In any radix up to 36.
-constexpr int digitValue(char32_t c) {
-  if (c - '0' < 10)
-    return c - '0';
-  return (c | 0x20) - 'a' < 26 ? (c | 0x20) - 'a' + 10 : kNotADigit;
-}
-
 /// The number that `count` hexadecimal digits at `start` of a flat string spell, or -1.
 inline int32_t hexValueAt(const String *string, size_t start, size_t count) {
   if (start + count > string->length)
@@ -78,7 +81,5 @@ inline int32_t hexValueAt(const String *string, size_t start, size_t count) {
   }
   return value;
 }
-
-constexpr bool isSurrogate(char32_t c) { return c >= 0xD800 && c <= 0xDFFF; }
 
 } // namespace kiln

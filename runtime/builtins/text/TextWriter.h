@@ -6,8 +6,8 @@
 //===----------------------------------------------------------------------===//
 #pragma once
 
-#include "runtime/string/String.h"
-#include "runtime/value/NumberText.h"
+#include "runtime/core/string/String.h"
+#include "runtime/core/value/NumberText.h"
 
 #include <cstring>
 

@@ -5,8 +5,8 @@
 #include "runtime/builtins/binary/DigitBlocks.h"
 #include "runtime/builtins/text/StringSearch.h"
 #include "runtime/builtins/text/Text.h"
+#include "runtime/core/string/Utf8.h"
 #include "runtime/node/bindings/Binding.h"
-#include "runtime/string/Utf8.h"
 
 #include <unicode/utf8.h>
 #include <utility>

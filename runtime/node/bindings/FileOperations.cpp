@@ -3,7 +3,7 @@
 #include "runtime/node/bindings/FileOperations.h"
 
 #include "runtime/node/EmbeddedFiles.h"
-#include "runtime/node/Output.h"
+#include "runtime/system/Output.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -6,11 +6,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/builtins/async/AsyncContext.h"
+#include "runtime/core/object/TypedArray.h"
 #include "runtime/node/EmbeddedFiles.h"
 #include "runtime/node/EventLoop.h"
 #include "runtime/node/bindings/FileOperations.h"
 #include "runtime/node/bindings/Loop.h"
-#include "runtime/object/TypedArray.h"
 
 #include <memory>
 

@@ -5,8 +5,8 @@
 #include "runtime/builtins/async/AsyncContext.h"
 #include "runtime/builtins/collections/OrderedTable.h"
 #include "runtime/node/EventLoop.h"
-#include "runtime/node/Output.h"
 #include "runtime/node/Process.h"
+#include "runtime/system/Output.h"
 
 #include <cmath>
 #include <csignal>

@@ -8,7 +8,7 @@
 #include "runtime/node/bindings/PlainClone.h"
 
 #include "runtime/builtins/collections/OrderedTable.h"
-#include "runtime/object/Array.h"
+#include "runtime/core/object/Array.h"
 
 namespace kiln {
 namespace {

@@ -1,7 +1,7 @@
 //===- PlainClone.h - structuredClone of nothing but plain data -----------===//
 #pragma once
 
-#include "runtime/value/Value.h"
+#include "runtime/core/value/Value.h"
 
 namespace kiln {
 

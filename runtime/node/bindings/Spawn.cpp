@@ -1,8 +1,8 @@
 //===- Spawn.cpp - Starting child processes, and waiting for them ---------===//
 
 #include "runtime/node/EmbeddedFiles.h"
-#include "runtime/node/Output.h"
 #include "runtime/node/bindings/Loop.h"
+#include "runtime/system/Output.h"
 
 #include <deque>
 #include <fcntl.h>

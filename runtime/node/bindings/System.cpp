@@ -1,9 +1,9 @@
 //===- System.cpp - Facts about the machine, the user and this process ----===//
 
 #include "runtime/node/EmbeddedFiles.h"
-#include "runtime/node/Output.h"
 #include "runtime/node/Process.h"
 #include "runtime/node/bindings/Loop.h"
+#include "runtime/system/Output.h"
 
 #include <gnu/libc-version.h>
 #include <sys/resource.h>

@@ -1,8 +1,8 @@
 //===- Terminal.cpp - The standard streams, and terminals -----------------===//
 
 #include "runtime/builtins/AgentState.h"
-#include "runtime/node/Output.h"
 #include "runtime/node/bindings/Binding.h"
+#include "runtime/system/Output.h"
 
 #include <sys/ioctl.h>
 #include <termios.h>

@@ -1,16 +1,16 @@
 //===- Values.cpp - What scripts cannot learn about values by themselves --===//
 
 #include "runtime/builtins/AgentState.h"
-#include "runtime/gc/HeapLimit.h"
+#include "runtime/core/gc/HeapLimit.h"
+#include "runtime/core/object/PrimitiveWrapper.h"
+#include "runtime/core/object/TypedArray.h"
+#include "runtime/core/vm/StackTrace.h"
 #include "runtime/node/BuiltinModules.h"
 #include "runtime/node/CallSites.h"
 #include "runtime/node/Inspect.h"
 #include "runtime/node/InspectLayout.h"
 #include "runtime/node/bindings/Binding.h"
 #include "runtime/node/bindings/PlainClone.h"
-#include "runtime/object/PrimitiveWrapper.h"
-#include "runtime/object/TypedArray.h"
-#include "runtime/vm/StackTrace.h"
 
 namespace kiln {
 namespace {
@@ -20,7 +20,7 @@ Value kindOfValue(Runtime &rt, Value value) {
   static constexpr auto kNames = [] {
     std::array<std::string_view, kCellKindCount> names;
 #define KILN_OBJECT(Name, ...) names[static_cast<size_t>(CellKind::Name)] = #Name;
-#include "runtime/value/CellKinds.def"
+#include "runtime/core/value/CellKinds.def"
     return names;
   }();
   if (!value.isObject())

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "runtime/core/vm/Eval.h"
 #include "runtime/node/bindings/Binding.h"
-#include "runtime/vm/Eval.h"
 
 namespace kiln {
 namespace {

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "runtime/core/object/TypedArray.h"
 #include "runtime/node/bindings/Binding.h"
-#include "runtime/object/TypedArray.h"
 
 #include <zlib.h>
 

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/builtins/core/ThisPrimitive.h"
+#include "runtime/builtins/ThisPrimitive.h"
 #include "runtime/builtins/date/Date.h"
 #include "runtime/builtins/text/Text.h"
 #include "runtime/node/Library.h"

@@ -45,7 +45,9 @@ private:
   static bool isExempt(const Decl &decl) {
     const SourceManager &sources = decl.getASTContext().getSourceManager();
     StringRef file = sources.getFilename(sources.getFileLoc(decl.getLocation()));
-    return file.contains("runtime/gc/") || file.ends_with("runtime/value/Result.h");
+    return file.contains("runtime/core/gc/") ||
+           file.ends_with("runtime/core/state/RootedVector.h") ||
+           file.ends_with("runtime/core/value/Result.h");
   }
 
   bool VisitFunctionDecl(const FunctionDecl *function) override {

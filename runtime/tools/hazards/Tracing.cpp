@@ -21,7 +21,7 @@ namespace {
 const std::map<StringRef, std::string> kHooksByKind = {
 #define KILN_CELL(Name, trace, ...) {#Name, #trace},
 #define KILN_OBJECT KILN_CELL
-#include "runtime/value/CellKinds.def"
+#include "runtime/core/value/CellKinds.def"
 };
 
 /// A local's qualified name is only its own name.

@@ -8,7 +8,7 @@
 #include "analysis/facts/ProfileFormat.h"
 #include "analysis/profile/ProfiledFacts.h"
 #include "frontend/Compile.h"
-#include "runtime/vm/SourceFile.h"
+#include "runtime/system/SourceFile.h"
 #include "tests/fuzz/targets/Target.h"
 
 #include <random>

@@ -1,0 +1,203 @@
+//===- Collector.cpp - A pause, its roots and its young collection --------===//
+
+#include "runtime/core/gc/Collector.h"
+
+#include "runtime/core/gc/HeapLimit.h"
+#include "runtime/core/state/RootedVector.h"
+#include "runtime/system/Output.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <utility>
+
+namespace kiln {
+namespace {
+
+constexpr std::chrono::microseconds kPauseWhilePagesLag(800);
+
+using FinalizeHook = void (*)(Cell *);
+constexpr auto kFinalizeHooks = [] {
+  std::array<FinalizeHook, kCellKindCount> hooks{};
+#define KILN_CELL(Name, trace, finalize) hooks[static_cast<size_t>(CellKind::Name)] = finalize;
+#define KILN_OBJECT(Name, trace, finalize, objectHooks) KILN_CELL(Name, trace, finalize)
+#include "runtime/core/value/CellKinds.def"
+  return hooks;
+}();
+
+void dropUnmarkedFrom(WeakCellList &list, const Tracer &tracer, bool finalizes) {
+  size_t kept = tracer.isFullCollection() ? 0 : list.oldCount;
+  for (Cell *cell : std::span(list.cells).subspan(kept)) {
+    if (tracer.isLive(cell))
+      list.cells[kept++] = cell;
+    else if (finalizes)
+      kFinalizeHooks[static_cast<size_t>(cell->kind())](cell);
+  }
+  list.cells.resize(kept);
+  list.oldCount = kept;
+}
+
+} // namespace
+
+Collector::Collector(Runtime &rt, const RuntimeOptions &options)
+    : pacer(options), rt(rt), heap(rt.heap), space(initialHeapLimit(options)),
+      youngTracer(rt, space, Tracer::Purpose::Young, space.ages),
+      fullTracer(rt, space, Tracer::Purpose::Full, space.marks), isStressed(options.stressGc) {}
+
+void Collector::remember(Cell *owner, const void *slot) {
+  auto address = reinterpret_cast<uintptr_t>(slot);
+  if (space.contains(address) && space.blocks[space.indexOf(address)].use != Block::Use::Small) {
+    size_t word = (address - space.base) / 8;
+    uint64_t &card = space.cards[word / 64];
+    if (card == 0)
+      dirtyCards.push_back(word / 64);
+    card |= uint64_t{1} << (word % 64);
+    return;
+  }
+  owner->removeGcState(gc_state::kWatchStores);
+  rememberedCells.push_back(owner);
+}
+
+void Collector::collect(CollectionKind kind) {
+  Clock::time_point start = Clock::now();
+  size_t bytesBefore = pacer.oldBytes + pacer.youngBytes - pacer.youngExternalBytes;
+  // Spills the callee-saved registers to where scanStack finds them.
+  __builtin_unwind_init();
+  scanStack();
+  collectYoung();
+
+  const char *work = "full";
+  if (kind == CollectionKind::Full)
+    completeFullCollection();
+  else
+    work = advanceFullCollection(youngTracer.work);
+  heap.stats.allocatedBytes += pacer.youngBytes;
+  heap.stats.liveBytes = pacer.oldBytes;
+  pacer.planNursery(phase == Phase::Marking);
+  if (pacer.isHeapLarge())
+    space.prefaulter.letCatchUp(start + kPauseWhilePagesLag);
+
+  uint64_t pause = std::chrono::nanoseconds(Clock::now() - start).count();
+  heap.stats.totalPauseNanoseconds += pause;
+  heap.stats.longestPauseNanoseconds = std::max(heap.stats.longestPauseNanoseconds, pause);
+  if (rt.options.traceGc) {
+    flushOutput();
+    std::fprintf(stderr, "[gc] %s: %.3f ms, %zu -> %zu bytes\n", work,
+                 static_cast<double>(pause) / 1e6, bytesBefore, pacer.oldBytes);
+  }
+}
+
+void Collector::collectYoung() {
+  youngTracer.work = youngTracer.rereadBytes = 0;
+  bool keepsAll = pacer.expectsAllToSurvive();
+  if (keepsAll)
+    keepFreshCells();
+  markRemembered();
+  markRoots(youngTracer);
+  youngTracer.finish();
+  dropUnmarked(youngTracer);
+
+  ++heap.stats.youngCollections;
+  pacer.noteYoungCollection(sweepFreshBlocks(), rootBytes + youngTracer.rereadBytes, keepsAll);
+}
+
+/// Far quicker than finding out that nearly all of them are reachable. A dead one still names only
+/// cells that exist, and goes in the next full collection.
+void Collector::keepFreshCells() {
+  for (BlockIndex index : freshBlocks) {
+    const Block &block = space.blocks[index];
+    bool isSmall = block.use == Block::Use::Small;
+    size_t step = isSmall ? block.cellSize() : kBlockSize;
+    char *end = isSmall ? allocatedEnd(index) : space.start(index) + step;
+    for (char *cell = space.start(index); cell < end; cell += step) {
+      if (youngTracer.mark(reinterpret_cast<uintptr_t>(cell))) {
+        reinterpret_cast<Cell *>(cell)->addGcState(gc_state::kOld | gc_state::kWatchStores);
+        ++youngTracer.work;
+      }
+    }
+  }
+}
+
+char *Collector::allocatedEnd(BlockIndex index) const {
+  const Block &block = space.blocks[index];
+  char *end = space.start(index) + usableBytes(block.cellSize());
+  return sizeClasses[block.sizeClass].end == end ? heap.allocators[block.sizeClass].cursor : end;
+}
+
+Cell *Collector::findCell(uintptr_t address) const {
+  if (!space.contains(address))
+    return nullptr;
+  const Block &block = space.blocks[space.indexOf(address)];
+  if (block.use == Block::Use::Free)
+    return nullptr;
+  char *cell = space.cellStart(address);
+  if (space.isOld(cell))
+    return reinterpret_cast<Cell *>(cell);
+  // Any other cell is garbage, with dangling pointers, unless the allocator has passed it.
+  if (!space.blocks[space.indexOf(reinterpret_cast<uintptr_t>(cell))].isFresh)
+    return nullptr;
+  if (block.use == Block::Use::Small && cell >= allocatedEnd(space.indexOf(address)))
+    return nullptr;
+  return reinterpret_cast<Cell *>(cell);
+}
+
+[[gnu::noinline, gnu::no_sanitize_address]] void Collector::scanStack() {
+  const auto *word = static_cast<const uintptr_t *>(__builtin_frame_address(0));
+  rootBytes = rt.stackBase - reinterpret_cast<uintptr_t>(word);
+  stackCells.clear();
+  for (; reinterpret_cast<uintptr_t>(word) < rt.stackBase; ++word)
+    if (Cell *cell = findCell(*word))
+      stackCells.push_back(cell);
+}
+
+/// The full tracer may be given young cells here: they survive, and are old when it reads them.
+void Collector::markRemembered() {
+  bool isMarking = phase == Phase::Marking;
+  for (Cell *cell : rememberedCells) {
+    youngTracer.push(cell);
+    if (isMarking && fullTracer.isLive(cell))
+      fullTracer.traceAgain(cell);
+  }
+  rememberedCells.clear();
+
+  for (size_t index : dirtyCards) {
+    const auto *slots =
+        reinterpret_cast<const Value *>(space.base + index * BlockSpace::kBytesPerBitWord);
+    for (uint64_t card = std::exchange(space.cards[index], 0); card != 0; card &= card - 1) {
+      Value value = slots[std::countr_zero(card)];
+      youngTracer.visit(value);
+      if (isMarking)
+        fullTracer.visit(value);
+    }
+  }
+  dirtyCards.clear();
+}
+
+void Collector::markRoots(Tracer &tracer) {
+  for (Cell *cell : stackCells)
+    tracer.visit(cell);
+  auto visitRange = [&](std::span<const Value> values) {
+    rootBytes += values.size_bytes();
+    for (Value value : values)
+      tracer.visit(value);
+  };
+  for (std::span<const Value> values : rootRanges)
+    visitRange(values);
+  for (RootLink *link = heap.rootLinks; link; link = link->next)
+    visitRange(link->roots());
+  for (Cell *cell : std::span(permanentCells.cells)
+                        .subspan(&tracer == &youngTracer ? permanentCells.oldCount : 0))
+    tracer.visit(cell);
+  permanentCells.oldCount = permanentCells.cells.size();
+  rt.traceRoots(tracer);
+}
+
+void Collector::dropUnmarked(Tracer &tracer) {
+  if (rt.options.verifyHeap)
+    verifyMarks(tracer);
+  rt.sweepWeakReferences(tracer);
+  for (WeakCellList *list : weakLists)
+    dropUnmarkedFrom(*list, tracer, /*finalizes=*/false);
+  dropUnmarkedFrom(finalizableCells, tracer, /*finalizes=*/true);
+}
+
+} // namespace kiln

@@ -1,0 +1,97 @@
+//===- ForIn.cpp - The keys of a for-in loop ------------------------------===//
+
+#include "runtime/core/vm/ForIn.h"
+
+#include "runtime/core/gc/HeapArrays.h"
+#include "runtime/core/gc/Tracer.h"
+#include "runtime/core/object/Elements.h"
+
+#include "runtime/core/vm/Operations.h"
+
+namespace kiln {
+namespace {
+
+bool inheritsEnumerables(Runtime &rt, Object *object) {
+  if (object->hooks().getPrototypeOf)
+    return true;
+  for (Object *link = object->prototype(rt); link; link = link->prototype(rt)) {
+    if (link->hasFlag(Storage::kUnpopulated))
+      link->materialize(rt);
+    if (link->hasFlag(Storage::kHasEnumerable) || link->hooks().ownKeys || denseElementsOf(link))
+      return true;
+  }
+  return false;
+}
+
+Result<bool> stillHas(Runtime &rt, Object *object, PropertyKey key) {
+  return key.isIndex() ? object->hasIndex(rt, key.asIndex()) : object->hasProperty(rt, key);
+}
+
+/// ECMA-262 #sec-enumerate-object-properties
+Result<ValueArray *> enumerableKeysOfChain(Runtime &rt, Object *object) {
+  // Proxies can make the chain endless.
+  constexpr uint32_t kMaxChainLength = 1000000;
+  RootedVector<Value> result(rt);
+  Object *seen = Object::create(rt, nullptr, 0);
+  seen->convertToDictionary(rt);
+  uint32_t depth = 0;
+  for (Value link = object; !link.isNull(); link = TRY(link.asObject()->getPrototypeOf(rt))) {
+    if (++depth > kMaxChainLength)
+      return rt.throwStackOverflow();
+    if (!link.asObject()->hooks().ownKeys && link.asObject()->isPrototype() &&
+        !link.asObject()->hasFlag(Storage::kHasEnumerable) && !denseElementsOf(link.asObject()) &&
+        !inheritsEnumerables(rt, link.asObject()))
+      break;
+    KeyList keys(rt);
+    TRY(link.asObject()->ownKeys(rt, keys));
+    for (PropertyKey key : keys) {
+      PropertyDescriptor descriptor;
+      if (key.isSymbol() || seen->storage->find(key) ||
+          !TRY(link.asObject()->getOwnProperty(rt, key, descriptor)))
+        continue;
+      seen->addSlot(rt, key, Value::undefined(), attribute::kNone);
+      if (descriptor.isEnumerable())
+        result.push_back(keyToValue(rt, key));
+    }
+  }
+  return ValueArray::create(rt, result);
+}
+
+} // namespace
+
+Result<Value> forInOpen(Runtime &rt, Value value) {
+  Object *object = value.isNullish() ? nullptr : must(toObject(rt, value));
+  ValueArray *keys = nullptr;
+  if (object)
+    keys = TRY(inheritsEnumerables(rt, object) ? enumerableKeysOfChain(rt, object)
+                                               : enumerableOwnKeys(rt, object));
+  auto *state = rt.heap.allocateCell<ForInState>(Cell::makeHeader(ForInState::kKind));
+  state->object = object;
+  state->keys = keys;
+  state->position = 0;
+  state->shape = object && keys == object->layout(rt).enumerableKeys ? object->shapeIndex() : 0;
+  state->inlineCount =
+      state->shape != 0 && object->layout(rt).isPlain ? object->layout(rt).inlineCapacity : 0;
+  return state;
+}
+
+Result<Value> forInStep(Runtime &rt, Value stateValue) {
+  auto *state = stateValue.as<ForInState>();
+  while (state->keys && state->position < state->keys->length) {
+    Value key = state->keys->data()[state->position++];
+    // A key that has been deleted in the meantime is skipped.
+    if (state->object->shapeIndex() == state->shape || state->object->hooks().proxyTarget ||
+        TRY(stillHas(rt, state->object, must(toPropertyKey(rt, key)))))
+      return key;
+  }
+  return Value::empty();
+}
+
+void traceForInState(Tracer &tracer, Cell *cell) {
+  auto *state = cell->as<ForInState>();
+  tracer.visit(state->object);
+  tracer.visit(state->keys);
+  tracer.visitShape(state->shape);
+}
+
+} // namespace kiln

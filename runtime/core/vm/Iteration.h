@@ -1,0 +1,69 @@
+//===- Iteration.h - The iteration protocol and builtin iterators ---------===//
+#pragma once
+
+#include "runtime/core/object/Object.h"
+
+namespace kiln {
+
+/// The two registers that Opcodes.def describes.
+struct IteratorRecord {
+  Value iterator;
+  Value next;
+};
+
+/// Whether iterating `value` is sure to read its elements in order, so that it needs no iterator.
+bool hasPristineIteration(Runtime &rt, Value value);
+
+/// The GetIterator intrinsic: always an object.
+Result<Value> getIterator(Runtime &rt, Value iterable);
+Result<void> requireIteratorResult(Runtime &rt, Value result);
+
+Result<void> iteratorOpen(Runtime &rt, Value iterable, IteratorRecord &record);
+/// GetIteratorFromMethod.
+Result<void> iteratorOpenWith(Runtime &rt, Value iterable, Value method, IteratorRecord &record);
+/// The next value, or Empty when done. Marks `next` done then, and when it throws.
+Result<Value> iteratorStep(Runtime &rt, Value iterator, Value &next);
+/// With `quiet` it never throws, and leaves any pending exception as it is.
+Result<void> iteratorClose(Runtime &rt, Value iterator, Value next, bool quiet);
+
+/// Calls `visit`, which returns Result<void>, with each value; closes the iterator if it throws.
+template <typename Visit> Result<void> iterate(Runtime &rt, Value iterable, Visit &&visit) {
+  IteratorRecord record;
+  TRY(iteratorOpen(rt, iterable, record));
+  for (;;) {
+    Value value = TRY(iteratorStep(rt, record.iterator, record.next));
+    if (value.isEmpty())
+      return {};
+    if (visit(value).isException()) {
+      must(iteratorClose(rt, record.iterator, record.next, /*quiet=*/true));
+      return Thrown{};
+    }
+  }
+}
+
+Object *createIteratorResult(Runtime &rt, Value value, bool done);
+/// The value of what `next` returned, or Empty if it is done.
+Result<Value> unwrapIteratorResult(Runtime &rt, Value result);
+/// The result object for what an IteratorStep gave.
+Result<Value> iteratorResultOf(Runtime &rt, Result<Value> step);
+
+enum class IterationKind : uint8_t { Values, Keys, Entries };
+
+/// An array iterator or a string iterator.
+struct IndexIterator : Object {
+  static constexpr bool classof(CellKind kind) {
+    return kind == CellKind::ArrayIterator || kind == CellKind::StringIterator;
+  }
+  /// Undefined when done.
+  Value target;
+  uint64_t index;
+  IterationKind iterationKind;
+};
+
+IndexIterator *createArrayIterator(Runtime &rt, Object *target, IterationKind kind);
+IndexIterator *createStringIterator(Runtime &rt, String *target);
+/// IteratorSteps. They check their receiver.
+Result<Value> stepArrayIterator(Runtime &rt, Value receiver);
+Result<Value> stepStringIterator(Runtime &rt, Value receiver);
+
+} // namespace kiln

@@ -1,0 +1,195 @@
+//===- Literals.cpp - The instructions that build objects and classes -----===//
+
+#include "runtime/core/vm/Literals.h"
+
+#include "runtime/core/object/CacheState.h"
+#include "runtime/core/vm/Iteration.h"
+#include "runtime/core/vm/Operations.h"
+
+namespace kiln {
+namespace {
+
+[[gnu::noinline]] void prepareLiteral(Runtime &rt, Unit &unit, std::span<const uint32_t> names,
+                                      PropertyCache &cache) {
+  uint32_t capacity = cache.literal.inlineCapacity;
+  if (capacity == 0)
+    capacity = names.empty() ? kDefaultInlineCapacity : names.size();
+  capacity = std::min(capacity, kMaxInlineCapacity);
+  // gc-safe: the unit keeps its strings.
+  std::vector<PropertyKey> keys;
+  for (uint32_t name : names.first(std::min<size_t>(names.size(), capacity)))
+    keys.push_back(unit.key(name));
+  Object *prototype = rt.intrinsic(IntrinsicId::ObjectPrototype);
+  prototype->becomePrototype(rt);
+  cache.literal = {
+      unit.keptHeader(CellKind::Object, rt.shapes.plainLayout(keys, capacity).index, prototype),
+      capacity};
+}
+
+/// Does in one step what adding each property of `source` did to an earlier object of this shape.
+bool tryCopyAsBefore(Runtime &rt, Object *target, Object *source) {
+  const CacheState::CopyEntry &entry =
+      rt.caches->copyEntry(target->shapeIndex(), source->layoutIndex());
+  auto isValid = [&] {
+    return entry.shape == target->shapeIndex() && entry.sourceLayout == source->layoutIndex() &&
+           entry.epoch == rt.caches->epochs[0];
+  };
+  if (!isValid())
+    return false;
+  const Layout &from = source->layout(rt);
+  const Layout &to = rt.shapes.layout(entry.nextLayout);
+  if (to.count > to.inlineCapacity)
+    target->reserveOutOfLine(rt, to.count - to.inlineCapacity);
+  // That may have collected.
+  if (!isValid())
+    return false;
+  target->setShape(entry.nextLayout, entry.nextShape);
+  for (uint32_t i = 0; i < from.count; ++i)
+    target->slotAt(to, to.count - from.count + i) = source->slotAt(from, i);
+  rt.heap.writeBarrierAll(target);
+  if (target->storage)
+    rt.heap.writeBarrierAll(target->storage);
+  return true;
+}
+
+/// Copies from an object that has only plain named properties.
+bool tryCopyPlain(Runtime &rt, Object *target, Object *source, std::span<const Value> excluded) {
+  const Layout &from = source->layout(rt);
+  if (source->kind() != CellKind::Object || !from.isPlain ||
+      (source->storage && source->storage->elements) ||
+      !std::ranges::all_of(excluded,
+                           [](Value key) { return key.isString() && key.asString()->isAtom(); }))
+    return false;
+  if (excluded.empty() && tryCopyAsBefore(rt, target, source))
+    return true;
+  ShapeIndex shape = target->shapeIndex();
+  uint32_t count = target->layout(rt).count;
+  uint32_t epoch = rt.caches->epochs[0];
+  for (uint32_t i = 0; i < from.count; ++i)
+    if (Value key = from.properties()[i].key.encoded(); std::ranges::count(excluded, key) == 0)
+      must(defineKeyed(rt, target, key, source->slotAt(from, i), define_flags::Enumerable));
+  if (!target->isDictionary() && target->layout(rt).count == count + from.count)
+    rt.caches->copyEntry(shape, from.index) = {shape, from.index, target->layoutIndex(),
+                                               target->shapeIndex(), epoch};
+  return true;
+}
+
+} // namespace
+
+Object *newObjectLiteral(Runtime &rt, Unit &unit, uint32_t keys, const Value *values,
+                         PropertyCache &cache) {
+  std::span<const uint32_t> names = unit.image.list(keys);
+  if (cache.literal.header == 0) [[unlikely]]
+    prepareLiteral(rt, unit, names, cache);
+  uint32_t capacity = cache.literal.inlineCapacity;
+  auto *object = rt.heap.allocateCell<Object>(cache.literal.header, capacity * sizeof(Value));
+  object->storage = nullptr;
+  for (uint32_t i = 0; i < capacity; ++i)
+    object->inlineSlots()[i] = i < names.size() ? values[i] : Value::empty();
+  for (uint32_t i = capacity; i < names.size(); ++i)
+    object->addSlot(rt, unit.key(names[i]), values[i], attribute::kPlain);
+  return object;
+}
+
+Object *newArrayLiteral(Runtime &rt, const Value *values, uint32_t count) {
+  return Array::createFrom(rt, {values, count});
+}
+
+Object *newRestArray(Runtime &rt, const Value *args, uint32_t count, uint32_t firstArgument) {
+  return Array::createFrom(rt, std::span(args, count).subspan(std::min(firstArgument, count)));
+}
+
+void arrayAppend(Runtime &rt, Value array, const Value *values, uint32_t count) {
+  array.as<Array>()->append(rt, {values, count});
+}
+
+Result<void> arraySpread(Runtime &rt, Value array, Value iterable) {
+  auto *target = array.as<Array>();
+  auto *source = iterable.tryAs<Array>();
+  if (source && source->isDense() && hasPristineIteration(rt, source) &&
+      !(isHoleyKind(source->kind()) && std::ranges::count(source->values(), Value::empty()) != 0)) {
+    CellKind kind = target->kind();
+    target->appendFrom(rt, source);
+    if (!isHoleyKind(kind))
+      target->setKind(packedKindOf(target->kind()));
+    return {};
+  }
+  return iterate(rt, iterable, [&](Value value) -> Result<void> {
+    if (target->length == Array::kMaxDenseLength)
+      return throwRangeError(rt, "Invalid array length");
+    target->push(rt, value);
+    return {};
+  });
+}
+
+Result<void> copyProperties(Runtime &rt, Value target, Value source, const Value *excluded,
+                            uint32_t excludedCount) {
+  if (source.isNullish())
+    return {};
+  Object *from = must(toObject(rt, source));
+  if (tryCopyPlain(rt, target.asObject(), from, {excluded, excludedCount}))
+    return {};
+  KeyList skipped(rt);
+  for (Value key : std::span(excluded, excludedCount))
+    skipped.push_back(TRY(toPropertyKey(rt, key)));
+  KeyList keys(rt);
+  TRY(from->ownKeys(rt, keys));
+  for (PropertyKey key : keys) {
+    PropertyDescriptor descriptor;
+    if (std::ranges::find(skipped, key) == skipped.end() &&
+        TRY(from->getOwnProperty(rt, key, descriptor)) && descriptor.isEnumerable())
+      TRY(target.asObject()->createDataProperty(rt, key, TRY(from->get(rt, key))));
+  }
+  return {};
+}
+
+void setLiteralPrototype(Runtime &rt, Value object, Value prototype) {
+  if (prototype.isObject() || prototype.isNull())
+    object.asObject()->setPrototypeDirect(rt, prototype.isNull() ? nullptr : prototype.asObject());
+}
+
+Object *getTemplate(Runtime &rt, Unit &unit, uint32_t strings, PropertyCache &cache) {
+  if (cache.templateObject)
+    return cache.templateObject;
+  std::span<const uint32_t> pairs = unit.image.list(strings);
+  Array *cooked = Array::create(rt, pairs.size() / 2);
+  Array *raw = Array::create(rt, pairs.size() / 2);
+  for (size_t i = 0; i < pairs.size(); i += 2) {
+    cooked->push(rt, pairs[i] == kNone ? Value::undefined() : unit.string(pairs[i]));
+    raw->push(rt, unit.string(pairs[i + 1]));
+  }
+  cooked->defineDirect(rt, names::raw, raw, attribute::kNone);
+  must(setIntegrityLevel(rt, raw, IntegrityLevel::Frozen));
+  must(setIntegrityLevel(rt, cooked, IntegrityLevel::Frozen));
+  unit.keep(cooked);
+  return cache.templateObject = cooked;
+}
+
+Result<Value> setUpClass(Runtime &rt, Value constructorValue, Value parent) {
+  auto *constructor = constructorValue.as<Function>();
+  Value inherited = parent.isEmpty() ? rt.intrinsic(IntrinsicId::ObjectPrototype) : parent;
+  if (!parent.isEmpty() && !parent.isNull()) {
+    if (!isConstructor(parent))
+      return throwTypeError(rt, "Class extends value {} is not a constructor or null", parent);
+    inherited = TRY(getProperty(rt, parent, names::prototype));
+    if (!inherited.isObject() && !inherited.isNull())
+      return throwTypeError(rt, "Class extends value does not have valid prototype property {}",
+                            inherited);
+    constructor->setPrototypeDirect(rt, parent.asObject());
+  }
+  Object *prototype = Object::create(rt, inherited.isNull() ? nullptr : inherited.asObject(), 0);
+  constructor->defineDirect(rt, names::prototype, prototype, attribute::kNone);
+  prototype->addSlot(rt, names::constructor, constructor, attribute::kHidden);
+  return prototype;
+}
+
+Value getSuperConstructor(Runtime &rt, Value constructor) {
+  return Value::cellOrNull(constructor.asObject()->prototype(rt));
+}
+
+void setFunctionName(Runtime &rt, Value value, Value key) {
+  auto *function = value.as<Function>();
+  function->setName(rt, must(toPropertyKey(rt, key)), function->code->functionName(rt)->latin1());
+}
+
+} // namespace kiln
