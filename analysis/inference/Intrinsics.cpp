@@ -24,8 +24,6 @@ Value Evaluator::callIntrinsic(const insn::CallIntrinsic &instruction) {
     return heap.narrowed(first, types::AnyObject | types::String);
   case Intrinsic::ToLength:
     return Value::size();
-  case Intrinsic::ToIntegerOrInfinity:
-    return rounded(numberOf(first), Rounding::Down);
   case Intrinsic::IsObject:
     return testTypes(instruction.arguments.first, types::AnyObject);
   case Intrinsic::IsArray:
@@ -37,7 +35,6 @@ Value Evaluator::callIntrinsic(const insn::CallIntrinsic &instruction) {
                                                             (types::Primitive - types::String));
     return mayBe && mayNotBe ? Value::of(types::Boolean) : Value::boolean(mayBe);
   }
-  case Intrinsic::ArrayCreate:
   case Intrinsic::ArraySpeciesCreate:
   case Intrinsic::ArrayConstruct: {
     // A subclass of Array is rare enough to ignore.

@@ -48,18 +48,13 @@ Node *GraphBuilder::buildIntrinsic(Intrinsic intrinsic, const std::vector<Node *
                          ? types::Array
                          : types::Any - types::OtherObject - types::Function);
     return boxBool(hasType(first, types::Array));
-  case Intrinsic::ToLength:
-  case Intrinsic::ToIntegerOrInfinity: {
+  case Intrinsic::ToLength: {
     if (!isLength(0))
       return nullptr;
     Node *number = toIndex(first, predicted(0));
-    if (intrinsic == Intrinsic::ToIntegerOrInfinity)
-      return boxInt(number);
     guard(less(number, integer(kMaxExactInteger)), ExitReason::Overflow);
     return boxInt(select(less(number, integer(0)), integer(0), number));
   }
-  case Intrinsic::ArrayCreate:
-    return isLength(0) ? newArrayOfLength(first, predicted(0)) : nullptr;
   case Intrinsic::ArraySpeciesCreate:
     if (predicted(0) != types::Array || !isLength(1))
       return nullptr;

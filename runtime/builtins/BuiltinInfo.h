@@ -50,9 +50,6 @@ enum class BuiltinEffects : uint8_t {
   NumberFunction,
 };
 
-/// How `typedSymbol` returns its result. A pointer is a Value; `mayThrow` wraps it in a Result.
-enum class BuiltinReturn : uint8_t { Void, Bool, Int32, Double, Pointer, Value };
-
 struct BuiltinInfo {
   /// The path of the object that holds it: "globalThis", "Math", "Array", "Array.prototype". An
   /// object with no path has its name in the standard: "%TypedArray%.prototype".
@@ -71,11 +68,6 @@ struct BuiltinInfo {
   std::string_view typedSymbol;
   /// If it is written in JavaScript, its function in builtinsImage(); else UINT32_MAX.
   uint32_t function;
-  /// A letter for each parameter of `typedSymbol`: `r` is the Runtime, `t` the receiver, `v` the
-  /// next argument (undefined if it is missing), and `d` the next argument as a double.
-  std::string_view typedParameters;
-  BuiltinReturn typedReturn;
-  bool mayThrow;
 };
 
 std::span<const BuiltinInfo> builtinInfos();

@@ -47,25 +47,6 @@ std::string_view payloadOf(std::string_view type) {
              : type;
 }
 
-std::string typedSignature(const Declaration &builtin) {
-  if (builtin.typedSymbol.empty())
-    return "\"\", BuiltinReturn::Value, true";
-  const std::map<std::string_view, char> kLetters = {
-      {"Runtime &", 'r'}, {"This", 't'}, {"Value", 'v'}, {"double", 'd'}};
-  const std::map<std::string_view, std::string> kReturns = {{"void", "Void"},
-                                                            {"bool", "Bool"},
-                                                            {"int", "Int32"},
-                                                            {"double", "Double"},
-                                                            {"Value", "Value"}};
-  std::string letters;
-  for (const std::string &type : splitFields(builtin.parameterTypes, ','))
-    letters += kLetters.at(type);
-  std::string_view payload = payloadOf(builtin.returnType);
-  return quoted(letters) +
-         ", BuiltinReturn::" + (payload.ends_with('*') ? "Pointer" : kReturns.at(payload)) +
-         (payload == builtin.returnType ? ", false" : ", true");
-}
-
 /// Any cell pointer is returned alike, and its type is not part of the symbol. So the generated
 /// file needs no header for it.
 std::string prototypeOf(const Declaration &native) {
@@ -151,8 +132,7 @@ public:
               ", BuiltinResult::" + builtin->result + ", BuiltinEffects::" + builtin->effects +
               ", " + quoted(builtin->isNative() ? entrySymbol(*builtin) : "") + ", " +
               quoted(builtin->typedSymbol) + ", " +
-              (builtin->isNative() ? "UINT32_MAX" : builtin->scriptFunction) + ", " +
-              typedSignature(*builtin) + "},\n";
+              (builtin->isNative() ? "UINT32_MAX" : builtin->scriptFunction) + "},\n";
     return text + "};\nstd::span<const BuiltinInfo> builtinInfos() { return kInfos; }\n}\n";
   }
 

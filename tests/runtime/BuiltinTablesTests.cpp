@@ -18,7 +18,6 @@ BuiltinId idOf(std::string_view owner, std::string_view name) {
 TEST(BuiltinTables, NumberFunctionsCanBeCalledUnboxed) {
   BuiltinId id = idOf("Math", "atan2");
   EXPECT_EQ(builtinInfo(id).effects, BuiltinEffects::NumberFunction);
-  EXPECT_EQ(builtinInfo(id).typedParameters, "dd");
   auto atan2 = reinterpret_cast<double (*)(double, double)>(const_cast<void *>(typedAddressOf(id)));
   EXPECT_EQ(atan2(0, -1), 3.141592653589793);
 }
@@ -28,9 +27,6 @@ TEST(BuiltinTables, TheSignatureGivesTheTypes) {
   EXPECT_EQ(has.result, BuiltinResult::Boolean);
   EXPECT_EQ(has.effects, BuiltinEffects::None);
   EXPECT_EQ(has.entrySymbol, "kilnEntry_mapHas");
-  EXPECT_EQ(has.typedParameters, "rtv");
-  EXPECT_EQ(has.typedReturn, BuiltinReturn::Bool);
-  EXPECT_TRUE(has.mayThrow);
   EXPECT_TRUE(builtinInfo(idOf("Array.prototype", "push")).typedSymbol.empty());
 }
 

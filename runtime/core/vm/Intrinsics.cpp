@@ -48,8 +48,6 @@ Result<Value> opCallIntrinsic(Runtime &rt, Intrinsic intrinsic, const Value *arg
                               : thisObject(rt, args[0], args[1].asString()->toUtf8(rt));
   case Intrinsic::ToLength:
     return Value::integer(static_cast<int64_t>(TRY(toLength(rt, args[0]))));
-  case Intrinsic::ToIntegerOrInfinity:
-    return Value::number(TRY(toIntegerOrInfinity(rt, args[0])));
   case Intrinsic::IsObject:
     return Value::boolean(args[0].isObject());
   case Intrinsic::IsArray:
@@ -60,8 +58,6 @@ Result<Value> opCallIntrinsic(Runtime &rt, Intrinsic intrinsic, const Value *arg
     if (!args[0].isCallable())
       return throwNotCallable(rt, args[0]);
     return Value::undefined();
-  case Intrinsic::ArrayCreate:
-    return Array::createWithLength(rt, asLength(args[0]));
   case Intrinsic::ArraySpeciesCreate:
     return arraySpeciesCreate(rt, args[0].asObject(), asLength(args[1]));
   case Intrinsic::ArrayConstruct:
