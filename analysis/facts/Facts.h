@@ -128,8 +128,8 @@ struct Allocation {
 struct SiteFacts {
   /// The types of its Use, UseDef and Range registers, in the order of Instruction::forEachUse.
   std::vector<TypeSet> inputs;
-  /// Of its first Def. Empty if the instruction is predicted never to complete. For a SetKeyed that
-  /// is observed: Undefined if it has stored past the end of an array.
+  /// Of its first Def. Empty if the instruction is predicted never to complete. For a SetKeyed:
+  /// Undefined if it may store past the end of an array.
   TypeSet result;
 
   /// GetNamed, SetNamed and DefineNamed: every case, but for null and undefined receivers, and for
@@ -160,7 +160,8 @@ struct SiteFacts {
   LayoutRef layout = kNone;
 
   /// From live feedback. A variable or a capture is predicted to be `value`. GetNamed is predicted
-  /// to find it in `holder`, and InstanceOf to look for it if the constructor is `holder`.
+  /// to find it, in `holder` if that can be watched, and InstanceOf to look for it if the
+  /// constructor is `holder`.
   LiveRef holder = kNone;
   LiveRef value = kNone;
   /// The variable is sure to be `value`; for GetScoped, provided that its scope is `holder`.

@@ -26,8 +26,11 @@ Value takeElement(const NativeCall &native) {
 
 Value copyWith(const NativeCall &native, const Value &added) {
   Value copy = native.run.newArray(native.heap.joined(elements(native), added));
-  for (ObjectId id : native.heap.objectsOf(native.self))
-    native.heap.soleObject(copy)->hasHoles |= native.heap[id].hasHoles;
+  Object &array = *native.heap.soleObject(copy);
+  for (ObjectId id : native.heap.objectsOf(native.self)) {
+    array.hasHoles |= native.heap[id].hasHoles;
+    array.isSizedElsewhere |= native.heap[id].isSizedElsewhere;
+  }
   return copy;
 }
 
@@ -36,6 +39,7 @@ Value constructArray(const NativeCall &native) {
   Value contents = native.argumentsFrom(0);
   if (native.call.arguments.values.size() == 1 && native.call.arguments.spread.isBottom()) {
     array.hasHoles |= contents.maybe(types::Number);
+    array.isSizedElsewhere |= contents.is(types::Number) && contents.range.high > 0;
     // An unknown argument is nearly always a length.
     contents = contents.isUnknown
                    ? Value()
@@ -169,6 +173,8 @@ constexpr BuiltinModel kCollectionModels[] = {
     {"Array", "of", [](auto &native) { return native.run.newArray(native.argumentsFrom(0)); }},
     {kArray, "push",
      [](auto &native) {
+       for (ObjectId id : native.heap.objectsOf(native.self))
+         native.heap[id].isSizedElsewhere = true;
        native.run.addElement(native.self, native.argumentsFrom(0));
        return Value::size();
      }},

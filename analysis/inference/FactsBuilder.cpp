@@ -267,6 +267,22 @@ private:
     return {};
   }
 
+  /// `list[list.length] = x` appends to any array.
+  bool mayAppend(const Site &store) const {
+    const Step *steps = store.owner.plan.steps.data();
+    Reg key = store.step.instruction.as<insn::SetKeyed>().key;
+    for (const Step *step = &store.step; step-- != steps + store.owner.plan.blocks[store.block].firstStep;) {
+      bool definesKey = false;
+      step->instruction.forEachDef([&](Reg defined) { definesKey |= defined == key; });
+      if (definesKey && step->instruction.is<insn::GetNamed>())
+        return true;
+    }
+    return store.receiver.isUnknown ||
+           std::ranges::any_of(heap.sets[store.receiver.objects], [&](ObjectId id) {
+             return heap[id].kind == ObjectKind::Array && !heap[id].isSizedElsewhere;
+           });
+  }
+
   // Calls
 
   std::vector<CallTarget> targetsOf(const Sites &sites, Route route, bool &hasOthers) {
@@ -342,8 +358,10 @@ private:
       site.isOnExports = std::ranges::any_of(heap.sets[first.receiver.objects],
                                              [&](ObjectId id) { return heap[id].isExports; });
       break;
-    case Opcode::NewObject: {
-      const FunctionPlan &plan = first.owner.plan;
+    case Opcode::SetKeyed:
+      site.result = std::ranges::any_of(sites, [&](const Site *each) { return mayAppend(*each); }) ? types::Undefined : types::None;
+      break;
+    case Opcode::NewObject: { const FunctionPlan &plan = first.owner.plan;
       site.layout = layoutOf(*first.products.front().second,
                              layouts.ofLiteral(plan, first.step.instruction.as<insn::NewObject>()));
       break;

@@ -38,7 +38,10 @@ Value Evaluator::callIntrinsic(const insn::CallIntrinsic &instruction) {
   case Intrinsic::ArraySpeciesCreate:
   case Intrinsic::ArrayConstruct: {
     // A subclass of Array is rare enough to ignore.
-    return newArray({});
+    Value array = newArray({});
+    Value length = arguments.values.back();
+    heap.soleObject(array)->isSizedElsewhere |= length.is(types::Number) && length.range.high > 0;
+    return array;
   }
   case Intrinsic::DefineElement:
     addElement(first, argument(2));

@@ -47,7 +47,7 @@ struct Site {
 
   // What its latest run found.
   std::vector<Target> targets;
-  /// The receiver and key of a named access.
+  /// The receiver of a named access or a keyed store, and the key of the former.
   Value receiver;
   Key key = kNone;
   std::string_view builtinPath;

@@ -72,6 +72,8 @@ Node *GraphBuilder::buildIntrinsic(Intrinsic intrinsic, const std::vector<Node *
       return nullptr;
     Node *index = toIndex(arguments[1], predicted(1));
     guardElements(first, types::Array);
+    if (first->is(Op::CallHelper) && static_cast<Helper>(first->aux) == Helper::NewArrayOfLength)
+      guard(below(index, loadLength(*this, first, types::Array)), ExitReason::OutOfBounds);
     setElement(first, index, arguments[2], ElementPosition::Anywhere);
     return undefined();
   }

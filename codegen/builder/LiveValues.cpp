@@ -69,7 +69,7 @@ void GraphBuilder::claimProperty(Node *holder, uint32_t key, uint64_t value) {
 }
 
 Node *GraphBuilder::getWatchedProperty(Node *object, KeyRef key) {
-  if (facts->value == kNone || object->is(Op::Allocate) ||
+  if (facts->value == kNone || facts->holder == kNone || object->is(Op::Allocate) ||
       (object->isConstant() && object != liveConstant(facts->holder)))
     return nullptr;
   Node *holder = liveConstant(facts->holder);

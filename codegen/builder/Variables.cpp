@@ -75,7 +75,7 @@ Node *GraphBuilder::getVariable(Node *base, int64_t offset, uint32_t variable, R
   Node *value = make(Op::Load, {base}, offset, static_cast<uint32_t>(Width::Value));
   value->rep = Rep::Tagged;
   value->heap = tables.variableHeap(frame->function.unit, variable);
-  value->types = record.startsEmpty ? types::Any | types::Empty : types::All;
+  value->types = record.startsEmpty ? types::Any | types::Empty : types::All - types::Empty;
   if (record.value == VariableValue::Mutable || record.isStoredElsewhere)
     return emit(value);
 

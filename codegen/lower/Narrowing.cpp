@@ -10,10 +10,14 @@
 #include "codegen/ir/Uses.h"
 #include "codegen/lower/Lower.h"
 
+#include <ranges>
+
 namespace kiln::ir {
 namespace {
 
 constexpr Range kNonNegativeInt32{0, INT32_MAX};
+
+bool isSum(const Node *node) { return node->is(Op::Add) || node->is(Op::Sub); }
 
 bool isSignedComparison(const Node *node) {
   return node->is(Op::Equal) || node->is(Op::Less) || node->is(Op::LessEqual);
@@ -49,8 +53,9 @@ public:
       else if (isSignedComparison(node))
         narrowComparison(node);
     });
-    graph.forEachNode([&](Node *node) {
-      if (node->is(Op::SignExtend) && extendsByZeroForNothing(node->inputs[0]) && !isSignSeen(node))
+    for (Block *next : std::views::reverse(graph.blocks))
+      narrowSums(next);
+    graph.forEachNode([&](Node *node) { if (node->is(Op::SignExtend) && extendsByZeroForNothing(node->input(0)) && !isSignSeen(node))
         node->op = Op::ZeroExtend;
     });
   }
@@ -67,6 +72,36 @@ private:
         allUses(load, [&](const Node *user) { return user == mask; })) {
       load->aux = static_cast<uint32_t>(Width::U8);
       mask->replacement = load;
+    }
+  }
+
+  /// `(a + b + c) | 0` needs no more than 32 bits at any step.
+  void narrowSums(Block *home) {
+    auto isTruncated = [&](const Node *user) {
+      return user->is(Op::ToWord32) || (user->rep == Rep::Word32 && isSum(user));
+    };
+    for (size_t position = home->nodes.size(); position-- > 0;) {
+      Node *sum = home->nodes[position];
+      if (!isSum(sum) || sum->rep != Rep::Int || !allUses(sum, isTruncated))
+        continue;
+      sum->rep = Rep::Word32;
+      sum->imm = 0;
+      sum->range = kInt32Range;
+      for (Node *user : uses[sum->id])
+        for (Node *truncation : user->is(Op::ToWord32) ? std::vector{user} : user->inputs)
+          if (truncation->is(Op::ToWord32) && truncation->inputs[0] == sum)
+            truncation->replacement = sum;
+      for (Node *&operand : sum->inputs) {
+        if (operand->isConstant()) {
+          operand = word32(operand->imm);
+        } else if (operand->is(Op::SignExtend)) {
+          operand = operand->inputs[0];
+        } else {
+          operand = make(Op::ToWord32, {operand});
+          operand->block = home;
+          home->nodes.insert(home->nodes.begin() + static_cast<ptrdiff_t>(position), operand);
+        }
+      }
     }
   }
 

@@ -185,10 +185,7 @@ bool CodeModule::bindConstructor(uint32_t binding, Value constructor) {
 }
 
 bool CodeModule::bindHolder(uint32_t binding, Value holder) {
-  // Watching any other object would change a layout that the running code may have checked.
-  bool isWatchable = holder.hasKind(CellKind::Function) ||
-                     (holder.hasKind(CellKind::Object) && holder.asObject()->isDictionary());
-  if (shouldStressDeopt(rt) || !isWatchable || !bindPrototype(binding, holder.asObject()))
+  if (shouldStressDeopt(rt) || !isWatchable(holder) || !bindPrototype(binding, holder.asObject()))
     return false;
   if (!rt.options.stressDeopt)
     code.cells[tables().view(tables().bindings)[binding].cell] = holder.bits();

@@ -1,6 +1,8 @@
 //===- CodeModule.h - Compiled functions and their run-time state ---------===//
 #pragma once
 
+#include "runtime/core/object/Object.h"
+
 #include "codegen/tables/BuiltProgram.h"
 #include "runtime/core/vm/Tiering.h"
 
@@ -87,5 +89,11 @@ private:
 
 /// Under --stress-deopt, true now and then.
 bool shouldStressDeopt(Runtime &rt);
+
+/// Watching any other object would change a layout that running code may have checked.
+inline bool isWatchable(Value object) {
+  return object.hasKind(CellKind::Function) ||
+         (object.hasKind(CellKind::Object) && object.asObject()->isDictionary());
+}
 
 } // namespace kiln

@@ -1,5 +1,6 @@
 //===- LiveConstants.cpp - Values that compiled code may hold in place ----===//
 
+#include "jit/code/CodeModule.h"
 #include "jit/feedback/FactsCollector.h"
 
 namespace kiln {
@@ -113,7 +114,11 @@ void FactsCollector::describeConstant(Walk &walk, Instruction instruction,
     if (PropertyLookup found = lookupProperty(rt, holder.asObject(), key);
         found.kind == PropertyLookup::Kind::Data && found.value == value && !key.isPrivate() &&
         !keepsChanging(found, key)) {
-      site.holder = liveValue(holder);
+      bool isGlobal = instruction.is<insn::GetGlobal>();
+      if (isGlobal || isWatchable(holder))
+        site.holder = liveValue(holder);
+      else if (isForBuild || walk.notes[instruction.as<insn::GetNamed>().object].constant == kNone)
+        break;
       site.value = liveValue(value);
     }
     break;

@@ -1,5 +1,6 @@
 //===- Noting.cpp - Notes what an instruction does ------------------------===//
 
+#include "jit/code/CodeModule.h"
 #include "jit/feedback/Profile.h"
 #include "runtime/core/gc/Tracer.h"
 #include "runtime/core/object/Array.h"
@@ -67,9 +68,10 @@ void watchInherited(Runtime &rt, Object *object, PropertyKey key) {
     watchProperty(rt, found.holder, key);
 }
 
-bool isHolder(Value object) {
-  return object.hasKind(CellKind::Function) ||
-         (object.hasKind(CellKind::Object) && object.asObject()->isDictionary());
+/// Such as an enumeration or a namespace.
+bool isPlainObject(Runtime &rt, Value value) {
+  return value.hasKind(CellKind::Object) &&
+         value.asObject()->prototype(rt) == rt.intrinsic(IntrinsicId::ObjectPrototype);
 }
 
 void noteOperands(Runtime &rt, SiteFeedback &site, Frame &frame) {
@@ -82,7 +84,7 @@ void noteOperands(Runtime &rt, SiteFeedback &site, Frame &frame) {
   switch (instruction.opcode()) {
   case Opcode::GetNamed: {
     Value object = registers[instruction.as<insn::GetNamed>().object];
-    if (isHolder(object))
+    if (isWatchable(object) || isPlainObject(rt, object))
       noteValue(site, Kind::Holder, object);
     else
       site.overflow(Kind::Holder);
@@ -141,9 +143,9 @@ void noteResult(Runtime &rt, SiteFeedback &site, Instruction instruction, const 
   if (instruction.is<insn::LoadCapture>() || instruction.is<insn::GetGlobal>() ||
       (instruction.is<insn::GetNamed>() && !site.isOverflowed(Kind::Holder)))
     noteValue(site, Kind::Result, result);
-  // Knowing which function or typed array a variable holds is worth a guard.
+  // Knowing which function, typed array or namespace a variable holds is worth a guard.
   if (instruction.is<insn::GetScoped>() || instruction.is<insn::GetUnitVar>()) {
-    if (typeOfValue(result).is(types::Function | types::TypedArray))
+    if (typeOfValue(result).is(types::Function | types::TypedArray) || isPlainObject(rt, result))
       noteValue(site, Kind::Result, result);
     else
       site.overflow(Kind::Result);

@@ -19,7 +19,7 @@ size_t Collector::sweepFreshBlocks() {
   size_t survivedBytes = 0;
   for (BlockIndex index : freshBlocks) {
     size_t before = space.blocks[index].occupiedBytes;
-    size_t after = sweepBlock(index, areScattered ? 1 : 4);
+    size_t after = sweepBlock(index, areScattered ? 1 : 2);
     survivedBytes += after - std::min(before, after);
   }
   freshBlocks.clear();
@@ -43,7 +43,7 @@ void Collector::sweepSome(size_t count) {
     if ((block.use == Block::Use::Small || block.use == Block::Use::LargeHead) &&
         std::exchange(block.sweepParity, sweepParity) != sweepParity) {
       space.clearMarks(index);
-      sweepBlock(index, 6);
+      sweepBlock(index, 5);
     }
   }
   if (nextToSweep == space.frontier) {
