@@ -47,6 +47,24 @@ void addExamples(CLI::App &command, std::initializer_list<const char *> examples
   command.footer("Examples:\n  " + CLI::detail::join(examples, "\n  "));
 }
 
+void addTestingOptions(CLI::App *command, BuildCommand &build) {
+  const std::string testing = "For testing kiln";
+  command->add_flag("--compile-all", build.compilesAll, "Compile every function, hot or not")
+      ->group(testing);
+  command->add_flag("--verify-ir", build.verifiesIr, "Check the IR after each pass")
+      ->group(testing);
+  command
+      ->add_flag("--verify-types", build.verifiesTypes,
+                 "Check at run time each type and range that the optimizer believes")
+      ->group(testing);
+  command->add_option("--stress-facts", build.stressFactsSeed, "Scramble inference's predictions")
+      ->type_name("SEED")
+      ->group(testing);
+  command->add_option("--skip-pass", build.skippedPass, "Leave out one pass of the optimizer")
+      ->type_name("NAME")
+      ->group(testing);
+}
+
 CLI::App *addBuild(CLI::App &app, BuildCommand &build) {
   CLI::App *command = app.add_subcommand("build", "Compile a program to a native executable");
   addInputType(*command, build.input.kind);
@@ -96,21 +114,7 @@ CLI::App *addBuild(CLI::App &app, BuildCommand &build) {
       ->add_option("--report", build.report,
                    "Also write the report of `kiln check`, as .html, .json, .sarif or text")
       ->type_name("FILE");
-  const std::string testing = "For testing kiln";
-  command->add_flag("--compile-all", build.compilesAll, "Compile every function, hot or not")
-      ->group(testing);
-  command->add_flag("--verify-ir", build.verifiesIr, "Check the IR after each pass")
-      ->group(testing);
-  command
-      ->add_flag("--verify-types", build.verifiesTypes,
-                 "Check at run time each type and range that the optimizer believes")
-      ->group(testing);
-  command->add_option("--stress-facts", build.stressFactsSeed, "Scramble inference's predictions")
-      ->type_name("SEED")
-      ->group(testing);
-  command->add_option("--skip-pass", build.skippedPass, "Leave out one pass of the optimizer")
-      ->type_name("NAME")
-      ->group(testing);
+  addTestingOptions(command, build);
   addExamples(*command,
               {"kiln build main.js -o main",
                "kiln build --static --strip main.js    # one file that needs no library",

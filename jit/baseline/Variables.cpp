@@ -3,13 +3,36 @@
 #include "jit/baseline/TemplateEmitter.h"
 
 namespace kiln::baseline {
+namespace {
+
+/// Nothing unless the instruction loads a value that needs no cell.
+std::optional<Value> constantOf(Instruction instruction) {
+  switch (instruction.opcode()) {
+  case Opcode::LoadUndefined:
+    return Value::undefined();
+  case Opcode::LoadNull:
+    return Value::null();
+  case Opcode::LoadEmpty:
+    return Value::empty();
+  case Opcode::LoadBool:
+    return Value::boolean(instruction.as<insn::LoadBool>().value != 0);
+  case Opcode::LoadInt:
+    return Value::int32(instruction.as<insn::LoadInt>().value);
+  case Opcode::LoadNumber:
+    return Value::fromDouble(instruction.as<insn::LoadNumber>().value);
+  default:
+    return std::nullopt;
+  }
+}
+
+} // namespace
 
 bool TemplateEmitter::emitVariableAccess(Instruction instruction) {
   const auto &move = instruction.as<insn::Move>();
-  auto loadConstant = [&](Value value) {
-    storeConstant(move.dst, value);
+  if (std::optional<Value> value = constantOf(instruction)) {
+    storeConstant(move.dst, *value);
     return true;
-  };
+  }
   auto loadAt = [&](const Value *address) {
     code.mov(x86::rax, asmjit::imm(address));
     code.mov(x86::rax, x86::ptr(x86::rax));
@@ -24,18 +47,6 @@ bool TemplateEmitter::emitVariableAccess(Instruction instruction) {
   };
 
   switch (instruction.opcode()) {
-  case Opcode::LoadUndefined:
-    return loadConstant(Value::undefined());
-  case Opcode::LoadNull:
-    return loadConstant(Value::null());
-  case Opcode::LoadEmpty:
-    return loadConstant(Value::empty());
-  case Opcode::LoadBool:
-    return loadConstant(Value::boolean(instruction.as<insn::LoadBool>().value != 0));
-  case Opcode::LoadInt:
-    return loadConstant(Value::int32(instruction.as<insn::LoadInt>().value));
-  case Opcode::LoadNumber:
-    return loadConstant(Value::fromDouble(instruction.as<insn::LoadNumber>().value));
   case Opcode::Move:
     load(move.src);
     break;
