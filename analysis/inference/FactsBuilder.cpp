@@ -366,6 +366,10 @@ private:
                              layouts.ofLiteral(plan, first.step.instruction.as<insn::NewObject>()));
       break;
     }
+    case Opcode::IterOpen:
+    case Opcode::IterStep:
+      site.targets = targetsOf(sites, Route::Implicit, site.hasOtherTargets);
+      break;
     case Opcode::Construct:
     case Opcode::ConstructSpread:
     case Opcode::ConstructForward:

@@ -8,6 +8,9 @@ namespace {
 /// Counting the last, which only fails the test.
 constexpr uint32_t kMaxUnrolledRounds = 5;
 constexpr uint32_t kMaxPeeledNodes = 900;
+/// These two are in bytes of bytecode.
+constexpr uint32_t kMaxLoopOverArguments = 200;
+constexpr uint32_t kMaxPeeledResumption = 1500;
 constexpr double kMinShareForPeeling = 2e-5;
 /// An old checkpoint keeps old values alive.
 constexpr uint32_t kMaxCheckpointAge = 150;
@@ -68,13 +71,21 @@ std::optional<std::vector<Node *>> GraphBuilder::merge(std::vector<Edge> edges) 
 
 std::vector<bool> GraphBuilder::registersAssignedIn(uint32_t start, uint32_t end) const {
   std::vector<bool> isAssigned(frame->registers.size());
+  bool mayResume = isResuming();
   for (uint32_t offset = start; offset < end;) {
     Instruction instruction = frame->image.instruction(*frame->record, offset);
-    if (instruction.is<insn::Resume>())
-      isAssigned.assign(isAssigned.size(), true);
-    instruction.forEachDef([&](Reg index) { isAssigned[index] = true; });
     offset += instruction.size();
+    if (instruction.is<insn::Resume>() && mayResume)
+      isAssigned.assign(isAssigned.size(), true);
+    // A `next` method changes only on the ways out of its loop.
+    if (instruction.is<insn::IterStep>() &&
+        !reg(instruction.as<insn::IterStep>().next)->types.maybe(types::Number))
+      isAssigned[instruction.as<insn::IterStep>().dst] = true;
+    else
+      instruction.forEachDef([&](Reg index) { isAssigned[index] = true; });
   }
+  if (std::optional<Reg> state = resumeStateRegister(); state && !mayResume)
+    isAssigned[*state] = false;
   return isAssigned;
 }
 
@@ -96,17 +107,28 @@ uint32_t GraphBuilder::buildLoop(uint32_t header) {
     frame->roundFrequency = outer;
   };
 
+  // Only the first round can resume a coroutine, so with that apart the rest is a plain loop.
+  if (isResuming() && first.liveIn.contains(*resumeStateRegister()) &&
+      endOffset - first.start <= kMaxPeeledResumption) {
+    buildRound();
+    if (!resumeAt(header))
+      return end;
+  }
+
   // A loop that is seen to be short, and whose test is decided here, is unrolled whole.
   const SiteFacts *top = frame->variant != nullptr ? frame->variant->siteAt(first.start) : nullptr;
   bool isShort = top != nullptr && top->frequency > 0 &&
                  top->frequency <= (kMaxUnrolledRounds + 0.5F) * frame->roundFrequency;
   auto exitCount = [&] { return end < frame->edges.size() ? frame->edges[end].size() : 0; };
-  for (uint32_t round = 0;
-       peeledLoops.contains(loopSite) && round < (isShort ? kMaxUnrolledRounds : 1); ++round) {
-    uint32_t before = graph.nodeCount();
+  // One over the arguments of an inlined call is sure to be, and must not count as an inner loop.
+  bool isPeeled = peeledLoops.contains(loopSite) ||
+                  (isShort && frame->caller != nullptr && frame->record->readsAllArguments &&
+                   endOffset - first.start <= kMaxLoopOverArguments);
+  for (uint32_t round = 0; isPeeled && round < (isShort ? kMaxUnrolledRounds : 1); ++round) {
+    uint32_t countedBefore = graph.nodeCount() - peeledNodes;
     size_t exitsBefore = exitCount();
     buildRound();
-    peeledNodes += graph.nodeCount() - before;
+    peeledNodes = graph.nodeCount() - countedBefore;
     if (!resumeAt(header))
       return end;
     if (exitCount() != exitsBefore || !compilation.facts.areObserved)
@@ -134,6 +156,8 @@ uint32_t GraphBuilder::buildLoop(uint32_t header) {
   uint32_t loopsBefore = loopsBuilt;
   uint32_t callsBefore = opaqueCalls;
   buildRound();
+  if (frame->edges[header].empty())
+    return end;
   if (loopsBuilt++ == loopsBefore && mayBeHot && opaqueCalls == callsBefore &&
       graph.nodeCount() - nodesBefore <= kMaxPeeledNodes)
     loopsWorthPeeling.insert(loopSite);
@@ -189,8 +213,10 @@ void GraphBuilder::propagateException() {
     while (handler != nullptr && closesNothing(*activation, *handler))
       handler =
           activation->image.handlerAt(*activation->record, handler->target + sizeof(insn::Catch));
-    if (handler == nullptr)
+    if (handler == nullptr) {
+      finishIfResumed(*activation);
       continue;
+    }
     if (handler->kind == HandlerKind::IteratorClose)
       exit(ExitReason::Exception, stateAt(*activation, handler->target));
     else
@@ -203,9 +229,11 @@ void GraphBuilder::propagateException() {
 Node *GraphBuilder::checked(Node *result) {
   Checkpoint before = checkpoint;
   auto [thrown, returned] = branch(isException(*this, result), BranchHint::Unlikely);
+  bool hadEffect = instructionHadEffect;
   block = thrown;
   propagateException();
   block = returned;
+  instructionHadEffect = hadEffect;
   checkpoint = before;
   return result;
 }

@@ -47,6 +47,10 @@ Node *GraphBuilder::callBuiltin(const CallOperands &call, BuiltinId builtin) {
     result = inlineDataViewMethod(call, info);
   else if (info.owner == "Function.prototype")
     result = inlineForwardedCall(call, info);
+  else if (info.owner == "%GeneratorPrototype%" && info.name == "next")
+    result = inlineGeneratorNext(call);
+  else if (info.owner == "Reflect")
+    result = inlineReflection(call, info);
   else if (info.owner == "Map.prototype" || info.owner == "Set.prototype")
     result = inlineCollectionMethod(call, info);
   else if (info.owner == "Array" && info.name == "isArray" && !call.arguments.empty())
@@ -243,11 +247,8 @@ Node *GraphBuilder::inlineCollectionMethod(const CallOperands &call, const Built
 
 /// Whether it is an array that still has just the elements that it was made with, and no holes.
 bool GraphBuilder::isUntouchedLiteral(const Node *value) const {
-  if (!value->is(Op::AllocateArray) || value->block != block)
-    return false;
-  auto hasEffect = [](const Node *node) { return node->has(traits::Effect); };
   auto isHole = [](const Node *element) { return element->isConstant(Value::kEmpty); };
-  return std::none_of(std::ranges::find(block->nodes, value), block->nodes.end(), hasEffect) &&
+  return value->is(Op::AllocateArray) && isUntouched(value) &&
          std::ranges::none_of(value->inputs, isHole);
 }
 

@@ -59,6 +59,15 @@ Node *GraphBuilder::isCodeOf(Node *code, const KnownFunction &function) {
             runtimeAddress(*this, offsetof(Runtime, mainRealm))));
 }
 
+void GraphBuilder::guardCallee(Node *callee, const KnownFunction &function) {
+  if (auto known = knownFunctions.find(callee);
+      known != knownFunctions.end() && known->second == function)
+    return;
+  guardType(callee, types::Function);
+  guard(isCodeOf(load(Width::Word, kAnyHeap, callee, offsets::kFunctionCode), function),
+        ExitReason::WrongCallee);
+}
+
 /// With `isOpen`, the callee may well be none of the targets.
 Node *GraphBuilder::buildCall(const CallOperands &call, std::span<const CallTarget> targets,
                               bool isOpen) {
@@ -166,7 +175,9 @@ Node *GraphBuilder::callScript(CallOperands call, FunctionRef function, VariantI
       compilation.facts.areObserved ? compilation.generalVariant(function) : variant;
   Node *result = nullptr;
   if (shouldInline(call, function, variant)) {
-    result = inlineCall(call, function, variant, constructed);
+    result = inlineCall(call, {function, variant},
+                        constructed != nullptr ? PendingWork{Completion::Construct, {constructed}}
+                                               : PendingWork{});
   } else if (uint32_t entry = compiled != kNone && compilation.canHaveTypedEntry(function)
                                   ? compilation.typedEntry(compiled)
                                   : kNone;

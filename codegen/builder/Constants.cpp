@@ -43,11 +43,8 @@ Node *GraphBuilder::keyOf(uint32_t string) {
 Node *GraphBuilder::translate(const insn::LoadString &instruction) {
   uint32_t string = instruction.value;
   const StringRecord &record = frame->image.string(string);
-  if (record.length != 1 || record.isTwoByte || record.isPrivateName) {
-    Node *value = keyOf(string);
-    literalStrings[value] = {frame->function.unit, string};
-    return value;
-  }
+  if (record.length != 1 || record.isTwoByte || record.isPrivateName)
+    return nameValue(string);
   // In this form, comparing it with a character of a string compares two integers.
   return emit(Op::CharString, {integer(static_cast<uint8_t>(frame->image.latin1(record)[0]))});
 }

@@ -144,6 +144,13 @@ Node *GraphBuilder::translate(const insn::GetKeyed &instruction) {
   if (Node *argument = object->is(Op::VirtualObject) ? getArgument(object, key) : nullptr)
     return argument;
   object = materialized(object);
+  return accessProxy(Completion::GetTrap, object, key, nullptr,
+                     [&] { return getKeyed(object, key); });
+}
+
+Node *GraphBuilder::getKeyed(Node *object, Node *key) {
+  if (std::optional<KeyRef> name = literalName(key))
+    return getThroughCache(object, *name);
   TypeSet receiver = predictedInput(0, object) - types::Nullish;
   TypeSet keyTypes = predictedInput(1, key);
   if (receiver.is(kIndexedTypes) && receiver.count() <= kMaxElementTypes &&
@@ -152,6 +159,9 @@ Node *GraphBuilder::translate(const insn::GetKeyed &instruction) {
     return forEachElementType(object, receiver,
                               [&](TypeSet type) { return getElement(object, type, index); });
   }
+  // A number and its text are the same key, as a trap that passes an index on finds.
+  if (key->is(Op::CallHelper) && static_cast<Helper>(key->aux) == Helper::NumberToString)
+    key = key->input(0);
   bool isPure = facts != nullptr && !facts->mayRunCode && keyTypes.is(types::Primitive);
   Join found(*this);
   if (isPure && receiver == types::Object && keyTypes == types::Int32) {
@@ -173,6 +183,23 @@ Node *GraphBuilder::translate(const insn::GetKeyed &instruction) {
   return found.finish(value);
 }
 
+/// For a site whose arrays are sometimes sparse.
+void GraphBuilder::setElementIfDense(Node *object, Node *index, Node *value,
+                                     const std::function<Node *()> &otherwise) {
+  Join fits(*this);
+  fits.addIf(invert(hasType(object, kCellTypes)), boolean(false));
+  fits.addIf(invert(emit(Op::IsDenseArray, {loadHeader(*this, object)})), boolean(false));
+  Node *isInside =
+      fits.finish(both(below(index, loadLength(*this, object, types::Array)),
+                       protectorHolds(*this, offsetof(Protectors, arraysInheritNoElements))));
+  Alternatives result(*this);
+  result.addIf(isInside, [&] {
+    setElement(object, index, value, ElementPosition::Anywhere);
+    return undefined();
+  });
+  result.finish(otherwise);
+}
+
 void GraphBuilder::translate(const insn::SetKeyed &instruction) {
   Node *object = reg(instruction.object);
   Node *key = reg(instruction.key);
@@ -186,7 +213,15 @@ void GraphBuilder::translate(const insn::SetKeyed &instruction) {
        !receiver.maybe(types::Float32Array | types::Float64Array | types::Uint8ClampedArray));
   if (!receiver.is(types::Array | types::TypedArray) || receiver.count() > kMaxElementTypes ||
       !keyTypes.is(types::Number) || !converts) {
-    callHelper(Helper::SetKeyed, {object, key, value, integer(frame->record->isStrict ? 1 : 0)});
+    auto ask = [&] {
+      return callHelper(Helper::SetKeyed,
+                        {object, key, value, integer(frame->record->isStrict ? 1 : 0)});
+    };
+    if (facts != nullptr && receiver == (types::Array | types::OtherObject) &&
+        keyTypes == types::Int32)
+      setElementIfDense(object, toIndex(key, keyTypes), value, ask);
+    else
+      accessProxy(Completion::SetTrap, object, key, value, ask);
     return;
   }
   Node *index = toIndex(key, keyTypes);
@@ -210,15 +245,27 @@ Node *GraphBuilder::translate(const insn::HasProperty &instruction) {
   Node *object = reg(instruction.rhs);
   TypeSet keyTypes = predictedInput(0, key);
   auto ask = [&] { return callHelper(Helper::HasProperty, {key, object}, types::Boolean); };
-  if (predictedInput(1, object) == types::Object && keyTypes == types::Int32) {
+  bool isOrdinary = predictedInput(1, object) == types::Object;
+  if (std::optional<KeyRef> name = literalName(key);
+      name && isOrdinary && facts != nullptr && !facts->mayRunCode) {
+    guardType(object, types::Object);
+    return askPurely(Helper::HasNamedPure, object, *name);
+  }
+  if (isOrdinary && keyTypes == types::Int32) {
     Node *element = tryOwnElement(object, toIndex(key, keyTypes));
+    // The array methods seldom meet a hole, and their loops gain much from calling nothing.
+    if (frame->function.unit == kBuiltinsUnit && compilation.facts.areObserved &&
+        facts != nullptr && !facts->mayRunCode) {
+      guard(invert(hasType(element, types::Empty)), ExitReason::OutOfBounds);
+      return tagged(Value::boolean(true));
+    }
     Alternatives result(*this);
     result.addIf(invert(hasType(element, types::Empty)),
                  [&] { return tagged(Value::boolean(true)); });
     return result.finish(ask);
   }
   if (predictedInput(1, object) != types::Array || !keyTypes.is(kIntegerLike))
-    return ask();
+    return accessProxy(Completion::HasTrap, object, key, nullptr, ask);
   Node *index = toIndex(key, keyTypes);
   guardElements(object, types::Array);
   Join isAbsent(*this);

@@ -50,6 +50,28 @@ struct CallOperands {
   Node *newTarget = nullptr;
 };
 
+/// What an instruction has left to do after a call that is inlined into it, should that exit.
+struct PendingWork {
+  Completion completion = Completion::Call;
+  std::vector<Node *> operands;
+};
+
+/// A function that is not a builtin, as analysed for one call.
+struct Script {
+  FunctionRef function;
+  VariantId variant;
+};
+
+/// A generator that this graph has made.
+struct FreshGenerator {
+  Script body;
+  Node *callee;
+  /// Claims that it inherits the original methods.
+  uint32_t binding;
+  /// The builder's count when it was made.
+  uint32_t opaqueCalls;
+};
+
 /// The function being built, or a call inlined into it.
 struct Activation {
   Activation *caller = nullptr;
@@ -71,6 +93,8 @@ struct Activation {
   Node *callee = nullptr;
   Node *receiver = nullptr;
   Node *newTarget = nullptr;
+  /// It is the inlined body of the generator that is in place of `newTarget`.
+  bool isResumed = false;
   /// An inlined call has the list. A generic entry has the pointer and the count.
   std::vector<Node *> arguments;
   Node *argumentPointer = nullptr;
@@ -85,6 +109,7 @@ struct Activation {
   uint32_t offset = 0;
   /// By the bytecode block that they lead to.
   std::vector<std::vector<Edge>> edges;
+  /// Each has the result; a resumed generator's also has the Bool that says whether it is done.
   std::vector<Edge> returns;
 };
 
@@ -172,9 +197,9 @@ private:
   Node *append(Node *node) override;
   Node *stateForCheck() override;
   Node *frameState(Activation &activation, uint32_t offset, const RegisterSet &live,
-                   Node *constructed = nullptr);
+                   const PendingWork &pending = {});
   Node *stateAt(Activation &activation, uint32_t offset);
-  Node *stateDuringCall(Node *constructed);
+  Node *stateDuringCall(const PendingWork &pending);
   /// Paths that each complete the current instruction.
   class Alternatives {
   public:
@@ -208,6 +233,7 @@ private:
   TypeSet predictedInput(size_t index, const Node *value) const;
   TypeSet predictedResult() const { return facts != nullptr ? facts->result : types::Any; }
   void guardType(Node *value, TypeSet expected);
+  Node *hasKind(Node *value, CellKind kind);
   void guardProtector(size_t offset);
   void countIfUnpredicted(Instruction instruction);
 
@@ -256,6 +282,9 @@ private:
   void translate(const insn::CopyProperties &instruction);
   Node *translate(const insn::NewRegExp &instruction);
   Node *newArray(const std::vector<Node *> &values);
+  bool isUntouched(const Node *value) const;
+  /// Null unless the object is a literal that has the property, and is as it was made.
+  Node *literalProperty(const Node *object, std::string_view name) const;
 
   // LiveValues.cpp. Those that start with `get` give null where they do not apply.
   Node *liveConstant(LiveRef ref);
@@ -347,7 +376,14 @@ private:
   Node *translate(const insn::GetSuperConstructor &instruction);
   void translate(const insn::CheckCoercible &instruction);
   void setNamed(Node *object, uint32_t name, Node *value, Opcode opcode);
-  Node *getThroughCache(Node *object, uint32_t name);
+  Node *getThroughCache(Node *object, KeyRef key);
+  /// For a key that the source does not name, which is an entry of the value table.
+  Node *lookUpImplicitly(Node *object, uint32_t key);
+  /// The name that a value is, if it is a literal string and no index.
+  std::optional<KeyRef> literalName(const Node *key) const;
+  /// Asks a helper that runs no code about a name. Its answer holds until an object changes.
+  Node *askPurely(Helper helper, Node *object, KeyRef key);
+  Node *nameValue(uint32_t string);
   Node *getWithoutRunningCode(Node *object, KeyRef key, bool inlinesEntry);
   Node *getFromHolder(Node *object, KeyRef key);
   Node *getWatchedGlobal(KeyRef key);
@@ -387,7 +423,10 @@ private:
   Node *charCodeAt(Node *string, Node *index, bool mayMiss);
   void setElement(Node *array, Node *index, Node *value, ElementPosition position);
   void setTypedElement(Node *array, TypeSet type, Node *index, Node *value, TypeSet predicted);
+  void setElementIfDense(Node *object, Node *index, Node *value,
+                         const std::function<Node *()> &otherwise);
   Node *tryOwnElement(Node *object, Node *index);
+  Node *getKeyed(Node *object, Node *key);
   Node *translate(const insn::GetKeyed &instruction);
   void translate(const insn::SetKeyed &instruction);
   Node *translate(const insn::HasProperty &instruction);
@@ -397,15 +436,18 @@ private:
   void translate(const insn::IterStep &instruction);
   void translate(const insn::IterTake &instruction);
   void translate(const insn::IterClose &instruction);
-  Node *translate(const insn::ForInOpen &instruction);
-  void translate(const insn::ForInStep &instruction);
-  Node *tryEnumeratedValue(Node *object, Node *state);
   Node *stepGenerically(Reg iterator, Reg next);
   Node *codePointAt(Node *string, Node *index);
   void stepString(const insn::IterStep &instruction, Node *index);
   void finishStepIf(Node *isDone, Reg destination, uint32_t target, Reg next, Node *finalNext,
                     const std::function<void()> &beforeLeaving = {});
   bool closesNothing(const Activation &activation, const HandlerRecord &handler) const;
+
+  // ForIn.cpp
+  Node *translate(const insn::ForInOpen &instruction);
+  void translate(const insn::ForInStep &instruction);
+  Node *tryDenseElement(Node *array, Node *index);
+  Node *tryEnumeratedValue(Node *object, Node *state);
 
   // NativeIterators.cpp
   void noteIteratorOrigin(const Node *iterator, const BuiltinInfo &method);
@@ -424,6 +466,7 @@ private:
   Node *callAsPredicted(const CallOperands &call);
   Node *buildCall(const CallOperands &call, std::span<const CallTarget> targets, bool isOpen);
   Node *isCodeOf(Node *code, const KnownFunction &function);
+  void guardCallee(Node *callee, const KnownFunction &function);
   KnownFunction functionOf(const CallTarget &target) const;
   Node *callKnown(const CallOperands &call, const KnownFunction &function,
                   std::span<const CallTarget> targets);
@@ -438,8 +481,12 @@ private:
   /// Nothing without a saved profile.
   std::optional<double> shareOfRun(uint32_t offset) const;
   bool shouldInline(const CallOperands &call, FunctionRef function, VariantId variant) const;
-  Node *inlineCall(const CallOperands &call, FunctionRef function, VariantId variant,
-                   Node *constructed);
+  /// The one function that an instruction is expected to call implicitly, if it is to be inlined.
+  std::optional<Script> inlinableTarget(const CallOperands &call) const;
+  Node *inlineCall(const CallOperands &call, Script callee, const PendingWork &pending = {});
+  /// The same, but leaves the paths that return for the caller to go on from.
+  std::vector<Edge> inlineBody(const CallOperands &call, Script script, const PendingWork &pending);
+  void returnToCaller(Node *value, bool isDone);
 
   // Builtins.cpp
   Node *callBuiltin(const CallOperands &call, BuiltinId builtin);
@@ -473,6 +520,39 @@ private:
   void translate(const insn::LoadResumeState &instruction);
   void translate(const insn::Suspend &instruction);
   void translate(const insn::Resume &instruction);
+  std::optional<Reg> resumeStateRegister() const;
+  /// Whether the code here may be on its way to a Resume.
+  bool isResuming() const;
+  void dispatchResumption(const insn::Switch &instruction);
+  Node *allocateCoroutine(Node *header, Node *asyncState);
+  Node *resolveAsyncFunction(Node *coroutine, Node *value);
+  void finishIfResumed(const Activation &activation);
+
+  // Generators.cpp. Those that give a node give null where they do not apply.
+  Node *allocateGenerator();
+  Node *methodOfFreshGenerator(Node *generator, std::string_view name);
+  Node *claimGeneratorMethod(uint32_t binding, std::string_view name);
+  std::optional<Script> resumableBody(Node *generator) const;
+  std::vector<Edge> inlineResumption(Node *generator, Script body, Node *sent,
+                                     const PendingWork &pending);
+  Node *inlineGeneratorNext(const CallOperands &call);
+  /// False, like the next, if the instruction is still to be built.
+  bool stepGenerator(const insn::IterStep &instruction);
+  bool closeFreshGenerator(Node *generator);
+
+  // UserIterators.cpp. False if the instruction is still to be built.
+  bool openUserIterator(const insn::IterOpen &instruction);
+  bool stepUserIterator(const insn::IterStep &instruction);
+  void leaveStep(const insn::IterStep &instruction, Node *isDone, Node *value, Node *next);
+
+  // Proxies.cpp
+  /// Builds only `otherwise` unless the site has a trap to inline. `value` is null unless it
+  /// stores.
+  Node *accessProxy(Completion trap, Node *object, Node *key, Node *value,
+                    const std::function<Node *()> &otherwise);
+  Node *callTrap(Completion trap, const CallOperands &call, Script script, Node *key);
+  Node *promisesNothing(Node *target);
+  Node *inlineReflection(const CallOperands &call, const BuiltinInfo &info);
 
   Compilation &compilation;
   ProgramTables &tables;
@@ -496,8 +576,15 @@ private:
   std::unordered_map<const Node *, const LiveValue *> liveValues;
   std::unordered_map<const Node *, CalleeChoice> calleeChoices;
   std::unordered_map<const Node *, NativeIterator> nativeIterators;
+  std::unordered_map<const Node *, FreshGenerator> freshGenerators;
+  /// The functions of those generators, which each have a binding.
+  Interned<FunctionRef> generatorFunctions;
+  /// The keys of object literals, as strings of the unit that is beside them.
+  std::unordered_map<const Node *, std::pair<uint32_t, std::span<const uint32_t>>> literalKeys;
   /// The states of for-in loops, by the keys that they give.
   std::unordered_map<const Node *, Node *> enumerations;
+  /// Those that are expected to be over arrays.
+  std::set<const Node *> arrayEnumerations;
 };
 
 } // namespace kiln::ir

@@ -19,13 +19,20 @@ constexpr size_t kModestSize = 45;
 constexpr double kMinSharePerInstruction = 2e-6;
 constexpr size_t kMaxProfiledSize = 400;
 
-bool hasMappedArguments(Image image, const FunctionRecord &record) {
-  bool found = false;
-  if (record.readsAllArguments)
+/// Mapped arguments need a frame. Only the event loop can resume an `await`, and a `yield*` gives a
+/// result object where others give a value.
+bool canBeInlined(Image image, const FunctionRecord &record) {
+  bool canBe = !(record.isAsync && record.isGenerator);
+  if (record.readsAllArguments || record.isCoroutine())
     forEachInstruction(image, record, [&](uint32_t, Instruction instruction) {
-      found |= instruction.is<insn::NewMappedArguments>();
+      auto suspendsFor = [&](SuspendKind kind) {
+        return instruction.is<insn::Suspend>() &&
+               static_cast<SuspendKind>(instruction.as<insn::Suspend>().kind) == kind;
+      };
+      canBe &= !instruction.is<insn::NewMappedArguments>() && !suspendsFor(SuspendKind::Await) &&
+               !suspendsFor(SuspendKind::YieldResult);
     });
-  return found;
+  return canBe;
 }
 
 /// In instructions. A polymorphic call is as large as all the calls that it chooses from.
@@ -73,8 +80,7 @@ std::optional<double> GraphBuilder::shareOfRun(uint32_t offset) const {
 bool GraphBuilder::shouldInline(const CallOperands &call, FunctionRef function,
                                 VariantId variant) const {
   const FunctionRecord &record = compilation.record(function);
-  if (variant == kNone || record.isCoroutine() ||
-      hasMappedArguments(compilation.images[function.unit], record))
+  if (variant == kNone || !canBeInlined(compilation.images[function.unit], record))
     return false;
   const Variant *callee = &compilation.facts.variants[variant];
   uint32_t depth = 0;
@@ -92,13 +98,14 @@ bool GraphBuilder::shouldInline(const CallOperands &call, FunctionRef function,
     return false;
   // One level of direct recursion halves the calls. Anything more only copies code.
   if (repeats != 0)
-    return depth == 1 && size <= kModestSize && record.loopCount == 0;
+    return depth == 1 && size <= kModestSize && record.loopCount == 0 && !record.isGenerator;
   if (size <= kTinySize)
     return true;
   auto isFresh = [](const Node *value) {
     return value->is(Op::Allocate) || value->is(Op::AllocateArray);
   };
-  bool mayRemoveAllocation = isFresh(call.receiver) || isFresh(call.callee) ||
+  bool mayRemoveAllocation = record.isGenerator || current().is<insn::IterOpen>() ||
+                             isFresh(call.receiver) || isFresh(call.callee) ||
                              std::ranges::any_of(call.arguments, isFresh);
   if (share) {
     double worth = *share * shareOfTarget(compilation.facts, *facts, *callee) *
@@ -129,10 +136,29 @@ bool GraphBuilder::shouldInline(const CallOperands &call, FunctionRef function,
   return size <= (isWarm ? options.inlineSizeInLoops : options.inlineSize);
 }
 
-Node *GraphBuilder::inlineCall(const CallOperands &call, FunctionRef function, VariantId variant,
-                               Node *constructed) {
+std::optional<Script> GraphBuilder::inlinableTarget(const CallOperands &call) const {
+  if (facts == nullptr || facts->hasOtherTargets || facts->targets.size() != 1 ||
+      facts->targets[0].builtin || facts->targets[0].variant == kNone)
+    return std::nullopt;
+  VariantId variant = facts->targets[0].variant;
+  FunctionRef function = compilation.facts.variants[variant].function;
+  if (compilation.record(function).isClassConstructor() || !shouldInline(call, function, variant))
+    return std::nullopt;
+  return Script{function, variant};
+}
+
+Node *GraphBuilder::inlineCall(const CallOperands &call, Script callee,
+                               const PendingWork &pending) {
+  std::optional<std::vector<Node *>> result = merge(inlineBody(call, callee, pending));
+  instructionHadEffect = checkpoint.state == nullptr;
+  return result ? result->front() : nullptr;
+}
+
+std::vector<Edge> GraphBuilder::inlineBody(const CallOperands &call, Script script,
+                                           const PendingWork &pending) {
   Activation callee;
-  initialize(callee, function, variant);
+  initialize(callee, script.function, script.variant);
+  callee.isResumed = callee.record->isGenerator && call.newTarget != nullptr;
   callee.caller = frame;
   callee.callSite = site;
   if (facts != nullptr && facts->frequency >= 0)
@@ -141,7 +167,7 @@ Node *GraphBuilder::inlineCall(const CallOperands &call, FunctionRef function, V
   if (compilation.instructionsRun != 0 && facts != nullptr)
     callee.runsPerCall = frame->runsPerCall * facts->frequency *
                          shareOfTarget(compilation.facts, *facts, *callee.variant);
-  callee.callerState = stateDuringCall(constructed);
+  callee.callerState = stateDuringCall(pending);
   callee.callee = call.callee;
   callee.receiver = call.receiver;
   callee.newTarget = call.newTarget != nullptr ? call.newTarget : undefined();
@@ -158,10 +184,14 @@ Node *GraphBuilder::inlineCall(const CallOperands &call, FunctionRef function, V
   frame = callee.caller;
   facts = callFacts;
   site = callee.callSite;
+  return std::move(callee.returns);
+}
 
-  std::optional<std::vector<Node *>> result = merge(std::move(callee.returns));
-  instructionHadEffect = checkpoint.state == nullptr;
-  return result ? result->front() : nullptr;
+void GraphBuilder::returnToCaller(Node *value, bool isDone) {
+  Node *edgeState = checkpoint.state != nullptr ? checkpoint.state : stateAt(*frame, frame->offset);
+  frame->returns.push_back({std::exchange(block, nullptr), {value}, checkpoint, edgeState});
+  if (frame->isResumed)
+    frame->returns.back().values.push_back(tagged(Value::boolean(isDone)));
 }
 
 } // namespace kiln::ir

@@ -103,6 +103,13 @@ void GraphBuilder::guardType(Node *value, TypeSet expected) {
   guard(hasType(value, expected), ExitReason::WrongType);
 }
 
+Node *GraphBuilder::hasKind(Node *value, CellKind kind) {
+  Join matches(*this);
+  matches.addIf(invert(hasType(value, kCellTypes)), boolean(false));
+  return matches.finish(equal(both(loadHeader(*this, value), integer(UINT8_MAX)),
+                              integer(static_cast<int64_t>(kind))));
+}
+
 void GraphBuilder::countIfUnpredicted(Instruction instruction) {
   if (graph.genericPathCell == kNone || facts == nullptr)
     return;

@@ -84,6 +84,10 @@ Node *GraphBuilder::buildIntrinsic(Intrinsic intrinsic, const std::vector<Node *
     return load(Width::Value, heapId(heaps::Collections), first,
                 intrinsic == Intrinsic::CursorKey ? offsetof(ScriptCursor, key)
                                                   : offsetof(ScriptCursor, value));
+  case Intrinsic::Await:
+    return callHelper(Helper::Await, arguments);
+  case Intrinsic::AsyncResolve:
+    return resolveAsyncFunction(first, arguments[1]);
   case Intrinsic::PublishExport:
     callHelper(Helper::PublishExport, {first, toIndex(arguments[1], types::Int32)});
     return undefined();

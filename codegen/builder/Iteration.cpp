@@ -1,4 +1,4 @@
-//===- Iteration.cpp - for-of, for-in and array patterns ------------------===//
+//===- Iteration.cpp - for-of and array patterns --------------------------===//
 //
 // An array, typed array or string is its own iterator, with an index for `next`; see
 // Opcodes.def. Such a loop becomes a counted one.
@@ -6,8 +6,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "codegen/builder/GraphBuilder.h"
-#include "runtime/core/gc/HeapArrays.h"
-#include "runtime/core/vm/ForIn.h"
 
 namespace kiln::ir {
 namespace {
@@ -24,6 +22,8 @@ void GraphBuilder::translate(const insn::IterOpen &instruction) {
   Node *iterable = reg(instruction.iterable);
   TypeSet type = predictedInput(0, iterable) - types::Nullish;
   if (!isSelfIterating(type)) {
+    if (openUserIterator(instruction))
+      return;
     Node *iterator = callHelper(Helper::IteratorOpen, {iterable});
     frame->registers[instruction.iterator] = iterator;
     frame->registers[instruction.next] = loadSecondResult(*this);
@@ -71,14 +71,18 @@ void GraphBuilder::finishStepIf(Node *isDone, Reg destination, uint32_t target, 
 }
 
 void GraphBuilder::translate(const insn::IterStep &instruction) {
-  if (stepNativeIterator(instruction))
+  if (stepNativeIterator(instruction) || stepGenerator(instruction) ||
+      stepUserIterator(instruction))
     return;
   Node *iterator = reg(instruction.iterator);
   TypeSet type = predictedInput(0, iterator);
   if (!isSelfIterating(type)) {
+    Node *next = reg(instruction.next);
     Node *value = stepGenerically(instruction.iterator, instruction.next);
     finishStepIf(hasType(value, types::Empty), instruction.dst, instruction.done, instruction.next,
                  reg(instruction.next));
+    if (!next->types.maybe(types::Number))
+      frame->registers[instruction.next] = next;
     frame->registers[instruction.dst] = value;
     return;
   }
@@ -146,7 +150,9 @@ void GraphBuilder::translate(const insn::IterTake &instruction) {
 void GraphBuilder::translate(const insn::IterClose &instruction) {
   if (isSelfIterating(predictedInput(0, reg(instruction.iterator))))
     guardType(reg(instruction.next), types::Number);
-  else if (!reg(instruction.next)->types.is(types::Number))
+  else if (!reg(instruction.next)->types.is(types::Number | types::Empty) &&
+           !(knownFunctions.contains(reg(instruction.next)) &&
+             closeFreshGenerator(reg(instruction.iterator))))
     execute(current());
 }
 
@@ -158,64 +164,6 @@ bool GraphBuilder::closesNothing(const Activation &activation, const HandlerReco
   return close.is<insn::IterClose>() &&
          activation.registers[close.as<insn::IterClose>().next]->types.is(types::Number) &&
          activation.image.instruction(*activation.record, offset + close.size()).is<insn::Throw>();
-}
-
-Node *GraphBuilder::translate(const insn::ForInOpen &instruction) {
-  return callHelper(Helper::ForInOpen, {reg(instruction.object)}, types::Internal);
-}
-
-void GraphBuilder::translate(const insn::ForInStep &instruction) {
-  // While the object keeps its shape, the keys need no looking up.
-  Node *state = reg(instruction.state);
-  HeapId heap = heapId(heaps::Rare);
-  Node *shape = load(Width::Length32, kAnyHeap, state, offsetof(ForInState, shape));
-  auto stepSlowly = [&] {
-    return callHelper(Helper::ForInStep, {state}, types::String | types::Empty);
-  };
-  Alternatives next(*this);
-  next.addIf(equal(shape, integer(0)), stepSlowly);
-  Node *object = load(Width::Value, kAnyHeap, state, offsetof(ForInState, object));
-  next.addIf(invert(equal(shapeOfHeader(*this, loadHeader(*this, object)), shape)), stepSlowly,
-             BranchHint::Unlikely);
-  Node *keys = load(Width::Word, kAnyHeap, state, offsetof(ForInState, keys));
-  Node *position = load(Width::Length32, heap, state, offsetof(ForInState, position));
-  next.addIf(
-      invert(less(position, load(Width::Length64, kAnyHeap, keys, offsetof(ValueArray, length)))),
-      [&] { return empty(); });
-  Node *key = next.finish([&] {
-    store(Width::U32, heap, state, offsetof(ForInState, position), add(position, integer(1)));
-    Node *name = load(Width::Value, kAnyHeap, keys, sizeof(ValueArray), position);
-    name->types = name->predicted = types::String;
-    return name;
-  });
-  finishStepIf(hasType(key, types::Empty), instruction.dst, instruction.done, instruction.dst,
-               undefined());
-  frame->registers[instruction.dst] = key;
-  enumerations[key] = state;
-}
-
-/// `object[key]` for the key that a for-in loop has just given, if that is an inline slot of the
-/// object that it enumerates; else Empty.
-Node *GraphBuilder::tryEnumeratedValue(Node *object, Node *state) {
-  Join value(*this);
-  auto missUnless = [&](Node *condition) { value.addIf(invert(condition), empty()); };
-  missUnless(equal(object, load(Width::Value, kAnyHeap, state, offsetof(ForInState, object))));
-  Node *header = loadHeader(*this, object);
-  missUnless(equal(shapeOfHeader(*this, header),
-                   load(Width::Length32, kAnyHeap, state, offsetof(ForInState, shape))));
-  Node *position =
-      load(Width::Length32, heapId(heaps::Rare), state, offsetof(ForInState, position));
-  missUnless(lessEqual(position,
-                       load(Width::Length32, kAnyHeap, state, offsetof(ForInState, inlineCount))));
-  // It may be any property, so it is never shared with another load.
-  Node *slot = make(Op::Load, {object, position}, Object::kInlineSlotsOffset - sizeof(Value),
-                    static_cast<uint32_t>(Width::Value));
-  slot->rep = Rep::Tagged;
-  slot->traits = traits::Fixed;
-  slot->heap = kAnyHeap;
-  slot->reads = heaps::All;
-  slot->types = types::Any;
-  return value.finish(emit(slot));
 }
 
 } // namespace kiln::ir

@@ -63,6 +63,16 @@ void GraphBuilder::translate(const insn::Switch &instruction) {
   Node *value = reg(instruction.value);
   TypeSet predicted = predictedInput(0, value);
   std::span<const uint32_t> targets = frame->image.list(instruction.targets);
+  if (auto known = std::bit_cast<Value>(value->imm); value->isConstant() && known.isInt32()) {
+    if (auto index = static_cast<uint64_t>(int64_t{known.asInt32()} - instruction.first);
+        index < targets.size())
+      addEdge(*frame, targets[index]);
+    return;
+  }
+  if (Reg{instruction.value} == resumeStateRegister()) {
+    dispatchResumption(instruction);
+    return;
+  }
   Node *number = nullptr;
   if (predicted.is(kIntegerLike)) {
     number = toIndex(value, predicted);
@@ -83,9 +93,8 @@ void GraphBuilder::translate(const insn::Switch &instruction) {
 void GraphBuilder::translate(const insn::Return &instruction) {
   Node *value = reg(instruction.value);
   if (frame->caller != nullptr) {
-    Node *edgeState =
-        checkpoint.state != nullptr ? checkpoint.state : stateAt(*frame, frame->offset);
-    frame->returns.push_back({std::exchange(block, nullptr), {value}, checkpoint, edgeState});
+    finishIfResumed(*frame);
+    returnToCaller(value, /*isDone=*/true);
   } else if (frame->liveFrame != nullptr) {
     exit(ExitReason::LoopDone, stateAt(*frame, frame->offset));
   } else {

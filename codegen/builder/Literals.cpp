@@ -22,7 +22,26 @@ Node *GraphBuilder::translate(const insn::NewObject &instruction) {
   for (Node *value : regs(instruction.values))
     words.push_back(value);
   words.resize(2 + layout.inlineCapacity, empty());
-  return allocate(words, types::Object);
+  Node *object = allocate(words, types::Object);
+  literalKeys[object] = {frame->function.unit, frame->image.list(instruction.keys)};
+  return object;
+}
+
+/// Whether it is an allocation since which nothing has had an effect.
+bool GraphBuilder::isUntouched(const Node *value) const {
+  auto hasEffect = [](const Node *node) { return node->has(traits::Effect); };
+  return value->block == block &&
+         std::none_of(std::ranges::find(block->nodes, value), block->nodes.end(), hasEffect);
+}
+
+Node *GraphBuilder::literalProperty(const Node *object, std::string_view name) const {
+  auto literal = literalKeys.find(object);
+  if (literal == literalKeys.end() || !isUntouched(object))
+    return nullptr;
+  auto [unit, keys] = literal->second;
+  auto found = std::ranges::find(keys, name,
+                                 [&](uint32_t key) { return compilation.images[unit].utf8(key); });
+  return found != keys.end() ? object->input(2 + (found - keys.begin())) : nullptr;
 }
 
 Node *GraphBuilder::newArray(const std::vector<Node *> &values) {

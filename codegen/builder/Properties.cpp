@@ -352,9 +352,9 @@ Node *GraphBuilder::getPrototypeFromHolder(Node *constructor) {
 }
 
 Node *GraphBuilder::getWithoutRunningCode(Node *object, KeyRef key, bool inlinesEntry) {
-  Node *name = graph.floating(Op::StaticValue, Rep::Tagged, tables.stringValue(key));
-  Node *value =
-      make(Op::GetProperty, {object, name}, tables.cacheOfSite(site), inlinesEntry ? 1 : 0);
+  uint32_t name = tables.stringValue(key);
+  Node *value = make(Op::GetProperty, {object, graph.floating(Op::StaticValue, Rep::Tagged, name)},
+                     tables.cacheOfSite(site, name), inlinesEntry ? 1 : 0);
   value->heap = tables.propertyHeap(key);
   value->reason = ExitReason::RunsCode;
   if (compilation.images[key.unit].utf8(key.string) == "length")
@@ -362,27 +362,64 @@ Node *GraphBuilder::getWithoutRunningCode(Node *object, KeyRef key, bool inlines
   return emit(value);
 }
 
-Node *GraphBuilder::getThroughCache(Node *object, uint32_t name) {
+Node *GraphBuilder::lookUpImplicitly(Node *object, uint32_t key) {
+  Node *value = make(Op::GetProperty, {object, graph.floating(Op::StaticValue, Rep::Tagged, key)},
+                     tables.cacheOfSite(site, key), 1);
+  // The key has no heap, so no other read can stand for this one.
+  value->traits |= traits::Fixed;
+  value->reads = heaps::All;
+  value->reason = ExitReason::RunsCode;
+  return emit(value);
+}
+
+std::optional<KeyRef> GraphBuilder::literalName(const Node *key) const {
+  auto name = literalStrings.find(key);
+  if (name == literalStrings.end() ||
+      std::isdigit(static_cast<unsigned char>(
+          compilation.images[name->second.unit].utf8(name->second.string)[0])) != 0)
+    return std::nullopt;
+  return name->second;
+}
+
+Node *GraphBuilder::askPurely(Helper helper, Node *object, KeyRef key) {
+  Node *call = makeHelperCall(
+      *this, helper,
+      {object, graph.floating(Op::StaticValue, Rep::Tagged, tables.stringValue(key))});
+  call->reads |= heaps::Own;
+  call->heap = tables.propertyHeap(key);
+  call->types = types::Boolean | types::Empty;
+  Node *answer = emit(call);
+  guard(invert(hasType(answer, types::Empty)), ExitReason::RunsCode);
+  return boxBool(equal(answer, tagged(Value::boolean(true))));
+}
+
+Node *GraphBuilder::nameValue(uint32_t string) {
+  Node *name = keyOf(string);
+  literalStrings[name] = {frame->function.unit, string};
+  return name;
+}
+
+Node *GraphBuilder::getThroughCache(Node *object, KeyRef key) {
   // A receiver of known type that gets here has few shapes, and no inline slot for the key.
   constexpr double kMinShare = 1e-5;
   bool inlinesEntry = !types::AnyObject.is(predictedInput(0, object)) &&
                       shareOfRun(frame->offset).value_or(1) >= kMinShare;
   if (facts != nullptr && !facts->mayRunCode)
-    return getWithoutRunningCode(object, {frame->function.unit, name}, inlinesEntry);
-  return checked(emit(Op::GetAnyProperty, {object, keyOf(name)}, tables.cacheOfSite(site),
-                      inlinesEntry ? 1 : 0));
+    return getWithoutRunningCode(object, key, inlinesEntry);
+  uint32_t name = tables.stringValue(key);
+  return checked(emit(Op::GetAnyProperty,
+                      {object, graph.floating(Op::StaticValue, Rep::Tagged, name)},
+                      tables.cacheOfSite(site, name), inlinesEntry ? 1 : 0));
 }
 
 /// Null unless it is predicted to find a function under a name.
 Node *GraphBuilder::getSuperMethod(Node *home, Node *key) {
-  auto name = literalStrings.find(key);
-  if (name == literalStrings.end() || predictedResult() != types::Function ||
-      std::isdigit(static_cast<unsigned char>(
-          compilation.images[name->second.unit].utf8(name->second.string)[0])) != 0)
+  std::optional<KeyRef> name = literalName(key);
+  if (!name || predictedResult() != types::Function)
     return nullptr;
   Node *base = emit(Op::HeaderPrototype, {loadHeader(*this, home)});
   guard(invert(equal(base, integer(0))), ExitReason::WrongShape);
-  return getWithoutRunningCode(base, name->second, /*inlinesEntry=*/true);
+  return getWithoutRunningCode(base, *name, /*inlinesEntry=*/true);
 }
 
 Node *GraphBuilder::translate(const insn::GetNamed &instruction) {
@@ -392,8 +429,15 @@ Node *GraphBuilder::translate(const insn::GetNamed &instruction) {
   if (object->is(Op::VirtualObject) && isLength)
     return boxInt(argumentCountOf(object));
   if (facts == nullptr)
-    return getThroughCache(object, instruction.name);
+    return getThroughCache(object, key);
 
+  if (Node *next = frame->image.utf8(instruction.name) == "next"
+                       ? methodOfFreshGenerator(object, "next")
+                       : nullptr)
+    return next;
+  if (!facts->targets.empty())
+    return accessProxy(Completion::GetTrap, object, nameValue(instruction.name), nullptr,
+                       [&] { return getThroughCache(object, key); });
   if (Node *builtin = getBuiltinMember(object, instruction.name, facts->builtinPath))
     return builtin;
   if (Node *watched = getWatchedProperty(object, key))
@@ -402,13 +446,12 @@ Node *GraphBuilder::translate(const insn::GetNamed &instruction) {
     return watched;
   TypeSet receiver = predictedInput(0, object) - types::Nullish;
   if (isLength && receiver.maybe(kIndexedTypes))
-    return receiver.is(kIndexedTypes) ? getLength(object, receiver)
-                                      : getThroughCache(object, instruction.name);
+    return receiver.is(kIndexedTypes) ? getLength(object, receiver) : getThroughCache(object, key);
   if (Node *method = getPrimitiveMethod(object, key))
     return method;
   std::optional<std::vector<AccessPlan>> plans = planAccess(key, Opcode::GetNamed);
   if (!plans)
-    return getThroughCache(object, instruction.name);
+    return getThroughCache(object, key);
   Node *value = selectCase(object, *plans, [&](const AccessPlan &plan, Node *check) {
     return getByPlan(object, key, plan, check);
   });
@@ -428,8 +471,14 @@ void GraphBuilder::setNamed(Node *object, uint32_t name, Node *value, Opcode opc
   Helper miss = opcode == Opcode::DefineNamed ? Helper::DefineNamed
                 : frame->record->isStrict     ? Helper::SetNamedStrict
                                               : Helper::SetNamedSloppy;
-  checked(emit(Op::SetAnyProperty, {object, keyOf(name), value}, tables.cacheOfSite(site),
-               static_cast<uint32_t>(miss)));
+  auto throughCache = [&] {
+    return checked(emit(Op::SetAnyProperty, {object, keyOf(name), value}, tables.cacheOfSite(site),
+                        static_cast<uint32_t>(miss)));
+  };
+  if (opcode == Opcode::SetNamed && facts != nullptr && !facts->targets.empty())
+    accessProxy(Completion::SetTrap, object, nameValue(name), value, throughCache);
+  else
+    throughCache();
 }
 
 Node *GraphBuilder::translate(const insn::GetSuper &instruction) {

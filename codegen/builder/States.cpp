@@ -42,17 +42,19 @@ Node *GraphBuilder::stateAt(Activation &activation, uint32_t offset) {
   return frameState(activation, offset, activation.flow->liveBefore(offset));
 }
 
-Node *GraphBuilder::stateDuringCall(Node *constructed) {
+Node *GraphBuilder::stateDuringCall(const PendingWork &pending) {
   RegisterSet live = frame->flow->liveBefore(nextOffset());
+  if (current().is<insn::IterStep>())
+    live.insertAll(frame->flow->liveBefore(current().as<insn::IterStep>().done));
   current().forEachDef([&](Reg index) { live.erase(index); });
   const std::vector<BytecodeBlock> &blocks = frame->flow->blocks();
   if (uint32_t handler = blocks[frame->flow->blockAt(frame->offset)].handler; handler != kNone)
     live.insertAll(blocks[handler].liveIn);
-  return frameState(*frame, frame->offset, live, constructed);
+  return frameState(*frame, frame->offset, live, pending);
 }
 
 Node *GraphBuilder::frameState(Activation &activation, uint32_t offset, const RegisterSet &live,
-                               Node *constructed) {
+                               const PendingWork &pending) {
   using enum FrameSlot::Kind;
   FrameShape shape{activation.function, offset};
   std::vector<Node *> values;
@@ -79,8 +81,8 @@ Node *GraphBuilder::frameState(Activation &activation, uint32_t offset, const Re
     for (Node *argument : activation.arguments)
       add({Argument}, argument);
   }
-  if (constructed != nullptr)
-    add({Constructed}, constructed);
+  for (Node *operand : pending.operands)
+    add({Pending, static_cast<uint16_t>(pending.completion)}, operand);
 
   for (uint32_t i = 0; i < activation.registers.size(); ++i) {
     Node *alreadyThere =

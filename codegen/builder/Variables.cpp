@@ -169,10 +169,10 @@ Node *GraphBuilder::translate(const insn::WithHas &instruction) {
   // The variables that an eval declares go in an object with no prototype, which mostly stays
   // empty.
   Node *isBare = equal(shapeOfHeader(*this, loadHeader(*this, object)), integer(kBareShape));
-  Instruction jump = frame->image.instruction(*frame->record, nextOffset());
-  if (facts != nullptr && compilation.facts.areObserved && !facts->mayRunCode &&
-      jump.is<insn::JumpIfTrue>() &&
-      frame->variant->siteAt(jump.as<insn::JumpIfTrue>().target) == nullptr) {
+  bool isSettled = facts != nullptr && compilation.facts.areObserved && !facts->mayRunCode;
+  if (isSettled && predictedInput(0, object) != types::Object)
+    return askPurely(Helper::WithHasPure, object, {frame->function.unit, instruction.name});
+  if (isSettled) {
     guard(isBare, ExitReason::WrongShape);
     return tagged(Value::boolean(false));
   }

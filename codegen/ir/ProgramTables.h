@@ -105,7 +105,8 @@ public:
   uint32_t typedArrayHeaderCell(CellKind kind, bool isBuffer);
   /// A cell that starts as 0, for the code to count in.
   uint32_t counterCell() { return cellsUsed++; }
-  uint32_t cacheOfSite(uint32_t site) { return caches.add(site); }
+  /// A site that looks up keys besides its own has a cache for each. `key` is a value's entry.
+  uint32_t cacheOfSite(uint32_t site, uint32_t key = kNone) { return caches.add({site, key}); }
   void needCode(FunctionRef function);
 
   /// `objectClass` is kNone for the claims about builtins.
@@ -159,7 +160,7 @@ private:
   std::vector<FunctionEntry> functions;
   Interned<SiteRecord> sites;
   Interned<LayoutSeed> layouts;
-  Interned<uint32_t> caches;
+  Interned<std::pair<uint32_t, uint32_t>> caches;
   /// A key, or a variable with the top bit of its unit set.
   Interned<KeyRef> heapOwners;
   std::map<std::string, KeyRef> keysByText;

@@ -94,7 +94,7 @@ private:
   Node *lowerInstancePrototype(const Node *node);
   Node *lowerInheritsFrom(const Node *node);
   Node *lowerReserveStorage(Node *object, int64_t count);
-  void tryFirstEntry(Join &result, Node *object, Node *key, Node *cache);
+  void tryOneEntry(Join &result, Node *object, Node *key, Node *cache);
   Node *lowerCachedGet(const Node *node);
   Node *lowerCachedSet(const Node *node);
   Node *cachedSlot(Join &misses, Node *object, Node *cache);

@@ -226,30 +226,40 @@ Node *Lowering::cachedSlot(Join &misses, Node *object, Node *cache) {
   return add(object, load(Width::U32, heap, cache, offsetof(PropertyCache, byteOffset)));
 }
 
-/// Adds to `result` what the cache's first entry finds in a Storage or a prototype.
-void Lowering::tryFirstEntry(Join &result, Node *object, Node *key, Node *cache) {
+/// Adds to `result` what one entry finds: the shape's in the cache's table, or else the first.
+void Lowering::tryOneEntry(Join &result, Node *object, Node *key, Node *cache) {
   auto read = [&](Width width, Node *base, size_t offset, Node *index = nullptr) {
     Node *value = load(width, kAnyHeap, base, static_cast<int64_t>(offset), index);
     value->reads = heaps::All;
     return value;
-  };
-  auto entry = [&](Width width, size_t offset) {
-    return read(width, cache, offsetof(PropertyCache, first) + offset);
   };
   Join misses(*this);
   auto missUnless = [&](Node *condition) {
     misses.addIf(invert(condition), nothing(), BranchHint::Unlikely);
   };
   missUnless(testType(object, kCellTypes, origin(object)->types & types::Any));
-  missUnless(equal(shapeOfHeader(*this, loadHeader(*this, object)),
-                   entry(Width::U32, offsetof(CacheEntry, shape))));
+  Node *shape = shapeOfHeader(*this, loadHeader(*this, object));
+  Node *mask = read(Width::U16, cache, offsetof(PropertyCache, tableMask));
+  Node *entries =
+      select(equal(mask, integer(0)), add(cache, integer(offsetof(PropertyCache, first))),
+             read(Width::Word, cache, offsetof(PropertyCache, more)));
+  static_assert(std::has_single_bit(sizeof(CacheEntry)));
+  Node *chosen = add(
+      entries, emit(Op::Shl, {both(shape, mask), integer(std::countr_zero(sizeof(CacheEntry)))}));
+  auto entry = [&](Width width, size_t offset) { return read(width, chosen, offset); };
+  missUnless(equal(shape, entry(Width::U32, offsetof(CacheEntry, shape))));
   Node *action = entry(Width::U8, offsetof(CacheEntry, action));
   auto does = [&](CacheAction wanted) {
     return equal(action, bits(static_cast<uint64_t>(wanted)));
   };
+  result.addIf(does(CacheAction::InlineSlot), BranchHint::None, [&] {
+    return read(Width::Value, object, Object::kInlineSlotsOffset,
+                entry(Width::U16, offsetof(CacheEntry, position)));
+  });
   result.addIf(does(CacheAction::InheritedSlot), BranchHint::None, [&] {
     return read(Width::Value, entry(Width::Word, offsetof(CacheEntry, slot)), 0);
   });
+  result.addIf(does(CacheAction::Missing), undefined());
 
   missUnless(either(does(CacheAction::OutOfLineSlot), does(CacheAction::DictionaryEntry)));
   Node *storage = read(Width::Word, object, offsetof(Object, storage));
@@ -282,10 +292,12 @@ Node *Lowering::lowerCachedGet(const Node *node) {
   result.add(found);
   misses.finish();
   if (node->aux != 0)
-    tryFirstEntry(result, node->inputs[0], node->inputs[1], cache);
+    tryOneEntry(result, node->inputs[0], node->inputs[1], cache);
   bool isPure = node->is(Op::GetProperty);
-  Node *value = callHelper(isPure ? Helper::GetNamedPure : Helper::GetNamed,
-                           {node->inputs[0], node->inputs[1], cache});
+  Helper miss = node->aux != 0 ? isPure ? Helper::GetPastTablePure : Helper::GetPastTable
+                : isPure       ? Helper::GetNamedPure
+                               : Helper::GetNamed;
+  Node *value = callHelper(miss, {node->inputs[0], node->inputs[1], cache});
   if (isPure)
     guard(isNonZero(value), node->reason);
   return result.finish(value);

@@ -11,6 +11,7 @@ namespace kiln::ir {
 
 bool sinkAllocations(Graph &graph);
 bool replaceScalars(Graph &graph);
+bool forwardAroundLoops(Graph &graph);
 bool specializeElementLoads(Graph &graph);
 bool unboxPhis(Graph &graph);
 bool hoistChecks(Graph &graph);
@@ -39,6 +40,9 @@ public:
         break;
       simplify();
     }
+
+    if (runPass("forward", forwardAroundLoops))
+      simplify();
 
     // Loads that may give undefined must be known before their phis are unboxed, and unboxing
     // shows more loads that cannot.

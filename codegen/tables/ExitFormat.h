@@ -28,6 +28,27 @@ struct ExitCause {
   }
 };
 
+/// What an instruction has left to do once the call that it awaits returns, and with what operands.
+enum class Completion : uint8_t {
+  /// Takes the result as its own.
+  Call,
+  /// (instance): the result, unless the call returns an object.
+  Construct,
+  /// (undefined): the call has given the iterator of an IterOpen.
+  OpenIterator,
+  /// (next): it has given the result object of an IterStep.
+  StepIterator,
+  /// (generator, next): it was the body of a generator, for an IterStep.
+  StepGenerator,
+  /// (generator): the same, for a call of its `next`.
+  ResumeGenerator,
+  /// (target, key): it was the trap of a proxy.
+  GetTrap,
+  HasTrap,
+  /// (target, key, value, proxy), where the proxy is undefined unless a refusal is an error.
+  SetTrap,
+};
+
 struct FrameSlot {
   enum class Kind : uint8_t {
     Register,
@@ -39,8 +60,8 @@ struct FrameSlot {
     /// The arguments of the outermost frame, as they were passed.
     ArgumentPointer,
     ArgumentCount,
-    /// The result of the awaited call, unless that returns an object.
-    Constructed,
+    /// The next operand of the Completion that is in place of `reg`.
+    Pending,
     /// The interpreter's own frame, which a loop entry writes back to.
     LiveFrame,
   };

@@ -239,6 +239,7 @@ private:
   bool emitIntegerDispatch(Switch *node, Reg subject, std::span<const Label> labels,
                            Label otherwise);
   void emitReturnStatement(Return *node);
+  void emitReturnOf(Node *operand, uint32_t position);
   void emitTry(Try *node);
   void emitWith(With *node);
 

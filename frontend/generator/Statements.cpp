@@ -291,9 +291,19 @@ void Generator::emitSwitch(Switch *node) {
 }
 
 void Generator::emitReturnStatement(Return *node) {
-  Reg value = node->value ? emitValue(node->value) : kNoReg;
-  code.at(node->position);
-  if (node->value && function->isAsync && function->isGenerator) {
+  // An iterator's results are only done without if each has a return of its own.
+  auto *choice = node->value ? node->value->tryAs<Conditional>() : nullptr;
+  if (choice && choice->consequent->is<ObjectLiteral>() && choice->alternate->is<ObjectLiteral>())
+    emitChoice(choice, [&](Node *arm) { emitReturnOf(arm, node->position); });
+  else
+    emitReturnOf(node->value, node->position);
+}
+
+/// `operand` may be null.
+void Generator::emitReturnOf(Node *operand, uint32_t position) {
+  Reg value = operand ? emitValue(operand) : kNoReg;
+  code.at(position);
+  if (operand && function->isAsync && function->isGenerator) {
     Reg awaited = scratch(value);
     emitAwait(value, awaited);
     value = awaited;

@@ -3,6 +3,7 @@
 #include "jit/code/CodeMap.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace kiln {
 
@@ -17,6 +18,7 @@ void CodeMap::index() {
 
 void CodeMap::remove(const CodeModule &module, const void *end) {
   index();
+  recent.clear();
   std::erase(allModules, &module);
   starts.erase(starts.upper_bound(module.code.functions[0]), starts.lower_bound(end));
   if (auto after = starts.find(end); after != starts.end() && after->second.module == nullptr)
@@ -38,6 +40,15 @@ std::optional<CompiledFunction> CodeMap::findFunction(const void *returnAddress)
 }
 
 std::optional<ReturnSite> CodeMap::findReturnSite(const void *returnAddress) {
+  constexpr size_t kRecentCount = 127;
+  recent.resize(kRecentCount);
+  auto &[address, site] = recent[reinterpret_cast<uintptr_t>(returnAddress) % kRecentCount];
+  if (std::exchange(address, returnAddress) != returnAddress)
+    site = searchReturnSite(returnAddress);
+  return site;
+}
+
+std::optional<ReturnSite> CodeMap::searchReturnSite(const void *returnAddress) {
   std::optional<CompiledFunction> function = findFunction(returnAddress);
   if (!function)
     return std::nullopt;

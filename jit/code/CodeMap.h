@@ -32,6 +32,7 @@ public:
   void add(CodeModule &module, const void *end) {
     allModules.push_back(&module);
     unindexed.emplace_back(&module, end);
+    recent.clear();
   }
   void remove(const CodeModule &module, const void *end);
   const std::vector<CodeModule *> &modules() const { return allModules; }
@@ -42,11 +43,14 @@ public:
 
 private:
   void index();
+  std::optional<ReturnSite> searchReturnSite(const void *returnAddress);
 
   std::vector<CodeModule *> allModules;
   std::vector<std::pair<CodeModule *, const void *>> unindexed;
   /// Filled only when an address is looked up. An entry with no module ends the one before.
   std::map<const void *, CompiledFunction> starts;
+  /// Errors tend to be made under the same calls. By a hash of the address; empty after a change.
+  std::vector<std::pair<const void *, std::optional<ReturnSite>>> recent;
 };
 
 } // namespace kiln

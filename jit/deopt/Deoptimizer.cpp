@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "jit/code/Conversions.h"
+#include "jit/helpers/Completion.h"
 #include "jit/tiering/Tiers.h"
 #include "runtime/core/interpreter/Frame.h"
 #include "runtime/core/object/Arguments.h"
@@ -64,7 +65,8 @@ private:
     Function *callee = nullptr;
     Value thisValue = Value::undefined();
     Value newTarget = Value::undefined();
-    Value constructed = Value::empty();
+    Completion completion = Completion::Call;
+    const Value *pending = nullptr;
     const Value *args = nullptr;
     uint32_t count = 0;
     Frame *liveFrame = nullptr;
@@ -148,8 +150,9 @@ private:
       case ArgumentCount:
         parts.count = values[i].bits();
         break;
-      case Constructed:
-        parts.constructed = values[i];
+      case Pending:
+        parts.completion = static_cast<Completion>(slots[i].reg);
+        parts.pending = parts.pending != nullptr ? parts.pending : &values[i];
         break;
       case LiveFrame:
         parts.liveFrame = reinterpret_cast<Frame *>(values[i].bits());
@@ -182,17 +185,10 @@ private:
       if (slots[i].kind == FrameSlot::Kind::Register)
         frame.registers()[slots[i].reg] = values[i];
 
-    if (remaining > 1) {
-      Result<Value> result = runFrames(remaining - 1);
-      if (result.isException())
-        return parts.liveFrame != nullptr ? result : throwInFrame(rt, frame);
-      bool keepsConstructed = !parts.constructed.isEmpty() && !result.value().isObject();
-      Instruction call(frame.pc);
-      call.forEachDef([&](Reg index) {
-        frame.registers()[index] = keepsConstructed ? parts.constructed : result.value();
-      });
-      frame.pc += call.size();
-    }
+    if (remaining > 1 &&
+        completeInstruction(rt, frame, parts.completion, parts.pending, runFrames(remaining - 1))
+            .isException())
+      return parts.liveFrame != nullptr ? Thrown{} : throwInFrame(rt, frame);
     // A live frame goes on where its loop was entered from.
     return parts.liveFrame != nullptr ? Value::undefined() : Tiers::of(rt).resume(frame);
   }

@@ -93,6 +93,8 @@ private:
                   const RegisterNote *receiver, SiteFacts &site);
   void describeCall(Walk &walk, Instruction instruction, const SiteFeedback &feedback,
                     SiteFacts &site);
+  void describeImplicitCall(Walk &walk, Instruction instruction, const SiteFeedback &feedback,
+                            SiteFacts &site);
   Context constructionOf(const SiteFeedback &feedback);
   void describeConstruction(Walk &walk, Instruction instruction, const SiteFeedback &feedback,
                             SiteFacts &site);

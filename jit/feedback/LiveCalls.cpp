@@ -48,9 +48,19 @@ void FactsCollector::describeCall(Walk &walk, Instruction instruction, const Sit
   bool hasReceiver = instruction.is<insn::CallMethod>();
   addTargets(walk, feedback, Kind::Callee, walk.notes[call.callee],
              hasReceiver ? &walk.notes[call.receiver] : nullptr, site);
-  if (hasReceiver && call.arguments.count != 0 && feedback.hasAny(Kind::SecondCallee))
+  if (hasReceiver && feedback.hasAny(Kind::SecondCallee))
     addTargets(walk, feedback, Kind::SecondCallee, walk.notes[call.receiver],
-               &walk.notes[call.arguments.first], site);
+               call.arguments.count != 0 ? &walk.notes[call.arguments.first] : nullptr, site);
+}
+
+/// Of a proxy's trap, or of a method of an iterable or an iterator.
+void FactsCollector::describeImplicitCall(Walk &walk, Instruction instruction,
+                                          const SiteFeedback &feedback, SiteFacts &site) {
+  if (instruction.opcode() >= Opcode::Call && instruction.opcode() <= Opcode::ConstructForward)
+    return;
+  for (Kind kind : {Kind::Callee, Kind::SecondCallee})
+    if (feedback.hasAny(kind))
+      addTargets(walk, feedback, kind, {}, nullptr, site);
 }
 
 /// Empty unless the site has always made the same sort of object.

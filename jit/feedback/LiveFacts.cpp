@@ -163,6 +163,7 @@ void FactsCollector::describeSite(Walk &walk, Instruction instruction, const Sit
   site.hasOtherTargets = feedback.failures != 0;
   site.mayRunCode = feedback.failures != 0 || feedback.runsCode;
   describeConstant(walk, instruction, feedback, site);
+  describeImplicitCall(walk, instruction, feedback, site);
   switch (instruction.opcode()) {
   case Opcode::GetNamed:
   case Opcode::SetNamed:

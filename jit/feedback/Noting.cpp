@@ -5,6 +5,9 @@
 #include "runtime/core/gc/Tracer.h"
 #include "runtime/core/object/Array.h"
 #include "runtime/core/vm/PropertyAccess.h"
+#include "runtime/core/object/Generator.h"
+#include "runtime/core/object/Proxy.h"
+#include "runtime/core/vm/FastAccess.h"
 
 namespace kiln {
 namespace {
@@ -74,6 +77,22 @@ bool isPlainObject(Runtime &rt, Value value) {
          value.asObject()->prototype(rt) == rt.intrinsic(IntrinsicId::ObjectPrototype);
 }
 
+/// The function that a read of `key` gives, if it takes no code to find.
+void noteMethod(Runtime &rt, SiteFeedback &site, Value object, PropertyKey key) {
+  Value method = getPropertyPure(rt, object, key);
+  noteFunction(site, Kind::Callee, method.isEmpty() ? Value::undefined() : method);
+}
+
+/// The trap is the callee. Reflect.get stands for a `get` that is absent, since it does the same.
+void noteTrap(Runtime &rt, SiteFeedback &site, Value object, PropertyKey trap) {
+  if (!object.is<Proxy>() || site.isOverflowed(Kind::Callee))
+    return;
+  if (trap == names::get && untrappedTarget(rt, object.asObject(), {trap}))
+    noteMethod(rt, site, rt.intrinsic(IntrinsicId::Reflect), trap);
+  else if (Object *handler = object.as<Proxy>()->handler())
+    noteMethod(rt, site, handler, trap);
+}
+
 void noteOperands(Runtime &rt, SiteFeedback &site, Frame &frame) {
   Instruction instruction(frame.pc);
   const Value *registers = frame.registers();
@@ -89,6 +108,7 @@ void noteOperands(Runtime &rt, SiteFeedback &site, Frame &frame) {
     else
       site.overflow(Kind::Holder);
     site.noteReceiver(rt, object);
+    noteTrap(rt, site, object, names::get);
     PropertyKey key = frame.code->unit->key(instruction.as<insn::GetNamed>().name);
     // The shapes tell whether it runs code, as long as they are all known.
     if (site.isOverflowed(Kind::Header) || !object.hasKind(CellKind::Object))
@@ -97,24 +117,45 @@ void noteOperands(Runtime &rt, SiteFeedback &site, Frame &frame) {
       watchInherited(rt, object.asObject(), key);
     return;
   }
-  case Opcode::IterOpen:
+  case Opcode::IterOpen: {
+    Value iterable = registers[instruction.as<insn::IterOpen>().iterable];
     // The same goes for iterating over one with named properties, such as the result of a match.
-    if (Value list = registers[instruction.as<insn::IterOpen>().iterable];
-        list.is<Array>() && list.asObject()->shapeIndex() != kArrayShape)
+    if (iterable.is<Array>() && iterable.asObject()->shapeIndex() != kArrayShape)
       site.inputs()[0] |= types::OtherObject;
+    if (iterable.hasKind(CellKind::Object) && !site.isOverflowed(Kind::Callee))
+      noteMethod(rt, site, iterable, symbols::iterator);
     return;
-  case Opcode::GetKeyed:
-    return noteRead(rt, site, registers[instruction.as<insn::Add>().lhs],
-                    registers[instruction.as<insn::Add>().rhs]);
+  }
+  case Opcode::IterStep: {
+    const auto &step = instruction.as<insn::IterStep>();
+    if (registers[step.next].hasKind(CellKind::Function))
+      site.noteCallee(registers[step.next].as<Function>(), registers[step.iterator]);
+    return;
+  }
+  case Opcode::GetKeyed: {
+    const auto &get = instruction.as<insn::GetKeyed>();
+    noteTrap(rt, site, registers[get.object], names::get);
+    return noteRead(rt, site, registers[get.object], registers[get.key]);
+  }
   case Opcode::SetKeyed: {
     const auto &store = instruction.as<insn::SetKeyed>();
+    noteTrap(rt, site, registers[store.object], names::set);
     const auto *array = registers[store.object].tryAs<Array>();
     if (Value key = registers[store.key];
         array && key.isNumber() && !(key.asNumber() < array->length))
       site.result |= types::Undefined;
     return;
   }
+  case Opcode::WithHas:
+    // This tells the object of a `with` from the variables of an eval that has declared none.
+    if (registers[instruction.as<insn::WithHas>().object].asCell()->shapeIndex() != kBareShape)
+      site.inputs()[0] |= types::OtherObject;
+    return;
+  case Opcode::HasProperty:
+    return noteTrap(rt, site, registers[instruction.as<insn::HasProperty>().rhs], names::has);
   case Opcode::SetNamed:
+    noteTrap(rt, site, registers[instruction.as<insn::SetNamed>().object], names::set);
+    [[fallthrough]];
   case Opcode::DefineNamed:
     return site.noteReceiver(rt, registers[instruction.as<insn::SetNamed>().object]);
   case Opcode::CallMethod:
@@ -238,6 +279,10 @@ void SiteFeedback::noteCallee(const Function *callee, Value receiver) {
   if (builtin != kNoBuiltin && !isOverflowed(Kind::SecondCallee) &&
       builtinInfo(builtin).owner == "Function.prototype")
     noteFunction(*this, Kind::SecondCallee, receiver);
+  else if (callee->code->step == stepGenerator && !isOverflowed(Kind::SecondCallee))
+    noteFunction(*this, Kind::SecondCallee,
+                 receiver.hasKind(CellKind::Generator) ? receiver.as<Generator>()->callee
+                                                       : Value::undefined());
   else
     lastCallee = static_cast<uint32_t>(address);
 }

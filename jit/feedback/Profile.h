@@ -19,9 +19,10 @@ struct Observation {
     /// Of a named access's receiver, or of what a construction or a literal made. The unit keeps
     /// its shape.
     Header,
-    /// A Code, as the next is.
+    /// A Code, as the next is. It may be a trap or an iterator's method, called implicitly.
     Callee,
-    /// The receiver of `call` or `apply`, or the new.target of a construction.
+    /// The receiver of `call` or `apply`, the new.target of a construction, or the function of a
+    /// generator that is resumed.
     SecondCallee,
     /// The BuiltinId that a GetGlobal or a GetNamed gave, or kNoBuiltin.
     Builtin,

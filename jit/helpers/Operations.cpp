@@ -7,8 +7,12 @@
 
 #include "jit/code/Conversions.h"
 #include "jit/tiering/Tiers.h"
-#include "runtime/builtins/collections/Collections.h"
+#include "runtime/core/vm/Operations.h"
+#include "jit/helpers/Completion.h"
 #include "runtime/builtins/js/ScriptSupport.h"
+#include "runtime/builtins/async/Coroutines.h"
+#include "runtime/builtins/async/Promise.h"
+#include "runtime/builtins/collections/Collections.h"
 #include "runtime/core/interpreter/Frame.h"
 #include "runtime/core/object/Arguments.h"
 #include "runtime/core/object/Generator.h"
@@ -17,7 +21,6 @@
 #include "runtime/core/vm/Globals.h"
 #include "runtime/core/vm/Iteration.h"
 #include "runtime/core/vm/Literals.h"
-#include "runtime/core/vm/Operations.h"
 #include "runtime/core/vm/Operators.h"
 #include "runtime/core/vm/Upcalls.h"
 #include "runtime/modules/Modules.h"
@@ -29,6 +32,19 @@ namespace kiln::helpers {
 namespace {
 
 using Words = const Value *;
+
+/// As tryLoad, for a site that has looked in its cache's table first.
+[[gnu::always_inline]] inline Value tryLoadIntoTable(Value object, PropertyKey key,
+                                                     PropertyCache &cache) {
+  if (!cache.isMegamorphic || !object.isObject() || object.asObject()->isDictionary())
+    return tryLoad(rt, object, key, cache);
+  const CacheEntry *entry =
+      rt.caches->findGlobal(Access::Get, object.asObject()->shapeIndex(), key);
+  Value value = tryLoadByEntry(object, entry);
+  if (!value.isEmpty() && entry->action != CacheAction::ArrayLength)
+    rt.caches->addToTable(cache, key, *entry);
+  return value;
+}
 
 } // namespace
 
@@ -65,6 +81,14 @@ Value kilnHelperGetNamedPure(Value object, PropertyKey key, PropertyCache *cache
   Value value = tryLoad(rt, object, key, *cache);
   return value.isEmpty() ? getNamedPure(rt, object, key, *cache) : value;
 }
+Result<Value> kilnHelperGetPastTable(Value object, PropertyKey key, PropertyCache *cache) {
+  Value value = tryLoadIntoTable(object, key, *cache);
+  return value.isEmpty() ? getNamed(rt, object, key, *cache) : value;
+}
+Value kilnHelperGetPastTablePure(Value object, PropertyKey key, PropertyCache *cache) {
+  Value value = tryLoadIntoTable(object, key, *cache);
+  return value.isEmpty() ? getNamedPure(rt, object, key, *cache) : value;
+}
 Result<Value> kilnHelperSetNamedSloppy(Value object, PropertyKey key, Value value,
                                        PropertyCache *cache) {
   return asValue(setNamed(rt, object, key, value, *cache, /*isStrict=*/false));
@@ -83,6 +107,8 @@ Value kilnHelperGetKeyedPure(Value object, Value key) {
                 : key.isString() && (key.asString()->flags() & String::kName) != 0
                     ? tryGlobalLoad(rt, object, PropertyKey::fromName(key))
                     : Value::empty();
+  if (value.isEmpty() && key.isInt32() && key.asInt32() >= 0 && object.hasKind(CellKind::ArraySlow))
+    value = tryGlobalLoad(rt, object, PropertyKey::fromIndex(key.asInt32()));
   return value.isEmpty() ? getKeyedPure(rt, object, key) : value;
 }
 Result<Value> kilnHelperHasProperty(Value key, Value object) {
@@ -94,11 +120,21 @@ Result<Value> kilnHelperHasProperty(Value key, Value object) {
 Result<Value> kilnHelperWithHas(Value object, PropertyKey name) {
   return withHas(rt, object, name);
 }
+Value kilnHelperHasNamedPure(Object *object, PropertyKey name) {
+  return hasNamedPure(rt, object, name);
+}
+Value kilnHelperWithHasPure(Object *object, PropertyKey name) {
+  return withHasPure(rt, object, name);
+}
 Result<Value> kilnHelperCopyProperties(Value target, Value source, Words excluded, uint64_t count) {
   return asValue(copyProperties(rt, target, source, excluded, count));
 }
 Result<Value> kilnHelperSetKeyed(Value object, Value key, Value value, uint64_t isStrict) {
   return asValue(setKeyed(rt, object, key, value, isStrict != 0));
+}
+Result<Value> kilnHelperCompleteTrap(uint64_t completion, Value answer, Words operands,
+                                     uint64_t /*count*/) {
+  return completeTrap(rt, static_cast<Completion>(completion), operands, answer);
 }
 Result<Value> kilnHelperGetGlobal(PropertyKey name, uint64_t forTypeof, PropertyCache *cache) {
   return getGlobal(rt, name, forTypeof != 0, *cache);
@@ -165,11 +201,11 @@ Result<Value> kilnHelperIteratorOpen(Value iterable) {
   kilnSecondResult = record.next.bits();
   return record.iterator;
 }
+Result<Value> kilnHelperNextMethodOf(Value iterator) { return nextMethodOf(rt, iterator); }
+Result<Value> kilnHelperUnwrapResult(Value result) { return unwrapIteratorResult(rt, result); }
 Result<Value> kilnHelperIteratorStep(Value iterator, Value next) {
-  IteratorStep step = next.isCallable() ? next.as<Function>()->code->step : nullptr;
-  Result<Value> value = step != nullptr ? step(rt, iterator) : iteratorStep(rt, iterator, next);
-  bool hasEnded = step != nullptr && (value.isException() || value.value().isEmpty());
-  kilnSecondResult = hasEnded ? Value::kEmpty : next.bits();
+  Result<Value> value = iteratorStep(rt, iterator, next);
+  kilnSecondResult = next.bits();
   return value;
 }
 uint64_t kilnHelperStepsNatively(Value iterator, Value next, uint64_t cellKind,
@@ -192,9 +228,12 @@ uint64_t kilnHelperStepsNatively(Value iterator, Value next, uint64_t cellKind,
 Result<Value> kilnHelperForInOpen(Value object) { return forInOpen(rt, object); }
 Result<Value> kilnHelperForInStep(Value state) { return forInStep(rt, state); }
 
-Result<Value> kilnHelperNewCoroutine(Function *callee, Value thisValue) {
-  return createCoroutine(rt, callee, thisValue);
+Value kilnHelperNewCoroutine(Function *callee) { return createCoroutine(rt, callee); }
+Result<Value> kilnHelperAwait(Value coroutine, Value value) {
+  return awaitValue(rt, coroutine, value);
 }
+Value kilnHelperNewPromise() { return Promise::create(rt); }
+void kilnHelperResolvePromise(Promise *promise, Value value) { promise->resolve(rt, value); }
 KILN_COLD_HELPER void kilnHelperRemember(Cell *cell) { rt.heap.writeBarrierAll(cell); }
 
 Result<Value> kilnHelperOperator(uint64_t opcode, Value a, Value b) {

@@ -25,7 +25,10 @@ WORDS = {name: rules(text) for name, text in {
     "oddity": "undefined ¦ null ¦ true ¦ false ¦ ({ valueOf: counter }) ¦ [2] ¦ Symbol.iterator",
     "effect": "({ valueOf() { if (counter() % 16 === 15) $change return 2; } })",
     "instance": """shared ¦ plain ¦ new Base(1, 2) ¦ new Derived(3, 0.5) ¦ new Old(2)
-        new Older(1, 2) ¦ ({ x: 1, y: 2 }) ¦ ({ y: 3, x: 4 }) ¦ Object.create(plain)""",
+        new Older(1, 2) ¦ ({ x: 1, y: 2 }) ¦ ({ y: 3, x: 4 }) ¦ Object.create(plain)
+        new Proxy(plain, traps) ¦ new Proxy(shared, traps) ¦ new Proxy(plain, noTraps)""",
+    "iterable": """steps($integer, $variable) ¦ steps(0, 1) ¦ items($list) ¦ new Cursor($list)
+        countdown($integer & 3) ¦ Object.assign(steps(y, x), { z: 1 })""",
     "stranger": """Old ¦ ints ¦ 5 ¦ 'text' ¦ null ¦ new Proxy(plain, {}) ¦ Object.freeze({ x: 1 })
         ({ get x() { return ++state; }, set y(v) { scale = 5; } }) ¦ Object.create(null)""",
     "array": """ints ¦ floats ¦ holey ¦ mixed ¦ ints ¦ bytes ¦ shorts ¦ unsigned ¦ clamped
@@ -64,6 +67,9 @@ WORDS = {name: rules(text) for name, text in {
         buffer.resize(8) ¦ buffer.resize(32) ¦ buffer.transfer() ¦ bytes.buffer.transfer()
         Object.defineProperty(bytes, 'length', { value: 2 }) ¦ map.get = () => 7 ¦ map.clear()
         helper = (v) => [v] ¦ helper = Math.abs ¦ late = 5 ¦ state = 'text' ¦ scale = $fraction
+        traps.get = () => 3 ¦ traps.set = () => false ¦ delete traps.has ¦ noTraps.get = counter
+        steps.prototype.next = () => ({ done: true }) ¦ items.prototype = steps.prototype
+        Cursor.prototype.next = () => 1 ¦ Cursor.prototype.return = () => log('other')
         scale = $edge ¦ $intrinsic""",
 }.items()}
 
@@ -157,6 +163,7 @@ STATEMENTS = {name: rules(text) for name, text in {
         t = $fresh; ¦ r = $fresh; ¦ r = $object; ¦ u = [$any, $any]; ¦ u = [$int, $int, $int];
         u = $list; ¦ log($any); ¦ if ($test) $leave; ¦ if ($test) $leave; ¦ if ($test) log($any);
         if (u.length < 8) u.push($any); ¦ if (ints.length < 8) ints.push($int); else ints.pop();
+        [p, ...u] = $iterable; ¦ { const g = steps(x, p); g.next(); q = g.next($any).value; }
         p = u.pop(); ¦ [p, q] = $list; ¦ [x, y] = [y, $int]; ¦ ({ x: p, y: q = 1 } = $object);
         map.set($int & 7, $any); ¦ set.add($int % 3); ¦ map.delete($integer & 7);
         view.set$width($slot, $any, $test); ¦ delete t.$key; ¦ if ($test) throw $any;
@@ -171,6 +178,7 @@ STATEMENTS = {name: rules(text) for name, text in {
         { let k = $int; const next = () => k++; $simple x = next() + next(); $block y = k; }
         p = (() => { $function return $any; })();
         for (q of (function* () { yield $any; $function yield $any; })()) { $simple }
+        (async () => $any)().then(log, () => log('rejected'));
         (async () => { log(await $any); $function })().catch(() => log('rejected'));""",
     # `$v` is the loop's own variable. In a $body it is one of the small integers that $i gives.
     "loop": """
@@ -187,5 +195,8 @@ STATEMENTS = {name: rules(text) for name, text in {
         for (let $v = $int >>> 0; $v > 0; $v >>>= 8) { x = $v; $round }
         for (const $v of $list) { p = $v; $round } ¦ for (const $v of 'a😀') { s = $v; $round }
         for (const $v in { ...$object }) { q = $v; $round } ¦ for (q in ints) { log(q); }
+        for (const $v of $iterable) { p = $v; $round } ¦ for (q of $iterable) { log(q); $simple }
+        { const $v = items($list); for (p of $v) { $round } log($v.next().done); }
+        for (const $v in u) { q = u[$v]; $round }
         for (const [$v, value] of new Map(map)) { p = value; $round }""",
 }.items()}

@@ -44,6 +44,18 @@ const counter = ((count) => () => ++count & 1023)(0);
 const swap = (from, to) => { const x = from.x; from.x = to.y; to.y = x; return x; };
 const apply = (f, v) => f(v);
 const sum = function () { return arguments[0] - (arguments[arguments.length - 1] | 0); };
+const traps = { get: (target, key) => target[key], has: (target, key) => key in target,
+  set: (target, key, value, receiver) => Reflect.set(target, key, value, receiver) };
+const noTraps = {};
+function* steps(from, by) { for (let i = 0; i < 3; i++) from -= (yield from) ?? by; }
+function* items(list) {
+  try { for (let i = 0; i < list.length && i < 8; i++) yield list[i] * 2; } finally { log("left"); } }
+const countdown = (count) => ({ [Symbol.iterator]: () => ({ next: () => ({ value: count, done: count-- <= 0 }) }) });
+class Cursor {
+  constructor(list) { this.list = list; this.at = 0; }
+  [Symbol.iterator]() { return this; }
+  next() { return this.at < 4 ? { done: false, value: this.list[this.at++] - 1 } : { done: true }; }
+  return() { log("closed"); return this; } }
 let helper = (v) => v - 1;
 let state = 0;
 let scale = 3;

@@ -37,45 +37,30 @@ RequestQueue *queueOf(Generator *generator) {
   return static_cast<RequestQueue *>(generator->asyncState);
 }
 
-Result<Value> resume(Runtime &rt, Generator *coroutine, ResumeMode mode, Value sent) {
-  coroutine->status = Generator::Status::Running;
-  coroutine->resumeMode = mode;
-  rt.heap.store(coroutine, coroutine->sentValue, sent);
-  Function *callee = coroutine->callee;
-  Result<Value> result =
-      callee->code->entry(rt, callee, coroutine->thisValue, nullptr, 0, coroutine);
-  if (coroutine->status == Generator::Status::Running)
-    coroutine->status = Generator::Status::Done;
-  return result;
-}
-
 void answerFirstRequest(Runtime &rt, Generator *generator, Result<Value> outcome) {
   RequestQueue *queue = queueOf(generator);
   Promise *promise = queue->first->promise;
   rt.heap.store(queue, queue->first, queue->first->next);
   if (!outcome.isException())
-    outcome =
-        createIteratorResult(rt, outcome.value(), generator->status == Generator::Status::Done);
+    outcome = createIteratorResult(rt, outcome.value(), generator->isDone());
   promise->complete(rt, outcome);
 }
 
 /// Runs the generator for its first request. Returns false if it has to wait.
 bool continueRequest(Runtime &rt, Generator *generator, ResumeMode mode, Value sent) {
-  Result<Value> outcome = generator->status != Generator::Status::Done
-                              ? resume(rt, generator, mode, sent)
+  Result<Value> outcome = !generator->isDone()        ? generator->resume(rt, mode, sent)
                           : mode == ResumeMode::Throw ? Result<Value>(rt.throwValue(sent))
                                                       : Result<Value>(sent);
-  if (!outcome.isException() && generator->status == Generator::Status::Suspended &&
-      generator->suspendKind == SuspendKind::Await)
+  if (generator->status() == Generator::Status::AtAwait)
     return false;
   answerFirstRequest(rt, generator, outcome);
   return true;
 }
 
 bool startRequest(Runtime &rt, Generator *generator, ResumeMode mode, Value argument) {
-  if (generator->suspendKind == SuspendKind::Start && mode != ResumeMode::Next)
-    generator->status = Generator::Status::Done;
-  if (generator->status != Generator::Status::Done || mode == ResumeMode::Throw)
+  if (generator->status() == Generator::Status::AtStart && mode != ResumeMode::Next)
+    generator->finish();
+  if (!generator->isDone() || mode == ResumeMode::Throw)
     return continueRequest(rt, generator, mode, argument);
   if (mode == ResumeMode::Next)
     return continueRequest(rt, generator, mode, Value::undefined());
@@ -116,24 +101,12 @@ Promise *enqueueRequest(Runtime &rt, Value self, std::string_view method, Resume
 
 } // namespace
 
-Result<Object *> createAsyncCoroutine(Runtime &rt, Function *callee, Value thisValue) {
-  const FunctionRecord &record = *callee->code->record;
-  Object *prototype = nullptr;
-  Cell *state;
-  if (record.isGenerator) {
-    prototype = TRY(getPrototypeFromConstructor(rt, callee, IntrinsicId::AsyncGeneratorPrototype));
-    state = createRecord<RequestQueue>(rt, nullptr, nullptr, size_t{0});
-  } else {
-    state = Promise::create(rt);
+Generator *createAsyncCoroutine(Runtime &rt, Function *callee) {
+  if (callee->code->record->isGenerator) {
+    auto *queue = createRecord<RequestQueue>(rt, nullptr, nullptr, size_t{0});
+    return Generator::create(rt, generatorHeaderOf(rt, callee), callee, queue);
   }
-  auto *coroutine = createObject<Generator>(
-      rt, prototype, record.isGenerator ? CellKind::AsyncGenerator : CellKind::AsyncFunction,
-      record.registerCount * sizeof(Value));
-  coroutine->callee = callee;
-  coroutine->thisValue = thisValue;
-  coroutine->asyncState = state;
-  coroutine->registerCount = record.registerCount;
-  return coroutine;
+  return Generator::create(rt, rt.realm->asyncFunctionHeader, callee, Promise::create(rt));
 }
 
 Result<Value> awaitValue(Runtime &rt, Value coroutine, Value value) {
@@ -154,7 +127,7 @@ Value completeAsyncFunction(Runtime &rt, Value coroutine, Result<Value> outcome)
 Result<void> resumeAfterAwait(Runtime &rt, Cell *cell, ResumeMode mode, Value value) {
   auto *coroutine = cell->as<Generator>();
   if (coroutine->kind() == CellKind::AsyncFunction)
-    TRY(resume(rt, coroutine, mode, value));
+    TRY(coroutine->resume(rt, mode, value));
   else if (continueRequest(rt, coroutine, mode, value))
     serveRequests(rt, coroutine);
   return {};

@@ -40,6 +40,11 @@ void enqueueJob(Runtime &rt, JobKind kind, Cell *subject, Value argument) {
   rt.heap.store(jobs, job[2], argument);
 }
 
+bool isLastJob(Runtime &rt, const Cell *subject) {
+  Array *jobs = agentOf(rt).roots.jobs;
+  return jobs && jobs->length != 0 && jobs->elements[jobs->length - 2].asCell() == subject;
+}
+
 Result<void> runJobs(Runtime &rt) {
   AgentState &agent = agentOf(rt);
   for (Array *jobs; (jobs = agent.roots.jobs) && jobs->length != 0;) {

@@ -18,6 +18,8 @@ enum class JobKind : uint8_t {
 };
 
 void enqueueJob(Runtime &rt, JobKind kind, Cell *subject, Value argument);
+/// Whether the job that was queued last, and has not run, has this subject.
+bool isLastJob(Runtime &rt, const Cell *subject);
 
 /// Runs jobs until there are none, or one throws.
 Result<void> runJobs(Runtime &rt);

@@ -250,6 +250,8 @@ Result<void> runReaction(Runtime &rt, Cell *cell, Promise::State outcome, Value 
   Value handler = isFulfilled ? reaction->onFulfilled : reaction->onRejected;
   if (handler.isCallable())
     return reaction->derived.complete(rt, call(rt, handler, Value::undefined(), {value}));
+  if (reaction->onFulfilled.is<Record>())
+    return runCombinatorReaction(rt, reaction, isFulfilled, value);
   return reaction->derived.complete(rt, isFulfilled ? Result<Value>(value) : rt.throwValue(value));
 }
 

@@ -47,7 +47,8 @@ struct Capability {
 };
 
 struct Reaction : Record {
-  /// Each is a function, or else passes the outcome on.
+  /// Each is a function, or else passes the outcome on. For Promise.all and its kin they are the
+  /// combinator's Record and, unless the outcome is already there, an index into it.
   Value onFulfilled;
   Value onRejected;
   Capability derived;
@@ -66,6 +67,7 @@ Result<Promise *> toPromise(Runtime &rt, Value value);
 
 // The bodies of jobs.
 Result<void> runReaction(Runtime &rt, Cell *reaction, Promise::State outcome, Value value);
+Result<void> runCombinatorReaction(Runtime &rt, Reaction *reaction, bool isFulfilled, Value value);
 Result<void> adoptThenable(Runtime &rt, Promise *promise, Value thenableAndThen);
 
 } // namespace kiln

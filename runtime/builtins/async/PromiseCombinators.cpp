@@ -1,5 +1,6 @@
 //===- PromiseCombinators.cpp - Promise.all, allSettled, any and race -----===//
 
+#include "runtime/builtins/async/Jobs.h"
 #include "runtime/builtins/async/Promise.h"
 #include "runtime/builtins/core/Error.h"
 #include "runtime/core/vm/Iteration.h"
@@ -30,26 +31,65 @@ Result<Value> finalOutcome(Runtime &rt, Collection *collection) {
   return rt.throwValue(createAggregateError(rt, list, "All promises were rejected"));
 }
 
+bool collectsOutcome(const Collection *collection, bool isFulfilled) {
+  auto collects = static_cast<Collects>(collection->collects);
+  return collects == Collects::Both ||
+         collects == (isFulfilled ? Collects::Values : Collects::Reasons);
+}
+
+/// An element of what allSettled gives.
+Object *createReport(Runtime &rt, bool isFulfilled, Value outcome) {
+  uint64_t &header = rt.realm->settlementHeaders[isFulfilled];
+  if (header == 0) {
+    PropertyKey keys[] = {names::status, isFulfilled ? names::value : names::reason};
+    header = pinnedHeaderFor(rt, rt.intrinsic(IntrinsicId::ObjectPrototype), keys, 2);
+  }
+  Object *report = Object::createWithHeader(rt, header, 2);
+  report->inlineSlots()[0] = (isFulfilled ? names::fulfilled : names::rejected).string();
+  report->inlineSlots()[1] = outcome;
+  return report;
+}
+
+void recordOutcome(Runtime &rt, Collection *collection, uint32_t index, bool isFulfilled,
+                   Value outcome) {
+  bool reports = static_cast<Collects>(collection->collects) == Collects::Both;
+  collection->outcomes->setElement(rt, index,
+                                   reports ? createReport(rt, isFulfilled, outcome) : outcome);
+}
+
+Result<void> countDown(Runtime &rt, Collection *collection) {
+  if (--collection->remaining != 0)
+    return {};
+  return collection->capability.complete(rt, finalOutcome(rt, collection));
+}
+
 /// Captures the Collection and an index into it.
 template <bool IsFulfilled> Result<Value> collect(Runtime &rt, Function *callee, CallArgs args) {
   auto *collection = static_cast<Collection *>(callee->captures()[0].asCell());
   uint32_t index = callee->captures()[1].asInt32();
-  if (!collection->outcomes->elements[index].isEmpty())
-    return Value::undefined();
-  Value outcome = args[0];
-  if (static_cast<Collects>(collection->collects) == Collects::Both) {
-    Object *report = Object::create(rt);
-    must(defineKeyed(rt, report, names::status.string(),
-                     (IsFulfilled ? names::fulfilled : names::rejected).string(),
-                     define_flags::Enumerable));
-    must(defineKeyed(rt, report, (IsFulfilled ? names::value : names::reason).string(), outcome,
-                     define_flags::Enumerable));
-    outcome = report;
+  if (collection->outcomes->elements[index].isEmpty()) {
+    recordOutcome(rt, collection, index, IsFulfilled, args[0]);
+    TRY(countDown(rt, collection));
   }
-  collection->outcomes->setElement(rt, index, outcome);
-  if (--collection->remaining == 0)
-    TRY(collection->capability.complete(rt, finalOutcome(rt, collection)));
   return Value::undefined();
+}
+
+/// For a plain promise, which shows its handlers to no program. One that has settled is recorded at
+/// once. Its job then only counts down, so one such job serves all that would be next to each
+/// other.
+void subscribeDirectly(Runtime &rt, Collection *collection, Promise *promise, Value index,
+                       Reaction *&countingJob) {
+  bool isFulfilled = promise->state == Promise::State::Fulfilled;
+  if (!isFulfilled || !collectsOutcome(collection, isFulfilled)) {
+    ++collection->remaining;
+    return performThen(rt, promise, collection, index);
+  }
+  recordOutcome(rt, collection, index.asInt32(), isFulfilled, promise->result);
+  if (countingJob && isLastJob(rt, countingJob))
+    return;
+  ++collection->remaining;
+  countingJob = createRecord<Reaction>(rt, Value(collection), Value::undefined(), Capability{});
+  promise->subscribe(rt, countingJob);
 }
 
 Result<void> subscribeToAll(Runtime &rt, Value constructor, Value iterable, Capability capability,
@@ -57,21 +97,30 @@ Result<void> subscribeToAll(Runtime &rt, Value constructor, Value iterable, Capa
   Value resolve = TRY(constructor.asObject()->get(rt, names::resolve));
   if (!resolve.isCallable())
     return throwTypeError(rt, "Promise resolve or reject function is not callable");
-  auto *collection = createRecord<Collection>(rt, capability, Array::create(rt), size_t{1},
-                                              static_cast<size_t>(collects));
+  uint32_t expected =
+      iterable.is<Array>() && iterable.as<Array>()->isDense() ? iterable.as<Array>()->length : 4;
+  auto *collection =
+      createRecord<Collection>(rt, capability, Array::create(rt, expected, CellKind::ArrayAnyHoley),
+                               size_t{1}, static_cast<size_t>(collects));
+  bool isIntrinsic = rt.realm->isIntrinsic(constructor.asObject(), IntrinsicId::Promise);
+  bool resolvesAsUsual = hasEntry(resolve, kilnEntry_promiseStaticResolve);
+  Reaction *countingJob = nullptr;
   TRY(iterate(rt, iterable, [&](Value item) -> Result<void> {
     Value index = Value::int32(collection->outcomes->length);
     collection->outcomes->push(rt, Value::empty());
-    Value promise = TRY(hasEntry(resolve, kilnEntry_promiseStaticResolve)
-                            ? promiseResolve(rt, constructor, item)
-                            : call(rt, resolve, constructor, {item}));
+    Value promise = TRY(resolvesAsUsual ? promiseResolve(rt, constructor, item)
+                                        : call(rt, resolve, constructor, {item}));
+    if (isIntrinsic && isPlainPromise(rt, promise)) {
+      subscribeDirectly(rt, collection, promise.as<Promise>(), index, countingJob);
+      return {};
+    }
     Value handlers[] = {capability.resolve, capability.reject};
-    if (collects == Collects::Values || collects == Collects::Both)
+    if (collectsOutcome(collection, true))
       handlers[0] = createClosure<collect<true>>(rt, 1, {collection, index});
-    if (collects == Collects::Reasons || collects == Collects::Both)
+    if (collectsOutcome(collection, false))
       handlers[1] = createClosure<collect<false>>(rt, 1, {collection, index});
     ++collection->remaining;
-    if (rt.realm->isIntrinsic(constructor.asObject(), IntrinsicId::Promise))
+    if (isIntrinsic)
       return invokeThen(rt, promise, handlers[0], handlers[1]);
     TRY(invoke(rt, promise, names::then, handlers));
     return {};
@@ -89,6 +138,16 @@ Result<Value> combine(Runtime &rt, Value constructor, Value iterable, Collects c
 }
 
 } // namespace
+
+Result<void> runCombinatorReaction(Runtime &rt, Reaction *reaction, bool isFulfilled, Value value) {
+  auto *collection = static_cast<Collection *>(reaction->onFulfilled.asCell());
+  if (!collectsOutcome(collection, isFulfilled))
+    return collection->capability.complete(rt, isFulfilled ? Result<Value>(value)
+                                                           : rt.throwValue(value));
+  if (reaction->onRejected.isInt32())
+    recordOutcome(rt, collection, reaction->onRejected.asInt32(), isFulfilled, value);
+  return countDown(rt, collection);
+}
 
 KILN_METHOD("Promise", "all", 1, Instance)
 Result<Value> promiseAll(Runtime &rt, This self, Value iterable) {

@@ -1,6 +1,7 @@
 //===- Reflect.cpp - The Reflect object -----------------------------------===//
 
 #include "runtime/builtins/Builtin.h"
+#include "runtime/core/vm/FastAccess.h"
 
 namespace kiln {
 
@@ -41,7 +42,10 @@ Result<Object *> reflectConstruct(Runtime &rt, CallArgs args) {
 KILN_METHOD("Reflect", "get", 2)
 Result<Value> reflectGet(Runtime &rt, CallArgs args) {
   Object *object = TRY(requireObject(rt, args[0], "Reflect.get"));
-  return object->get(rt, TRY(toPropertyKey(rt, args[1])), args.size() > 2 ? args[2] : args[0]);
+  PropertyKey key = TRY(toPropertyKey(rt, args[1]));
+  // Only a getter or a hook can tell which object is the receiver.
+  Value value = getPropertyPure(rt, object, key);
+  return value.isEmpty() ? object->get(rt, key, args.size() > 2 ? args[2] : args[0]) : value;
 }
 
 KILN_METHOD("Reflect", "getOwnPropertyDescriptor", 2)
@@ -61,7 +65,8 @@ Result<Value> reflectGetPrototypeOf(Runtime &rt, Value target) {
 KILN_METHOD("Reflect", "has", 2)
 Result<bool> reflectHas(Runtime &rt, Value target, Value name) {
   Object *object = TRY(requireObject(rt, target, "Reflect.has"));
-  return object->hasProperty(rt, TRY(toPropertyKey(rt, name)));
+  PropertyKey key = TRY(toPropertyKey(rt, name));
+  return key.isIndex() ? object->hasProperty(rt, key) : hasNamedProperty(rt, object, key);
 }
 
 KILN_METHOD("Reflect", "isExtensible", 1)
@@ -72,6 +77,8 @@ Result<bool> reflectIsExtensible(Runtime &rt, Value target) {
 KILN_METHOD("Reflect", "ownKeys", 1)
 Result<Array *> reflectOwnKeys(Runtime &rt, Value target) {
   Object *object = TRY(requireObject(rt, target, "Reflect.ownKeys"));
+  if (object->kind() == CellKind::Object && object->layout(rt).isPlain)
+    return Array::createFrom(rt, TRY(enumerableOwnKeys(rt, object))->values());
   KeyList keys(rt);
   TRY(object->ownKeys(rt, keys));
   Array *result = Array::create(rt, keys.size(), CellKind::ArrayAny);

@@ -121,13 +121,11 @@ HANDLER(ForInStep) {
 HANDLER(LoadResumeState) {
   Value coroutine = frameOf(regs).newTarget;
   regs[op.coroutine] = coroutine;
-  regs[op.state] = Value::integer(coroutine.isUndefined() ? 0 : coroutine.as<Generator>()->state);
+  regs[op.state] = coroutine.isUndefined() ? Value::int32(0) : coroutine.as<Generator>()->position;
   NEXT();
 }
 
-HANDLER(NewCoroutine) {
-  FINISH(CHECK(createCoroutine(rt, frameOf(regs).callee, frameOf(regs).thisValue)));
-}
+HANDLER(NewCoroutine) { FINISH(createCoroutine(rt, frameOf(regs).callee)); }
 
 HANDLER(Suspend) {
   suspendCoroutine(rt, regs[op.coroutine].as<Generator>(), regs, op.state,
@@ -138,8 +136,9 @@ HANDLER(Suspend) {
 HANDLER(Resume) {
   auto *generator = regs[op.coroutine].as<Generator>();
   std::copy_n(generator->registers(), generator->registerCount, regs);
+  regs[op.coroutine] = generator;
   regs[op.value] = generator->sentValue;
-  regs[op.mode] = Value::int32(static_cast<int32_t>(generator->resumeMode));
+  regs[op.mode] = generator->encodedStatus;
   NEXT();
 }
 

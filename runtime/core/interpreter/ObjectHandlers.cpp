@@ -115,6 +115,7 @@ HANDLER(CheckCoercible) {
 HANDLER(CopyProperties) {
   CHECK(copyProperties(rt, regs[op.target], regs[op.source], regs + op.excluded.first,
                        op.excluded.count));
+  makeRoomForCopies(rt, *frameOf(regs).code, frameOf(regs).offset(), regs[op.target].asObject());
   NEXT();
 }
 

@@ -41,6 +41,9 @@ struct CacheState {
   /// Adds `entry` to the cache of one instruction, if that has room.
   void addToSite(PropertyCache &cache, PropertyKey key, const CacheEntry &entry);
 
+  /// After compiled code has missed in a megamorphic cache.
+  void addToTable(PropertyCache &cache, PropertyKey key, const CacheEntry &entry);
+
   /// Whether objects of `shape` inherit from `prototype`. One that reuses a dead prototype's
   /// address is in no older chain, so its answer is no too.
   struct AncestorEntry {

@@ -16,6 +16,9 @@ constexpr uint32_t kMaxObjectGap = 256;
 constexpr uint32_t kMinCheckedLength = 1 << 14;
 constexpr uint64_t kSparseRatio = 16;
 constexpr uint64_t kDenseRatio = 8;
+/// An array that gets its last elements one by one, downwards, is expected to get them all.
+constexpr uint32_t kMinRunFromEnd = 8;
+constexpr uint32_t kMaxFilledFromEnd = 1 << 20;
 /// More would take minutes, and over 4 GB, to move to a hash table.
 constexpr uint32_t kMaxConvertedElements = 1 << 26;
 
@@ -52,13 +55,17 @@ bool tryConvertToDense(Runtime &rt, Object *object, uint32_t newIndex) {
   bool isArray = object->is<Array>();
   uint32_t length = std::max(isArray ? object->as<Array>()->length : 0, newIndex + 1);
   uint32_t count = 0;
+  uint32_t lowest = newIndex;
   for (const DictionaryEntry &entry : sparse->entries()) {
     if (entry.key().isIndex()) {
       length = std::max(length, entry.key().asIndex() + 1);
+      lowest = std::min(lowest, entry.key().asIndex());
       ++count;
     }
   }
-  if (count * kDenseRatio < length || length > Array::kMaxDenseLength)
+  bool isFilledFromEnd = isArray && count >= kMinRunFromEnd && lowest == newIndex &&
+                         length - lowest == count + 1 && length <= kMaxFilledFromEnd;
+  if ((count * kDenseRatio < length && !isFilledFromEnd) || length > Array::kMaxDenseLength)
     return false;
 
   uint32_t namedCount = sparse->index().live - count;

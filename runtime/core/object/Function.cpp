@@ -180,6 +180,20 @@ void Function::setName(Runtime &rt, PropertyKey key, std::string_view prefix) {
   defineDirect(rt, names::name, withPrefix(rt, prefix, name), attribute::kConfigurable);
 }
 
+FunctionRareData *ensureRareData(Runtime &rt, Function *function) {
+  if (function->rareData)
+    return function->rareData;
+  uint32_t capacity = function->code->instanceCapacity;
+  if (capacity == 0 && function->isConstructor())
+    capacity = countInitializedFields(*function->code);
+  auto *rare = rt.heap.allocateCell<FunctionRareData>(Cell::makeHeader(FunctionRareData::kKind));
+  rare->instanceHeader = rare->instanceOfEpoch = 0;
+  rare->instanceCapacity =
+      capacity == 0 ? kDefaultInlineCapacity : std::min(capacity, kMaxInlineCapacity);
+  rt.heap.store(function, function->rareData, rare);
+  return rare;
+}
+
 uint64_t ensureInstanceHeader(Runtime &rt, Function *newTarget) {
   if (newTarget->rareData && newTarget->rareData->instanceHeader != 0)
     return newTarget->rareData->instanceHeader;
@@ -189,16 +203,7 @@ uint64_t ensureInstanceHeader(Runtime &rt, Function *newTarget) {
   Object *prototype = found.value.asObject();
   prototype->becomePrototype(rt);
 
-  if (!newTarget->rareData) {
-    auto *rare = rt.heap.allocateCell<FunctionRareData>(Cell::makeHeader(FunctionRareData::kKind));
-    uint32_t capacity = newTarget->code->instanceCapacity;
-    if (capacity == 0)
-      capacity = countInitializedFields(*newTarget->code);
-    rare->instanceHeader = rare->instanceOfEpoch = 0;
-    rare->instanceCapacity =
-        capacity == 0 ? kDefaultInlineCapacity : std::min(capacity, kMaxInlineCapacity);
-    rt.heap.store(newTarget, newTarget->rareData, rare);
-  }
+  ensureRareData(rt, newTarget);
   if (rt.tiering)
     rt.tiering->capacityChosen(*newTarget->code, prototype, newTarget->rareData->instanceCapacity);
   LayoutIndex layout = emptyObjectLayout(newTarget->rareData->instanceCapacity);
@@ -213,10 +218,10 @@ Object *findInstancePrototype(Runtime &rt, Function *constructor) {
   PropertyLookup found = lookupOwnProperty(rt, constructor, names::prototype);
   // Compiled code calls this, and must not see an object change its layout.
   if (method.value != constructor->code->realm->value(RealmValue::HasInstance) ||
-      !found.value.isObject() || !found.value.asObject()->isDictionary() ||
-      ensureInstanceHeader(rt, constructor) == 0)
+      !found.value.isObject() || !found.value.asObject()->isDictionary())
     return nullptr;
-  constructor->rareData->instanceOfEpoch = rt.instanceOfEpoch;
+  found.value.asObject()->becomePrototype(rt);
+  ensureRareData(rt, constructor)->instanceOfEpoch = rt.instanceOfEpoch;
   // gc-safe: the field is not traced.
   return constructor->rareData->instancePrototype = found.value.asObject();
 }

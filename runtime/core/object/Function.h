@@ -23,8 +23,8 @@ struct Scope : Cell {
 
 struct FunctionRareData : Cell {
   KILN_CELL_KIND(FunctionRareData)
-  /// The header of the objects whose new.target is this function. 0 when it is not known, and
-  /// after `prototype` changes.
+  /// The header of the objects whose new.target is this function, or of its generators. 0 when it
+  /// is not known, and after `prototype` changes.
   uint64_t instanceHeader;
   /// What `instanceof` looks for, if the epoch is the runtime's.
   /// gc-safe: the function's `prototype` property keeps it alive.
@@ -74,6 +74,7 @@ struct Function : Object {
 };
 static_assert(sizeof(Function) == Function::kCapturesOffset);
 
+FunctionRareData *ensureRareData(Runtime &rt, Function *function);
 /// Fills FunctionRareData::instanceHeader if it can be known without running program code, and
 /// returns it; else 0.
 uint64_t ensureInstanceHeader(Runtime &rt, Function *newTarget);

@@ -17,7 +17,7 @@ namespace {
     return throwTypeError(rt, "{} method called on incompatible receiver {}",
                           kMethods[static_cast<int>(mode)], receiver);
   }
-  if (receiver.as<Generator>()->status == Generator::Status::Running)
+  if (receiver.as<Generator>()->isRunning())
     return throwTypeError(rt, "Generator is already running");
   return receiver.as<Generator>();
 }
@@ -25,75 +25,94 @@ namespace {
 /// Runs to the next yield or to the end. The status then tells which.
 [[gnu::always_inline]] inline Result<Value> run(Runtime &rt, Generator *generator, ResumeMode mode,
                                                 Value sent) {
-  if (generator->suspendKind == SuspendKind::Start && mode != ResumeMode::Next)
-    generator->status = Generator::Status::Done;
-  if (generator->status == Generator::Status::Done) {
-    if (mode == ResumeMode::Throw)
-      return rt.throwValue(sent);
-    return mode == ResumeMode::Return ? sent : Value::undefined();
-  }
-  generator->status = Generator::Status::Running;
-  generator->resumeMode = mode;
-  rt.heap.store(generator, generator->sentValue, sent);
-  Function *callee = generator->callee;
-  Result<Value> result =
-      callee->code->entry(rt, callee, generator->thisValue, nullptr, 0, generator);
-  if (generator->status == Generator::Status::Running) {
-    generator->status = Generator::Status::Done;
-    std::fill_n(generator->registers(), generator->registerCount, Value::undefined());
-  }
-  return result;
+  if (generator->status() == Generator::Status::AtStart && mode != ResumeMode::Next)
+    generator->finish();
+  if (!generator->isDone()) [[likely]]
+    return generator->resume(rt, mode, sent);
+  if (mode == ResumeMode::Throw)
+    return rt.throwValue(sent);
+  return mode == ResumeMode::Return ? sent : Value::undefined();
 }
 
 } // namespace
 
-Result<Object *> createCoroutine(Runtime &rt, Function *callee, Value thisValue) {
-  const FunctionRecord &record = *callee->code->record;
-  if (record.isAsync)
-    return createAsyncCoroutine(rt, callee, thisValue);
-  Object *prototype = TRY(getPrototypeFromConstructor(rt, callee, IntrinsicId::GeneratorPrototype));
-  auto *generator = createObject<Generator>(rt, prototype, CellKind::Generator,
-                                            record.registerCount * sizeof(Value));
+Generator *Generator::create(Runtime &rt, uint64_t header, Function *callee, Cell *asyncState) {
+  uint32_t count = callee->code->record->registerCount;
+  auto *generator = rt.heap.allocateCell<Generator>(header, count * sizeof(Value));
+  generator->storage = nullptr;
   generator->callee = callee;
-  generator->thisValue = thisValue;
-  generator->registerCount = record.registerCount;
-  return static_cast<Object *>(generator);
+  generator->asyncState = asyncState;
+  generator->sentValue = Value::undefined();
+  generator->encodedStatus = encode(Status::Running);
+  generator->position = Value::int32(0);
+  generator->registerCount = count;
+  for (uint32_t i = 0; i < count; ++i) {
+    generator->registers()[i] = Value::undefined();
+    asm(""); // Keeps this short loop from being vectorized.
+  }
+  return generator;
+}
+
+uint64_t generatorHeaderOf(Runtime &rt, Function *callee) {
+  // Such a function constructs nothing, so the header of its instances is free for this.
+  if (callee->rareData && callee->rareData->instanceHeader != 0) [[likely]]
+    return callee->rareData->instanceHeader;
+  bool isAsync = callee->code->record->isAsync;
+  Value found = lookupOwnProperty(rt, callee, names::prototype).value;
+  Object *prototype =
+      found.isObject()
+          ? found.asObject()
+          : callee->code->realm->intrinsic(isAsync ? IntrinsicId::AsyncGeneratorPrototype
+                                                   : IntrinsicId::GeneratorPrototype);
+  prototype->becomePrototype(rt);
+  FunctionRareData *rare = ensureRareData(rt, callee);
+  CellKind kind = isAsync ? CellKind::AsyncGenerator : CellKind::Generator;
+  LayoutIndex layout = emptyLayoutOf(kind);
+  return rare->instanceHeader =
+             Cell::makeHeader(kind, layout, rt.shapes.shapeFor(rt, layout, prototype));
+}
+
+Generator *createCoroutine(Runtime &rt, Function *callee) {
+  if (callee->code->record->isAsync)
+    return createAsyncCoroutine(rt, callee);
+  return Generator::create(rt, generatorHeaderOf(rt, callee), callee, nullptr);
 }
 
 void suspendCoroutine(Runtime &rt, Generator *generator, const Value *registers, uint32_t state,
                       SuspendKind kind) {
   std::copy_n(registers, generator->registerCount, generator->registers());
   rt.heap.writeBarrierAll(generator);
-  generator->state = state;
-  generator->suspendKind = kind;
-  generator->status = Generator::Status::Suspended;
+  generator->position = Value::int32(static_cast<int32_t>(state));
+  generator->encodedStatus = Generator::encode(Generator::statusAt(kind));
 }
 
 Result<Value> resumeGenerator(Runtime &rt, Value receiver, ResumeMode mode, Value sent) {
   Generator *generator = TRY(idleGenerator(rt, receiver, mode));
   Value value = TRY(run(rt, generator, mode, sent));
-  bool isDone = generator->status == Generator::Status::Done;
-  if (!isDone && generator->suspendKind == SuspendKind::YieldResult)
+  if (generator->status() == Generator::Status::AtYieldResult)
     return value;
-  return createIteratorResult(rt, value, isDone);
+  return createIteratorResult(rt, value, generator->isDone());
+}
+
+Result<Value> valueOfStep(Runtime &rt, Generator *generator, Result<Value> outcome) {
+  Value value = TRY(outcome);
+  if (generator->status() == Generator::Status::AtYield) [[likely]]
+    return value;
+  return generator->isDone() ? Value::empty() : unwrapIteratorResult(rt, value);
 }
 
 Result<Value> stepGenerator(Runtime &rt, Value receiver) {
   Generator *generator = TRY(idleGenerator(rt, receiver, ResumeMode::Next));
-  Value value = TRY(run(rt, generator, ResumeMode::Next, Value::undefined()));
-  if (generator->status == Generator::Status::Done)
-    return Value::empty();
-  return generator->suspendKind == SuspendKind::YieldResult ? unwrapIteratorResult(rt, value)
-                                                            : value;
+  return valueOfStep(rt, generator, run(rt, generator, ResumeMode::Next, Value::undefined()));
 }
 
 void traceGenerator(Tracer &tracer, Cell *cell) {
   auto *generator = cell->as<Generator>();
   tracer.visit(generator->callee);
-  tracer.visit(generator->thisValue);
   tracer.visit(generator->sentValue);
   tracer.visit(generator->asyncState);
-  tracer.visit(std::span(generator->registers(), generator->registerCount));
+  if (!generator->isDone())
+    tracer.visit(std::span(generator->registers(), generator->registerCount));
 }
 
 } // namespace kiln

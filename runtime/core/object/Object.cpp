@@ -8,6 +8,7 @@
 #include "runtime/core/object/Elements.h"
 #include "runtime/core/vm/FastAccess.h"
 #include "runtime/core/vm/Operations.h"
+#include "runtime/core/object/Proxy.h"
 
 namespace kiln {
 namespace {
@@ -125,6 +126,21 @@ Result<bool> setOnReceiver(Runtime &rt, PropertyKey key, Value value, Value rece
   if (!receiver.isObject())
     return false;
   Object *object = receiver.asObject();
+  if (Object *target =
+          object->is<Proxy>() && !key.isPrivate()
+              ? untrappedTarget(rt, object,
+                                {names::getOwnPropertyDescriptor, names::defineProperty})
+              : nullptr;
+      target && !target->is<Proxy>())
+    object = target;
+  if (PropertySlot slot =
+          object->kind() == CellKind::Object && !object->isDictionary() && !key.isIndex()
+              ? object->findSlot(rt, key)
+              : PropertySlot{};
+      slot && slot.attributes == attribute::kPlain) {
+    rt.heap.store(slot.owner, *slot.value, value);
+    return true;
+  }
   PropertyDescriptor existing;
   if (!TRY(object->getOwnProperty(rt, key, existing)))
     return object->defineOwnProperty(rt, key, PropertyDescriptor::data(value));
@@ -336,6 +352,8 @@ Result<Value> Object::get(Runtime &rt, PropertyKey key, Value receiver) {
 }
 
 Result<bool> Object::set(Runtime &rt, PropertyKey key, Value value, Value receiver) {
+  if (kind() == CellKind::Object && layout(rt).isPlain && layout(rt).find(key) != Layout::kNotFound)
+    return setOnReceiver(rt, key, value, receiver);
   PropertyDescriptor descriptor;
   for (Object *object = this;;) {
     PropertyLookup found = lookupProperty(rt, object, key);

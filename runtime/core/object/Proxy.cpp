@@ -16,8 +16,11 @@ namespace {
 /// One trap of a proxy, with the target and the handler that it had when the trap was looked up.
 struct Trap {
   bool isAbsent() const { return method.isUndefined(); }
+  /// findTrap has checked the stack, and that the method can be called.
   Result<Value> call(Runtime &rt, std::initializer_list<Value> args) const {
-    return kiln::call(rt, method, handler, args);
+    auto *function = method.as<Function>();
+    return function->code->entry(rt, function, handler, args.begin(), args.size(),
+                                 Value::undefined());
   }
   Result<bool> test(Runtime &rt, std::initializer_list<Value> args) const {
     return toBoolean(TRY(call(rt, args)));
@@ -29,8 +32,8 @@ struct Trap {
 
   PropertyKey name;
   Object *target;
-  Object *handler;
-  Value method;
+  Object *handler = nullptr;
+  Value method = Value::undefined();
 };
 
 [[gnu::always_inline]] inline Result<Trap> findTrap(Runtime &rt, Object *object, PropertyKey name) {
@@ -189,11 +192,11 @@ Result<bool> defineOwnProperty(Runtime &rt, Object *proxy, PropertyKey key,
 Result<bool> hasProperty(Runtime &rt, Object *proxy, PropertyKey key) {
   Trap trap = TRY(findTrap(rt, proxy, names::has));
   if (trap.isAbsent())
-    return trap.target->hasProperty(rt, key);
+    return key.isIndex() ? trap.target->hasProperty(rt, key)
+                         : hasNamedProperty(rt, trap.target, key);
   if (TRY(trap.test(rt, {trap.target, keyToValue(rt, key)})))
     return true;
-  if (PropertyDescriptor actual; TRY(trap.target->getOwnProperty(rt, key, actual)))
-    TRY(checkMayHide(rt, trap, key, actual, "falsish"));
+  TRY(checkTrappedAbsence(rt, trap.target, key));
   return false;
 }
 
@@ -216,23 +219,8 @@ Result<Value> get(Runtime &rt, Object *proxy, PropertyKey key, Value receiver) {
     return value.isEmpty() ? trap.target->get(rt, key, receiver) : value;
   }
   Value value = TRY(trap.call(rt, {trap.target, keyToValue(rt, key), receiver}));
-  PropertyDescriptor actual;
-  if (promisesNothing(rt, trap.target, key) || !TRY(trap.target->getOwnProperty(rt, key, actual)) ||
-      actual.isConfigurable())
-    return value;
-  if (actual.isData() && !actual.isWritable() && !sameValue(rt, value, actual.value))
-    return trap.fail(rt,
-                     "property '{}' is a read-only and non-configurable data property on the proxy "
-                     "target but the proxy did not return its actual value (expected '{}' but got "
-                     "'{}')",
-                     key, actual.value, value);
-  if (actual.getter.isUndefined() && !value.isUndefined())
-    return trap.fail(
-        rt,
-        "property '{}' is a non-configurable accessor property on the proxy target and "
-        "does not have a getter function, but the trap did not return 'undefined' (got "
-        "'{}')",
-        key, value);
+  if (!promisesNothing(rt, trap.target, key))
+    TRY(checkTrappedRead(rt, trap.target, key, value));
   return value;
 }
 
@@ -242,20 +230,7 @@ Result<bool> set(Runtime &rt, Object *proxy, PropertyKey key, Value value, Value
     return trap.target->set(rt, key, value, receiver);
   if (!TRY(trap.test(rt, {trap.target, keyToValue(rt, key), value, receiver})))
     return false;
-  PropertyDescriptor actual;
-  if (promisesNothing(rt, trap.target, key) || !TRY(trap.target->getOwnProperty(rt, key, actual)) ||
-      actual.isConfigurable())
-    return true;
-  if (actual.isData() && !actual.isWritable() && !sameValue(rt, value, actual.value))
-    return trap.fail(rt,
-                     "trap returned truish for property '{}' which exists in the proxy target as a "
-                     "non-configurable and non-writable data property with a different value",
-                     key);
-  if (actual.setter.isUndefined())
-    return trap.fail(rt,
-                     "trap returned truish for property '{}' which exists in the proxy target as a "
-                     "non-configurable and non-writable accessor property without a setter",
-                     key);
+  TRY(checkTrappedWrite(rt, trap.target, key, value));
   return true;
 }
 
@@ -323,6 +298,62 @@ Result<Value> callProxy(Runtime &rt, Function *proxy, Value thisValue, const Val
 
 } // namespace
 
+Result<void> checkTrappedRead(Runtime &rt, Object *target, PropertyKey key, Value value) {
+  Trap trap{names::get, target};
+  PropertyDescriptor actual;
+  if (promisesNothing(rt, target, key) || !TRY(target->getOwnProperty(rt, key, actual)) ||
+      actual.isConfigurable())
+    return {};
+  if (actual.isData() && !actual.isWritable() && !sameValue(rt, value, actual.value))
+    return trap.fail(rt,
+                     "property '{}' is a read-only and non-configurable data property on the proxy "
+                     "target but the proxy did not return its actual value (expected '{}' but got "
+                     "'{}')",
+                     key, actual.value, value);
+  if (actual.getter.isUndefined() && !value.isUndefined())
+    return trap.fail(
+        rt,
+        "property '{}' is a non-configurable accessor property on the proxy target and "
+        "does not have a getter function, but the trap did not return 'undefined' (got "
+        "'{}')",
+        key, value);
+  return {};
+}
+
+Result<void> checkTrappedWrite(Runtime &rt, Object *target, PropertyKey key, Value value) {
+  Trap trap{names::set, target};
+  PropertyDescriptor actual;
+  if (promisesNothing(rt, target, key) || !TRY(target->getOwnProperty(rt, key, actual)) ||
+      actual.isConfigurable())
+    return {};
+  if (actual.isData() && !actual.isWritable() && !sameValue(rt, value, actual.value))
+    return trap.fail(rt,
+                     "trap returned truish for property '{}' which exists in the proxy target as a "
+                     "non-configurable and non-writable data property with a different value",
+                     key);
+  if (actual.setter.isUndefined())
+    return trap.fail(rt,
+                     "trap returned truish for property '{}' which exists in the proxy target as a "
+                     "non-configurable and non-writable accessor property without a setter",
+                     key);
+  return {};
+}
+
+Result<void> checkTrappedAbsence(Runtime &rt, Object *target, PropertyKey key) {
+  PropertyDescriptor actual;
+  if (promisesNothing(rt, target, key) || !TRY(target->getOwnProperty(rt, key, actual)))
+    return {};
+  return checkMayHide(rt, {names::has, target}, key, actual, "falsish");
+}
+
+Object *untrappedTarget(Runtime &rt, Object *object, std::initializer_list<PropertyKey> traps) {
+  Object *handler = object->is<Proxy>() ? object->as<Proxy>()->handler() : nullptr;
+  auto isAbsent = [&](PropertyKey trap) {
+    return getPropertyPure(rt, handler, trap).isUndefined();
+  };
+  return handler && std::ranges::all_of(traps, isAbsent) ? object->as<Proxy>()->target() : nullptr;
+}
+
 constinit const ObjectHooks kProxyHooks{
     .intercepts = [](Runtime &, Object *, PropertyKey) { return true; },
     .getOwnProperty = getOwnProperty,
@@ -346,9 +377,13 @@ Result<Proxy *> Proxy::create(Runtime &rt, Value target, Value handler) {
   if (!code)
     code =
         &createNativeCode(rt, {.entry = callProxy, .isConstructor = constructs, .captureCount = 2});
-  auto *proxy = createObject<Proxy>(rt, nullptr,
-                                    target.isCallable() ? CellKind::CallableProxy : CellKind::Proxy,
-                                    2 * sizeof(Value));
+  CellKind kind = target.isCallable() ? CellKind::CallableProxy : CellKind::Proxy;
+  uint64_t &header = rt.realm->proxyHeaders[target.isCallable()];
+  if (header == 0)
+    header = pinnedHeader(rt, kind, emptyLayoutOf(kind), nullptr);
+  auto *proxy = rt.heap.allocateCell<Proxy>(header, 2 * sizeof(Value));
+  proxy->storage = nullptr;
+  proxy->rareData = nullptr;
   proxy->code = code;
   proxy->captures()[0] = target;
   proxy->captures()[1] = handler;

@@ -19,4 +19,13 @@ struct Proxy : Function {
   void revoke() { captures()[0] = captures()[1] = Value::empty(); }
 };
 
+// What the target must allow once a trap has given a value, has taken one, or has denied a key.
+Result<void> checkTrappedRead(Runtime &rt, Object *target, PropertyKey key, Value value);
+Result<void> checkTrappedWrite(Runtime &rt, Object *target, PropertyKey key, Value value);
+Result<void> checkTrappedAbsence(Runtime &rt, Object *target, PropertyKey key);
+
+/// The target, if `object` is a proxy that is seen to have none of these traps without running
+/// program code; else null.
+Object *untrappedTarget(Runtime &rt, Object *object, std::initializer_list<PropertyKey> traps);
+
 } // namespace kiln

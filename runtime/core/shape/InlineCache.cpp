@@ -26,12 +26,11 @@ template <typename Predicate> void dropEntries(PropertyCache &cache, Predicate i
   auto drop = [&](CacheEntry &entry) {
     if (isStale(entry)) {
       entry = {};
-      cache.isMegamorphic = false;
+      cache.isMegamorphic = cache.tableMask != 0;
     }
   };
   drop(cache.first);
-  if (cache.more)
-    std::ranges::for_each(std::span(cache.more, PropertyCache::kMoreEntries), drop);
+  std::ranges::for_each(cache.moreEntries(), drop);
 }
 
 void traceChange(Runtime &rt, const PropertyCache &cache, PropertyKey key,
@@ -51,8 +50,7 @@ void traceChange(Runtime &rt, const PropertyCache &cache, PropertyKey key,
                                              "adds a field, out of line"};
   static_assert(std::size(kActions) == static_cast<size_t>(CacheAction::AddOutOfLine) + 1);
   size_t shapes = cache.first.shape != 0 ? 1 : 0;
-  for (const CacheEntry &other :
-       std::span(cache.more, cache.more ? PropertyCache::kMoreEntries : 0))
+  for (const CacheEntry &other : cache.moreEntries())
     shapes += other.shape != 0 ? 1 : 0;
   String *name = key.isSymbol() ? key.asSymbol()->description : key.asString();
   std::string state = cache.isMegamorphic ? "megamorphic"
@@ -99,6 +97,24 @@ void CacheState::addToSite(PropertyCache &cache, PropertyKey key, const CacheEnt
   if (!room)
     return;
   addToList(filled, cache, cache.isListed);
+  if (dependsOnPrototypes(entry))
+    addToList(dependents[groupOf(key)], cache, cache.isListedAsDependent);
+}
+
+void CacheState::addToTable(PropertyCache &cache, PropertyKey key, const CacheEntry &entry) {
+  constexpr uint32_t kFirstSize = 16;
+  constexpr uint32_t kMaxSize = 1024;
+  constexpr uint32_t kMissesPerEntry = 16;
+  uint32_t larger = std::max(kFirstSize, 2 * (cache.tableMask + 1U));
+  if (larger <= kMaxSize && ++cache.misses >= larger * kMissesPerEntry) {
+    delete[] cache.more;
+    cache.more = new CacheEntry[larger]{};
+    cache.tableMask = larger - 1;
+    cache.misses = 0;
+  }
+  if (cache.tableMask == 0)
+    return;
+  cache.more[entry.shape & cache.tableMask] = entry;
   if (dependsOnPrototypes(entry))
     addToList(dependents[groupOf(key)], cache, cache.isListedAsDependent);
 }

@@ -66,11 +66,20 @@ struct PropertyCache {
     /// For GetTemplate.
     Object *templateObject;
   };
-  /// kMoreEntries further entries, or null. When all are taken, the global cache serves.
+  /// Further entries, or null. When all are taken, the global cache serves.
   CacheEntry *more;
   bool isListed;
   bool isListedAsDependent;
   bool isMegamorphic;
+  /// Where compiled code reads many shapes often, `more` becomes a table that it indexes by these
+  /// bits of the shape. Else 0.
+  uint16_t tableMask;
+  /// Towards making or growing that table.
+  uint16_t misses;
+
+  std::span<CacheEntry> moreEntries() const {
+    return {more, more == nullptr ? 0 : tableMask != 0 ? tableMask + 1U : kMoreEntries};
+  }
 };
 
 void initializeCaches(Runtime &rt);

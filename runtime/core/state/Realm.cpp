@@ -108,6 +108,8 @@ void Realm::initialize(Runtime &rt) {
       pinnedHeader(rt, CellKind::ArrayInt32, arrayLayout, arrayPrototype) >> Cell::kShapeShift;
   emptyObjectHeader =
       pinnedHeaderFor(rt, intrinsic(IntrinsicId::ObjectPrototype), {}, kDefaultInlineCapacity);
+  asyncFunctionHeader =
+      pinnedHeader(rt, CellKind::AsyncFunction, emptyLayoutOf(CellKind::AsyncFunction), nullptr);
 }
 
 Realm &Realm::create(Runtime &rt) {

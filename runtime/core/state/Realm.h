@@ -30,6 +30,8 @@ enum class RealmValue : uint8_t {
   HasInstance,
   /// A dictionary of the top-level `let`, `const` and `class` bindings of scripts.
   GlobalLexicals,
+  /// A ValueArray of "0", "1" and so on, for for-in.
+  IndexNames,
   Count
 };
 
@@ -58,9 +60,14 @@ struct Realm {
   Object *intrinsics[kIntrinsicCount];
   /// Empty until made.
   Value values[static_cast<size_t>(RealmValue::Count)];
-  /// Headers with pinned shapes. All but the first are 0 until they are needed.
+  /// Headers with pinned shapes. All but the first two are 0 until they are needed.
   uint64_t emptyObjectHeader;
+  uint64_t asyncFunctionHeader;
+  /// By whether they can be called.
+  uint64_t proxyHeaders[2];
   uint64_t iteratorResultHeader;
+  /// Of what Promise.allSettled reports, by whether it was fulfilled.
+  uint64_t settlementHeaders[2];
   uint64_t sloppyArgumentsHeader;
   uint64_t strictArgumentsHeader;
   uint64_t mappedArgumentsHeader;

@@ -61,6 +61,8 @@ namespace kiln {
 Value getPropertyPure(Runtime &rt, Value object, PropertyKey key);
 /// [[HasProperty]] through the global cache. `key` is not an index.
 Result<bool> hasNamedProperty(Runtime &rt, Object *object, PropertyKey key);
+/// The same, or Empty if a hook has the answer.
+Value hasNamedPure(Runtime &rt, Object *object, PropertyKey key);
 
 /// The entry of `key` in a dictionary, if it still is where `hint` says; else null.
 inline DictionaryEntry *entryAtHint(Object *object, PropertyKey key, const CacheEntry &hint) {

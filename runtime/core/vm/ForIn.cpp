@@ -57,18 +57,50 @@ Result<ValueArray *> enumerableKeysOfChain(Runtime &rt, Object *object) {
   return ValueArray::create(rt, result);
 }
 
+/// Holds at least the first `count`. Null if they are too many to keep.
+ValueArray *indexNames(Runtime &rt, uint32_t count) {
+  constexpr uint32_t kMaxKept = 8192;
+  Value &kept = rt.realm->value(RealmValue::IndexNames);
+  if (count > kMaxKept)
+    return nullptr;
+  if (kept.isEmpty() || kept.as<ValueArray>()->length < count) {
+    ValueArray *names = ValueArray::create(rt, std::bit_ceil(count));
+    for (uint32_t i = 0; i < names->length; ++i)
+      rt.heap.store(names, names->data()[i], keyToValue(rt, PropertyKey::fromIndex(i)));
+    kept = names;
+  }
+  return kept.as<ValueArray>();
+}
+
+/// 0 unless it is an array that has all its elements and nothing else.
+uint32_t countPlainElements(Object *object) {
+  if (!object->is<Array>() || object->shapeIndex() != kArrayShape)
+    return 0;
+  auto *array = object->as<Array>();
+  bool isFull = array->isDense() && !(isHoleyKind(array->kind()) &&
+                                      std::ranges::count(array->values(), Value::empty()) != 0);
+  return isFull ? array->length : 0;
+}
+
 } // namespace
 
 Result<Value> forInOpen(Runtime &rt, Value value) {
   Object *object = value.isNullish() ? nullptr : must(toObject(rt, value));
   ValueArray *keys = nullptr;
-  if (object)
-    keys = TRY(inheritsEnumerables(rt, object) ? enumerableKeysOfChain(rt, object)
-                                               : enumerableOwnKeys(rt, object));
+  uint32_t elementCount = 0;
+  if (object && inheritsEnumerables(rt, object)) {
+    keys = TRY(enumerableKeysOfChain(rt, object));
+  } else if (object) {
+    elementCount = countPlainElements(object);
+    keys = elementCount != 0 ? indexNames(rt, elementCount) : nullptr;
+    keys = keys ? keys : TRY(enumerableOwnKeys(rt, object));
+  }
   auto *state = rt.heap.allocateCell<ForInState>(Cell::makeHeader(ForInState::kKind));
   state->object = object;
   state->keys = keys;
   state->position = 0;
+  state->count = elementCount != 0 || !keys ? elementCount : keys->length;
+  state->elementCount = elementCount;
   state->shape = object && keys == object->layout(rt).enumerableKeys ? object->shapeIndex() : 0;
   state->inlineCount =
       state->shape != 0 && object->layout(rt).isPlain ? object->layout(rt).inlineCapacity : 0;
@@ -77,7 +109,7 @@ Result<Value> forInOpen(Runtime &rt, Value value) {
 
 Result<Value> forInStep(Runtime &rt, Value stateValue) {
   auto *state = stateValue.as<ForInState>();
-  while (state->keys && state->position < state->keys->length) {
+  while (state->position < state->count) {
     Value key = state->keys->data()[state->position++];
     // A key that has been deleted in the meantime is skipped.
     if (state->object->shapeIndex() == state->shape || state->object->hooks().proxyTarget ||

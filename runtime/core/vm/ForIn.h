@@ -11,6 +11,10 @@ struct ForInState : Cell {
   Object *object;
   ValueArray *keys;
   uint32_t position;
+  /// Of the keys to give, which are the first of `keys`.
+  uint32_t count;
+  /// The object is an array, and the first so many keys are 0, 1 and so on.
+  uint32_t elementCount;
   /// While the object has this shape it has all the keys. 0 if they must each be looked up.
   ShapeIndex shape;
   /// With that shape, the first so many keys are those of its inline slots.

@@ -185,4 +185,14 @@ Result<Value> withHas(Runtime &rt, Value object, PropertyKey name) {
                         !toBoolean(TRY(getProperty(rt, unscopables, name))));
 }
 
+Value withHasPure(Runtime &rt, Object *object, PropertyKey name) {
+  if (Value has = hasNamedPure(rt, object, name); !has.isTrue())
+    return has;
+  Value unscopables = getPropertyPure(rt, object, symbols::unscopables);
+  Value hides = unscopables.isEmpty()    ? unscopables
+                : unscopables.isObject() ? getPropertyPure(rt, unscopables, name)
+                                         : Value::undefined();
+  return hides.isEmpty() ? hides : Value::boolean(!toBoolean(hides));
+}
+
 } // namespace kiln

@@ -14,5 +14,7 @@ Result<void> declareGlobals(Runtime &rt, Unit &unit, uint32_t list, bool deletab
 Result<void> initGlobal(Runtime &rt, PropertyKey name, Value value);
 Result<Value> deleteGlobal(Runtime &rt, PropertyKey name);
 Result<Value> withHas(Runtime &rt, Value object, PropertyKey name);
+/// The same, or Empty if that would run program code.
+Value withHasPure(Runtime &rt, Object *object, PropertyKey name);
 
 } // namespace kiln

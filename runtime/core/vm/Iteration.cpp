@@ -10,8 +10,7 @@
 namespace kiln {
 namespace {
 
-Result<Value> callIteratorMethod(Runtime &rt, Value iterable, Value method) {
-  Value iterator = TRY(call(rt, method, iterable));
+Result<Value> requireIterator(Runtime &rt, Value iterator) {
   if (!iterator.isObject())
     return throwTypeError(rt, "Result of the Symbol.iterator method is not an object");
   return iterator;
@@ -50,8 +49,6 @@ Result<Value> stepByIndex(Runtime &rt, Value target, uint64_t &index) {
 }
 
 Result<Value> stepProtocol(Runtime &rt, Value iterator, Value next) {
-  if (IteratorStep step = next.isCallable() ? next.as<Function>()->code->step : nullptr)
-    return step(rt, iterator);
   return unwrapIteratorResult(rt, TRY(call(rt, next, iterator)));
 }
 
@@ -100,7 +97,7 @@ bool hasPristineIteration(Runtime &rt, Value value) {
 }
 
 Result<Value> getIterator(Runtime &rt, Value iterable) {
-  return callIteratorMethod(rt, iterable, TRY(iteratorMethodOf(rt, iterable)));
+  return requireIterator(rt, TRY(call(rt, TRY(iteratorMethodOf(rt, iterable)), iterable)));
 }
 
 Result<void> requireIteratorResult(Runtime &rt, Value result) {
@@ -117,14 +114,18 @@ Result<void> iteratorOpen(Runtime &rt, Value iterable, IteratorRecord &record) {
 }
 
 Result<void> iteratorOpenWith(Runtime &rt, Value iterable, Value method, IteratorRecord &record) {
-  Value iterator = TRY(callIteratorMethod(rt, iterable, method));
-  Value next = TRY(getProperty(rt, iterator, names::next));
-  // A number would pass for an index. Undefined fails in the same way when it is called.
-  record = {iterator, next.isNumber() ? Value::undefined() : next};
+  Value iterator = TRY(call(rt, method, iterable));
+  record = {iterator, TRY(nextMethodOf(rt, iterator))};
   return {};
 }
 
-Result<Value> iteratorStep(Runtime &rt, Value iterator, Value &next) {
+Result<Value> nextMethodOf(Runtime &rt, Value iterator) {
+  Value next = TRY(getProperty(rt, TRY(requireIterator(rt, iterator)), names::next));
+  // A number would pass for an index. Undefined fails in the same way when it is called.
+  return next.isNumber() ? Value::undefined() : next;
+}
+
+Result<Value> iteratorStepSlow(Runtime &rt, Value iterator, Value &next) {
   if (next.isEmpty())
     return Value::empty();
   if (!next.isNumber()) {

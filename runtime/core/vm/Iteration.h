@@ -1,7 +1,7 @@
 //===- Iteration.h - The iteration protocol and builtin iterators ---------===//
 #pragma once
 
-#include "runtime/core/object/Object.h"
+#include "runtime/core/object/Generator.h"
 
 namespace kiln {
 
@@ -21,8 +21,26 @@ Result<void> requireIteratorResult(Runtime &rt, Value result);
 Result<void> iteratorOpen(Runtime &rt, Value iterable, IteratorRecord &record);
 /// GetIteratorFromMethod.
 Result<void> iteratorOpenWith(Runtime &rt, Value iterable, Value method, IteratorRecord &record);
+/// The `next` of an IteratorRecord, from what a Symbol.iterator method has given.
+Result<Value> nextMethodOf(Runtime &rt, Value iterator);
+
+Result<Value> iteratorStepSlow(Runtime &rt, Value iterator, Value &next);
 /// The next value, or Empty when done. Marks `next` done then, and when it throws.
-Result<Value> iteratorStep(Runtime &rt, Value iterator, Value &next);
+[[gnu::always_inline]] inline Result<Value> iteratorStep(Runtime &rt, Value iterator, Value &next) {
+  IteratorStep step = next.isCallable() ? next.as<Function>()->code->step : nullptr;
+  if (step == nullptr)
+    return iteratorStepSlow(rt, iterator, next);
+  auto *generator = static_cast<Generator *>(iterator.asCell());
+  bool resumes = step == stepGenerator && iterator.hasKind(CellKind::Generator) &&
+                 generator->status() == Generator::Status::AtYield;
+  Result<Value> value =
+      resumes ? generator->resume(rt, ResumeMode::Next, Value::undefined()) : step(rt, iterator);
+  if (resumes && generator->status() != Generator::Status::AtYield) [[unlikely]]
+    value = valueOfStep(rt, generator, value);
+  if (value.isException() || value.value().isEmpty())
+    next = Value::empty();
+  return value;
+}
 /// With `quiet` it never throws, and leaves any pending exception as it is.
 Result<void> iteratorClose(Runtime &rt, Value iterator, Value next, bool quiet);
 

@@ -2,9 +2,9 @@
 
 #include "runtime/core/vm/Literals.h"
 
-#include "runtime/core/object/CacheState.h"
 #include "runtime/core/vm/Iteration.h"
 #include "runtime/core/vm/Operations.h"
+#include "runtime/core/vm/FastAccess.h"
 
 namespace kiln {
 namespace {
@@ -65,12 +65,33 @@ bool tryCopyPlain(Runtime &rt, Object *target, Object *source, std::span<const V
   ShapeIndex shape = target->shapeIndex();
   uint32_t count = target->layout(rt).count;
   uint32_t epoch = rt.caches->epochs[0];
-  for (uint32_t i = 0; i < from.count; ++i)
-    if (Value key = from.properties()[i].key.encoded(); std::ranges::count(excluded, key) == 0)
-      must(defineKeyed(rt, target, key, source->slotAt(from, i), define_flags::Enumerable));
+  for (uint32_t i = 0; i < from.count; ++i) {
+    PropertyKey key = from.properties()[i].key;
+    if (std::ranges::count(excluded, key.encoded()) != 0)
+      continue;
+    Value value = source->slotAt(from, i);
+    const CacheEntry *entry = rt.caches->findGlobal(Access::Define, target->shapeIndex(), key);
+    if (!entry || !tryCachedStore(rt, target, key, value, *entry))
+      must(defineKeyed(rt, target, key.encoded(), value, define_flags::Enumerable));
+  }
   if (!target->isDictionary() && target->layout(rt).count == count + from.count)
     rt.caches->copyEntry(shape, from.index) = {shape, from.index, target->layoutIndex(),
                                                target->shapeIndex(), epoch};
+  return true;
+}
+
+/// For the few arguments of a call, which fit the room that an empty literal has.
+bool trySpreadInPlace(Runtime &rt, Array *target, Array *source) {
+  if (target->length != 0 || source->length > target->capacity || !source->isPristine(rt) ||
+      !rt.protectors.arrayIteration)
+    return false;
+  for (uint32_t i = 0; i < source->length; ++i) {
+    if (source->elements[i].isEmpty())
+      return false;
+    rt.heap.store(target, target->elements[i], source->elements[i]);
+  }
+  target->setKind(packedKindOf(source->kind()));
+  target->length = source->length;
   return true;
 }
 
@@ -106,6 +127,8 @@ void arrayAppend(Runtime &rt, Value array, const Value *values, uint32_t count) 
 Result<void> arraySpread(Runtime &rt, Value array, Value iterable) {
   auto *target = array.as<Array>();
   auto *source = iterable.tryAs<Array>();
+  if (source && trySpreadInPlace(rt, target, source))
+    return {};
   if (source && source->isDense() && hasPristineIteration(rt, source) &&
       !(isHoleyKind(source->kind()) && std::ranges::count(source->values(), Value::empty()) != 0)) {
     CellKind kind = target->kind();
@@ -141,6 +164,24 @@ Result<void> copyProperties(Runtime &rt, Value target, Value source, const Value
       TRY(target.asObject()->createDataProperty(rt, key, TRY(from->get(rt, key))));
   }
   return {};
+}
+
+void makeRoomForCopies(Runtime &rt, Code &code, uint32_t offset, Object *target) {
+  constexpr uint32_t kMaxCapacity = 24;
+  const Layout &layout = target->layout(rt);
+  if (layout.count <= layout.inlineCapacity || layout.count > kMaxCapacity)
+    return;
+  Reg home = Instruction(code.bytecode + offset).as<insn::CopyProperties>().target;
+  PropertyCache *literal = nullptr;
+  for (uint32_t before = 0; before < offset;) {
+    Instruction instruction(code.bytecode + before);
+    if (instruction.is<insn::NewObject>() && instruction.as<insn::NewObject>().dst == home)
+      literal = &code.caches[instruction.as<insn::NewObject>().cache];
+    before += instruction.size();
+  }
+  // Often a property or two follow.
+  if (literal && literal->literal.inlineCapacity < layout.count)
+    literal->literal = {0, layout.count + 2};
 }
 
 void setLiteralPrototype(Runtime &rt, Value object, Value prototype) {
@@ -189,7 +230,15 @@ Value getSuperConstructor(Runtime &rt, Value constructor) {
 
 void setFunctionName(Runtime &rt, Value value, Value key) {
   auto *function = value.as<Function>();
-  function->setName(rt, must(toPropertyKey(rt, key)), function->code->functionName(rt)->latin1());
+  Code &code = *function->code;
+  std::string_view prefix = code.unit->string(code.record->name).asString()->latin1();
+  // This one is made again and again, and seldom asked its name. So its Code has that.
+  if (key == symbols::iterator.symbol() && prefix.empty() && !code.record->isClassConstructor()) {
+    if (!code.name)
+      rt.heap.makePermanent(code.name = atomizeStatic(rt, "[Symbol.iterator]"));
+    return;
+  }
+  function->setName(rt, must(toPropertyKey(rt, key)), prefix);
 }
 
 } // namespace kiln

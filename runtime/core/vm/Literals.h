@@ -15,6 +15,9 @@ void arrayAppend(Runtime &rt, Value array, const Value *values, uint32_t count);
 Result<void> arraySpread(Runtime &rt, Value array, Value iterable);
 Result<void> copyProperties(Runtime &rt, Value target, Value source, const Value *excluded,
                             uint32_t excludedCount);
+/// After the CopyProperties at `offset`, gives the later objects of its literal enough inline
+/// slots.
+void makeRoomForCopies(Runtime &rt, Code &code, uint32_t offset, Object *target);
 void setLiteralPrototype(Runtime &rt, Value object, Value prototype);
 Object *getTemplate(Runtime &rt, Unit &unit, uint32_t strings, PropertyCache &cache);
 

@@ -6,6 +6,7 @@
 #include "runtime/core/object/Elements.h"
 #include "runtime/core/vm/FastAccess.h"
 #include "runtime/core/vm/Operators.h"
+#include "runtime/core/object/Proxy.h"
 
 namespace kiln {
 namespace {
@@ -222,6 +223,13 @@ Result<bool> testIntegrityLevel(Runtime &rt, Object *object, IntegrityLevel leve
 }
 
 Result<ValueArray *> enumerableOwnKeys(Runtime &rt, Object *object) {
+  // An ordinary target runs no code that could give the handler a trap meanwhile.
+  if (Object *target =
+          object->hooks().proxyTarget
+              ? untrappedTarget(rt, object, {names::ownKeys, names::getOwnPropertyDescriptor})
+              : nullptr;
+      target && !target->hooks().ownKeys)
+    object = target;
   Array *elements = denseElementsOf(object);
   bool isAllInLayout =
       !object->isDictionary() && !object->hooks().ownKeys && (!elements || elements->length == 0);

@@ -185,6 +185,8 @@ template <Effects Allowed>
       rt.protectors.noIndexedPrototypes)
     return Value::undefined();
   PropertyKey key = PropertyKey::fromIndex(index);
+  if (Allowed == Effects::Any && receiver.hasKind(CellKind::Proxy))
+    return kProxyHooks.get(rt, receiver.asObject(), key, receiver);
   if (receiver.hasKind(CellKind::ArraySlow) || receiver.hasKind(CellKind::Object))
     if (Value value =
             receiver.asObject()->isDictionary() ? tryGlobalLoad(rt, receiver, key) : Value::empty();
@@ -232,18 +234,27 @@ Value getPropertyPure(Runtime &rt, Value object, PropertyKey key) {
   return getByKey<Effects::None>(rt, object, key).value();
 }
 
+Value hasNamedPure(Runtime &rt, Object *object, PropertyKey key) {
+  if (!object->isDictionary()) {
+    if (const CacheEntry *entry = rt.caches->findGlobal(Access::Get, object->shapeIndex(), key))
+      return Value::boolean(entry->action != CacheAction::Missing);
+    if (CacheEntry entry = resolveGet(rt, object, object->shapeIndex(), key);
+        entry.action != CacheAction::None) {
+      rt.caches->addGlobal(Access::Get, key, entry);
+      return Value::boolean(entry.action != CacheAction::Missing);
+    }
+  }
+  PropertyLookup::Kind found = lookupProperty(rt, object, key).kind;
+  return found == PropertyLookup::Kind::Uncacheable
+             ? Value::empty()
+             : Value::boolean(found != PropertyLookup::Kind::Missing);
+}
+
 Result<bool> hasNamedProperty(Runtime &rt, Object *object, PropertyKey key) {
   if (object->kind() == CellKind::Proxy && !key.isPrivate())
     return kProxyHooks.hasProperty(rt, object, key);
-  if (object->isDictionary())
-    return object->hasProperty(rt, key);
-  if (const CacheEntry *entry = rt.caches->findGlobal(Access::Get, object->shapeIndex(), key))
-    return entry->action != CacheAction::Missing;
-  CacheEntry entry = resolveGet(rt, object, object->shapeIndex(), key);
-  if (entry.action == CacheAction::None)
-    return object->hasProperty(rt, key);
-  rt.caches->addGlobal(Access::Get, key, entry);
-  return entry.action != CacheAction::Missing;
+  Value has = hasNamedPure(rt, object, key);
+  return has.isEmpty() ? object->hasProperty(rt, key) : has.isTrue();
 }
 
 Result<Value> getKeyed(Runtime &rt, Value object, Value key) {

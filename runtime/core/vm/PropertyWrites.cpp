@@ -21,7 +21,10 @@ using KeyOrigin = Object::KeyOrigin;
   if (key.isPrivate() && !(receiver.isObject() && receiver.asObject()->findSlot(rt, key)))
     return throwMissingPrivate(
         rt, key, "Cannot write private member {} to an object whose class did not declare it");
-  if (!TRY(TRY(toObject(rt, receiver))->set(rt, key, value, receiver)) && isStrict)
+  bool isDone = receiver.hasKind(CellKind::Proxy) && !key.isPrivate()
+                    ? TRY(kProxyHooks.set(rt, receiver.asObject(), key, value, receiver))
+                    : TRY(TRY(toObject(rt, receiver))->set(rt, key, value, receiver));
+  if (!isDone && isStrict)
     return throwSetFailed(rt, receiver, key);
   return {};
 }
@@ -119,7 +122,7 @@ bool tryAdd(Runtime &rt, Object *object, PropertyKey key, Value value, Store sto
 
 [[gnu::always_inline]] inline bool tryStoreByName(Runtime &rt, Value receiver, PropertyKey key,
                                                   Value value, Store store, PropertyCache *cache) {
-  if (!receiver.isObject())
+  if (!receiver.isObject() || (receiver.hasKind(CellKind::Proxy) && !key.isPrivate()))
     return false;
   Object *object = receiver.asObject();
   const CacheEntry *entry = cache ? findEntry(*cache, object->shapeIndex()) : nullptr;

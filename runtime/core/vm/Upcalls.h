@@ -12,6 +12,8 @@
 
 namespace kiln {
 
+struct Generator;
+
 // runtime/builtins/ defines these.
 
 /// Makes a Custom intrinsic. It should leave the properties to populateIntrinsic.
@@ -24,7 +26,7 @@ Result<Value> stepSetIterator(Runtime &rt, Value receiver);
 /// A regular expression literal.
 Result<Value> newRegExp(Runtime &rt, String *pattern, String *flags);
 /// The NewCoroutine instruction, for an async function or generator.
-Result<Object *> createAsyncCoroutine(Runtime &rt, Function *callee, Value thisValue);
+Generator *createAsyncCoroutine(Runtime &rt, Function *callee);
 /// The operations of Intrinsics.def that concern promises, disposal, typed arrays and collections.
 Result<Value> callBuiltinIntrinsic(Runtime &rt, Intrinsic intrinsic, const Value *args);
 

@@ -1,0 +1,94 @@
+//===- ForIn.cpp - for-in loops, and reads by the keys that they give -----===//
+
+#include "runtime/core/vm/ForIn.h"
+#include "codegen/builder/GraphBuilder.h"
+#include "runtime/core/gc/HeapArrays.h"
+
+namespace kiln::ir {
+
+Node *GraphBuilder::translate(const insn::ForInOpen &instruction) {
+  Node *object = reg(instruction.object);
+  Node *state = callHelper(Helper::ForInOpen, {object}, types::Internal);
+  if (predictedInput(0, object) == types::Array)
+    arrayEnumerations.insert(state);
+  return state;
+}
+
+void GraphBuilder::translate(const insn::ForInStep &instruction) {
+  Node *state = reg(instruction.state);
+  HeapId heap = heapId(heaps::Rare);
+  auto field = [&](Width width, size_t offset) {
+    return load(width, kAnyHeap, state, static_cast<int64_t>(offset));
+  };
+  Node *object = field(Width::Value, offsetof(ForInState, object));
+  Node *position = load(Width::Length32, heap, state, offsetof(ForInState, position));
+  Join slow(*this);
+  Join next(*this);
+  auto slowUnless = [&](Node *condition, BranchHint hint) {
+    slow.addIf(invert(condition), nothing(), hint);
+  };
+  if (arrayEnumerations.contains(state)) {
+    slowUnless(less(position, field(Width::Length32, offsetof(ForInState, elementCount))),
+               BranchHint::Unusual);
+    slowUnless(invert(hasType(tryDenseElement(object, position), types::Empty)),
+               BranchHint::Unlikely);
+  } else {
+    // While the object keeps its shape, the keys need no looking up.
+    Node *shape = field(Width::Length32, offsetof(ForInState, shape));
+    slowUnless(invert(equal(shape, integer(0))), BranchHint::None);
+    slowUnless(equal(shapeOfHeader(*this, loadHeader(*this, object)), shape), BranchHint::Unlikely);
+    next.addIf(invert(less(position, field(Width::Length32, offsetof(ForInState, count)))),
+               empty());
+  }
+  store(Width::U32, heap, state, offsetof(ForInState, position), add(position, integer(1)));
+  Node *name = load(Width::Value, kAnyHeap, field(Width::Word, offsetof(ForInState, keys)),
+                    sizeof(ValueArray), position);
+  name->types = name->predicted = types::String;
+  next.add(name);
+  slow.finish();
+  Node *key = next.finish(callHelper(Helper::ForInStep, {state}, types::String | types::Empty));
+  finishStepIf(hasType(key, types::Empty), instruction.dst, instruction.done, instruction.dst,
+               undefined());
+  frame->registers[instruction.dst] = key;
+  enumerations[key] = state;
+}
+
+/// Empty for a hole, past the end, or if the array is no longer dense.
+Node *GraphBuilder::tryDenseElement(Node *array, Node *index) {
+  Join element(*this);
+  element.addIf(invert(emit(Op::IsDenseArray, {loadHeader(*this, array)})), empty(),
+                BranchHint::Unlikely);
+  element.addIf(invert(below(index, loadLength(*this, array, types::Array))), empty(),
+                BranchHint::Unlikely);
+  return element.finish(loadElement(*this, array, types::Array, index));
+}
+
+/// `object[key]` for the key that a for-in loop has just given, if that is an element or an inline
+/// slot of the object that it enumerates; else Empty.
+Node *GraphBuilder::tryEnumeratedValue(Node *object, Node *state) {
+  Join value(*this);
+  auto missUnless = [&](Node *condition) { value.addIf(invert(condition), empty()); };
+  missUnless(equal(object, load(Width::Value, kAnyHeap, state, offsetof(ForInState, object))));
+  Node *position =
+      load(Width::Length32, heapId(heaps::Rare), state, offsetof(ForInState, position));
+  if (arrayEnumerations.contains(state)) {
+    missUnless(lessEqual(
+        position, load(Width::Length32, kAnyHeap, state, offsetof(ForInState, elementCount))));
+    return value.finish(tryDenseElement(object, sub(position, integer(1))));
+  }
+  missUnless(equal(shapeOfHeader(*this, loadHeader(*this, object)),
+                   load(Width::Length32, kAnyHeap, state, offsetof(ForInState, shape))));
+  missUnless(lessEqual(position,
+                       load(Width::Length32, kAnyHeap, state, offsetof(ForInState, inlineCount))));
+  // It may be any property, so it is never shared with another load.
+  Node *slot = make(Op::Load, {object, position}, Object::kInlineSlotsOffset - sizeof(Value),
+                    static_cast<uint32_t>(Width::Value));
+  slot->rep = Rep::Tagged;
+  slot->traits = traits::Fixed;
+  slot->heap = kAnyHeap;
+  slot->reads = heaps::All;
+  slot->types = types::Any;
+  return value.finish(emit(slot));
+}
+
+} // namespace kiln::ir
