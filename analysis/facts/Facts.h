@@ -146,7 +146,8 @@ struct SiteFacts {
 
   /// Calls, Construct and its kin. For `f.call(...)` and `f.apply(...)` the only target is that
   /// builtin, and `forwardedTargets` are those of `f`. For GetSuper, the method is left to the
-  /// call. For a generator's `next`, `forwardedTargets` are the generator functions.
+  /// call. For a generator's `next`, `forwardedTargets` are the generator functions, and
+  /// for a proxy its `apply` trap.
   /// IterOpen and IterStep have the method that they call, and an access to a proxy has its trap.
   std::vector<CallTarget> targets;
   std::vector<CallTarget> forwardedTargets;

@@ -28,6 +28,9 @@ Node *GraphBuilder::callBuiltin(const CallOperands &call, BuiltinId builtin) {
   if (info.role == BuiltinRole::Constructor && info.name == "Array")
     if (Node *array = inlineArrayConstruction(call))
       return array;
+  if (info.role == BuiltinRole::Constructor && info.name == "Proxy")
+    if (Node *proxy = allocateProxy(call))
+      return proxy;
   if (call.newTarget != nullptr)
     return info.role == BuiltinRole::Constructor ? callEntry(entry, call) : callUnknown(call);
 
@@ -48,7 +51,7 @@ Node *GraphBuilder::callBuiltin(const CallOperands &call, BuiltinId builtin) {
   else if (info.owner == "Function.prototype")
     result = inlineForwardedCall(call, info);
   else if (info.owner == "%GeneratorPrototype%" && info.name == "next")
-    result = inlineGeneratorNext(call);
+    result = inlineGeneratorNext(call, entry);
   else if (info.owner == "Reflect")
     result = inlineReflection(call, info);
   else if (info.owner == "Map.prototype" || info.owner == "Set.prototype")

@@ -34,6 +34,9 @@ Node *GraphBuilder::translate(const insn::ConstructForward &instruction) {
 }
 
 Node *GraphBuilder::callAsPredicted(const CallOperands &call) {
+  if (facts != nullptr && facts->targets.empty() && facts->forwardedTargets.size() == 1 &&
+      !facts->hasOtherForwardedTargets && !facts->mayRunCode && call.newTarget == nullptr)
+    return callProxy(call);
   return facts != nullptr ? buildCall(call, facts->targets, facts->hasOtherTargets)
                           : buildCall(call, {}, true);
 }

@@ -225,6 +225,10 @@ void GraphBuilder::translate(const insn::SetKeyed &instruction) {
     return;
   }
   Node *index = toIndex(key, keyTypes);
+  // A known integer needs no barrier, and suits nearly any array.
+  if (receiver == types::Array && valueTypes == types::Int32 && compilation.facts.areObserved &&
+      !value->types.is(types::Number))
+    value = boxInt(toIndex(value, valueTypes));
   forEachElementType(object, receiver, [&](TypeSet type) {
     if (type == types::Array) {
       guardProtector(offsetof(Protectors, arraysInheritNoElements));

@@ -108,21 +108,51 @@ std::vector<Edge> GraphBuilder::inlineResumption(Node *generator, Script body, N
   guard(either(equal(status, encodedStatus(*this, Generator::Status::AtYield)),
                equal(status, encodedStatus(*this, Generator::Status::AtStart))),
         ExitReason::WrongType);
-  storeField(generator, offsetof(Generator, encodedStatus), heap,
-             encodedStatus(*this, Generator::Status::Running));
-  storeField(generator, offsetof(Generator, sentValue), heap, sent);
+  startRunning(generator, sent);
   if (current().is<insn::IterStep>())
     frame->registers[current().as<insn::IterStep>().next] = empty();
   return inlineBody({callee, undefined(), {}, generator}, body, pending);
 }
 
-Node *GraphBuilder::inlineGeneratorNext(const CallOperands &call) {
+/// Calls the generator's function, which is all that a `yield*` needs if that passes a result on.
+Node *GraphBuilder::resumeThroughEntry(const CallOperands &call, Node *builtinEntry) {
+  Node *generator = call.receiver;
+  HeapId heap = heapId(heaps::Rare);
+  auto isAt = [&](Generator::Status status) {
+    return equal(load(Width::Value, heap, generator, offsetof(Generator, encodedStatus)),
+                 encodedStatus(*this, status));
+  };
+  Join waits(*this);
+  waits.addIf(invert(hasKind(generator, Generator::kKind)), boolean(false), BranchHint::Unlikely);
+  Node *isWaiting = waits.finish(
+      either(isAt(Generator::Status::AtYieldResult), isAt(Generator::Status::AtYield)));
+  Alternatives result(*this);
+  result.addIf(invert(isWaiting), [&] { return callEntry(builtinEntry, call); });
+  return result.finish([&] {
+    startRunning(generator, call.arguments.empty() ? undefined() : materialized(call.arguments[0]));
+    Node *callee = load(Width::Value, kAnyHeap, generator, offsetof(Generator, callee));
+    Node *code = load(Width::Word, kAnyHeap, callee, offsets::kFunctionCode);
+    Node *outcome = emit(Op::CallGeneric, {load(Width::Word, heap, code, offsetof(Code, entry)),
+                                           callee, undefined(), generator});
+    Join answer(*this);
+    answer.addIf(isAt(Generator::Status::AtYieldResult), outcome);
+    return answer.finish(callHelper(Helper::EndResumption, {generator, outcome}, types::AnyObject));
+  });
+}
+
+void GraphBuilder::startRunning(Node *generator, Node *sent) {
+  storeField(generator, offsetof(Generator, encodedStatus), heapId(heaps::Rare),
+             encodedStatus(*this, Generator::Status::Running));
+  storeField(generator, offsetof(Generator, sentValue), heapId(heaps::Rare), sent);
+}
+
+Node *GraphBuilder::inlineGeneratorNext(const CallOperands &call, Node *builtinEntry) {
   // Through `call` or `apply`, the site's Facts speak of another receiver.
   bool isDirect = current().is<insn::CallMethod>() &&
                   reg(current().as<insn::CallMethod>().callee) == call.callee;
   std::optional<Script> body = isDirect ? resumableBody(call.receiver) : std::nullopt;
   if (!body)
-    return nullptr;
+    return resumeThroughEntry(call, builtinEntry);
   Node *header = load(Width::Word, heapId(heaps::Bindings), runtimeAddress(*this),
                       offsetof(Runtime, mainRealm) + offsetof(Realm, iteratorResultHeader));
   guard(invert(equal(header, integer(0))), ExitReason::Unreached);

@@ -535,7 +535,9 @@ private:
   std::optional<Script> resumableBody(Node *generator) const;
   std::vector<Edge> inlineResumption(Node *generator, Script body, Node *sent,
                                      const PendingWork &pending);
-  Node *inlineGeneratorNext(const CallOperands &call);
+  void startRunning(Node *generator, Node *sent);
+  Node *resumeThroughEntry(const CallOperands &call, Node *builtinEntry);
+  Node *inlineGeneratorNext(const CallOperands &call, Node *builtinEntry);
   /// False, like the next, if the instruction is still to be built.
   bool stepGenerator(const insn::IterStep &instruction);
   bool closeFreshGenerator(Node *generator);
@@ -546,12 +548,20 @@ private:
   void leaveStep(const insn::IterStep &instruction, Node *isDone, Node *value, Node *next);
 
   // Proxies.cpp
+  struct Trap {
+    Node *target;
+    Node *handler;
+    Node *method;
+  };
+  Trap findTrap(Node *proxy, std::string_view name);
   /// Builds only `otherwise` unless the site has a trap to inline. `value` is null unless it
   /// stores.
   Node *accessProxy(Completion trap, Node *object, Node *key, Node *value,
                     const std::function<Node *()> &otherwise);
   Node *callTrap(Completion trap, const CallOperands &call, Script script, Node *key);
   Node *promisesNothing(Node *target);
+  Node *callProxy(const CallOperands &call);
+  Node *allocateProxy(const CallOperands &call);
   Node *inlineReflection(const CallOperands &call, const BuiltinInfo &info);
 
   Compilation &compilation;

@@ -492,7 +492,11 @@ Node *GraphBuilder::translate(const insn::GetSuperConstructor &instruction) {
 }
 
 void GraphBuilder::translate(const insn::CheckCoercible &instruction) {
-  guard(invert(hasType(reg(instruction.value), types::Nullish)), ExitReason::WrongType);
+  Node *value = reg(instruction.value);
+  // The reads that follow test for a cell anyway.
+  guard(predictedInput(0, value).is(types::AnyObject) ? hasType(value, kCellTypes)
+                                                      : invert(hasType(value, types::Nullish)),
+        ExitReason::WrongType);
 }
 
 } // namespace kiln::ir

@@ -18,6 +18,20 @@ const char *nameOfTrap(Completion trap) {
 
 } // namespace
 
+GraphBuilder::Trap GraphBuilder::findTrap(Node *proxy, std::string_view name) {
+  auto part = [&](size_t index, TypeSet known) {
+    Node *value = load(Width::Value, heapId(heaps::Rare), proxy,
+                       Function::kCapturesOffset + offsets::word(index));
+    value->types = known;
+    return value;
+  };
+  // Revoking it clears both.
+  Node *target = part(0, types::AnyObject | types::Empty);
+  guard(invert(hasType(target, types::Empty)), ExitReason::WrongType);
+  Node *handler = part(1, types::AnyObject);
+  return {target, handler, lookUpImplicitly(handler, tables.textValue(name))};
+}
+
 Node *GraphBuilder::accessProxy(Completion trap, Node *object, Node *key, Node *value,
                                 const std::function<Node *()> &otherwise) {
   if (facts == nullptr || facts->hasOtherTargets || facts->targets.size() != 1)
@@ -37,17 +51,7 @@ Node *GraphBuilder::accessProxy(Completion trap, Node *object, Node *key, Node *
                predictedOperand(object) == types::OtherObject ? BranchHint::Unlikely
                                                               : BranchHint::None);
   return result.finish([&] {
-    // Revoking it clears both.
-    auto part = [&](size_t index) {
-      return load(Width::Value, heapId(heaps::Rare), object,
-                  Function::kCapturesOffset + offsets::word(index));
-    };
-    Node *target = part(0);
-    target->types = types::AnyObject | types::Empty;
-    guard(invert(hasType(target, types::Empty)), ExitReason::WrongType);
-    Node *handler = part(1);
-    handler->types = types::AnyObject;
-    Node *method = lookUpImplicitly(handler, tables.textValue(nameOfTrap(trap)));
+    auto [target, handler, method] = findTrap(object, nameOfTrap(trap));
     if (!script) {
       guard(hasType(method, types::Undefined), ExitReason::WrongCallee);
       return getWithoutRunningCode(target, *name, /*inlinesEntry=*/true);
@@ -98,16 +102,56 @@ Node *GraphBuilder::promisesNothing(Node *target) {
   Node *header = loadHeader(*this, target);
   Join isFree(*this);
   // The one property of a dense array that is not configurable is writable.
-  isFree.addIf(both(emit(Op::IsDenseArray, {header}),
-                    equal(shapeOfHeader(*this, header), integer(kArrayShape))),
-               boolean(true));
-  isFree.addIf(invert(hasKind(target, CellKind::Object)), boolean(false));
+  isFree.addIf(invert(equal(both(header, integer(UINT8_MAX)),
+                            integer(static_cast<int64_t>(CellKind::Object)))),
+               BranchHint::Unusual, [&] {
+                 return both(emit(Op::IsDenseArray, {header}),
+                             equal(shapeOfHeader(*this, header), integer(kArrayShape)));
+               });
   Node *layouts = loadAnew(Width::Word, runtimeAddress(*this, offsetof(Runtime, shapes) +
                                                                   offsetof(ShapeTable, layouts)));
   Node *index = emit(Op::Shr, {both(header, integer(UINT32_MAX)), integer(Cell::kLayoutShift)});
   Node *layout = load(Width::Word, kAnyHeap, layouts, 0, index);
   return isFree.finish(
       invert(equal(load(Width::U8, kAnyHeap, layout, offsetof(Layout, isPlain)), integer(0))));
+}
+
+/// The `apply` trap may answer what it likes, so it is a call like any other.
+Node *GraphBuilder::callProxy(const CallOperands &call) {
+  Alternatives result(*this);
+  result.addIf(invert(hasKind(call.callee, CellKind::CallableProxy)),
+               [&] { return callUnknown(call); });
+  return result.finish([&] {
+    auto [target, handler, method] = findTrap(call.callee, "apply");
+    std::vector<Node *> arguments(call.arguments.size());
+    std::ranges::transform(call.arguments, arguments.begin(),
+                           [&](Node *argument) { return materialized(argument); });
+    return buildCall({method, handler, {target, call.receiver, newArray(arguments)}},
+                     facts->forwardedTargets, /*isOpen=*/false);
+  });
+}
+
+/// Null unless it is expected to make one that cannot be called.
+Node *GraphBuilder::allocateProxy(const CallOperands &call) {
+  if (call.newTarget == nullptr || call.arguments.size() != 2 || facts == nullptr ||
+      facts->mayRunCode)
+    return nullptr;
+  TypeSet target = predictedOperand(call.arguments[0]);
+  if ((target != types::Object && target != types::Array) ||
+      predictedOperand(call.arguments[1]) != types::Object)
+    return nullptr;
+  guardType(call.arguments[0], target);
+  guardType(call.arguments[1], types::Object);
+  auto fromRealm = [&](size_t offset) {
+    return load(Width::Word, heapId(heaps::Bindings), runtimeAddress(*this),
+                static_cast<int64_t>(offsetof(Runtime, mainRealm) + offset));
+  };
+  // The realm gets both with its first such proxy.
+  Node *header = fromRealm(offsetof(Realm, proxyHeaders));
+  guard(invert(equal(header, integer(0))), ExitReason::Unreached);
+  return allocate({header, integer(0), fromRealm(offsetof(Realm, proxyCodes)), integer(0),
+                   call.arguments[0], call.arguments[1]},
+                  types::OtherObject);
 }
 
 /// Null if it takes the call. These are what traps pass an access on with.
@@ -121,7 +165,13 @@ Node *GraphBuilder::inlineReflection(const CallOperands &call, const BuiltinInfo
     // Only a getter or a hook can tell which object is the receiver, and those exit.
     return getWithoutRunningCode(arguments[0], *name, /*inlinesEntry=*/true);
   }
-  return nullptr;
+  if (info.name != "apply" || arguments.size() != 3 || !isUntouchedLiteral(arguments[2]))
+    return nullptr;
+  guardType(arguments[0], types::Function);
+  // The list starts with the array's header.
+  const std::vector<Node *> &list = arguments[2]->inputs;
+  return buildCall({arguments[0], arguments[1], {list.begin() + 1, list.end()}}, {},
+                   /*isOpen=*/true);
 }
 
 } // namespace kiln::ir

@@ -87,7 +87,11 @@ Node *GraphBuilder::getVariable(Node *base, int64_t offset, uint32_t variable, R
   if (isChecked || (facts != nullptr && !facts->result.maybe(types::Empty)))
     value->reads = heaps::None;
   value = emit(value);
-  if (value->reads == heaps::None && !isChecked)
+  // A test for an integer rules Empty out too, and its uses would make it anyway.
+  bool mustBeSet = value->reads == heaps::None && !isChecked;
+  if (mustBeSet && compilation.facts.areObserved && predictedResult() == types::Int32)
+    toIndex(value, types::Int32);
+  else if (mustBeSet)
     guard(invert(hasType(value, types::Empty)), ExitReason::Uninitialized);
   if (record.value == VariableValue::Closure) {
     value->types = types::Function | types::Empty;

@@ -165,6 +165,7 @@ private:
   void emitDefault(Assign *element, Reg value);
   void emitArrayPattern(ArrayLiteral *pattern, Store mode, Reg value);
   void emitRestElements(const Iterator &iterator, Reg dst);
+  void appendRemaining(const Iterator &iterator, Reg array);
   void emitObjectPattern(ObjectLiteral *pattern, Store mode, Reg value);
 
   // Expressions.cpp

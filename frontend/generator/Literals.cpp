@@ -42,6 +42,13 @@ void Generator::emitTemplateObject(TemplateObject *node, Reg dst) {
   code.at(node->position).emit<insn::GetTemplate>(dst, image.addList(strings), code.newCache());
 }
 
+static bool callsGenerator(Node *node) {
+  auto *call = node->tryAs<Call>();
+  auto *callee = call ? call->callee->tryAs<Identifier>() : nullptr;
+  Function *function = callee && callee->variable ? callee->variable->function : nullptr;
+  return function && function->isGenerator;
+}
+
 void Generator::emitArray(uint32_t position, NodeList elements, Reg dst) {
   Reg array = fitsRange(elements) ? dst : scratch(dst);
   auto takeRun = [&] {
@@ -61,7 +68,15 @@ void Generator::emitArray(uint32_t position, NodeList elements, Reg dst) {
     Temporaries temporaries(*this);
     if (auto *spread = elements[0]->tryAs<Spread>()) {
       Reg iterable = emitValue(spread->operand);
-      code.at(spread->operand->position).emit<insn::ArraySpread>(array, iterable);
+      code.at(spread->operand->position);
+      if (callsGenerator(spread->operand)) {
+        // In a loop, the generator can be inlined.
+        Iterator iterator{newTemporary(), newTemporary()};
+        code.emit<insn::IterOpen>(iterator.object, iterator.next, iterable);
+        appendRemaining(iterator, array);
+      } else {
+        code.emit<insn::ArraySpread>(array, iterable);
+      }
       elements = elements.subspan(1);
     } else {
       code.emit<insn::ArrayAppend>(array, takeRun());

@@ -87,15 +87,19 @@ void Generator::emitArrayPattern(ArrayLiteral *pattern, Store mode, Reg value) {
 
 void Generator::emitRestElements(const Iterator &iterator, Reg dst) {
   Reg array = scratch(dst);
+  code.emit<insn::NewArray>(array, RegRange{0, 0});
+  appendRemaining(iterator, array);
+  code.move(dst, array);
+}
+
+void Generator::appendRemaining(const Iterator &iterator, Reg array) {
   Reg element = newTemporary();
   Label done = code.newLabel();
-  code.emit<insn::NewArray>(array, RegRange{0, 0});
   Label header = beginLoop(/*maySuspend=*/false);
   code.emit<insn::IterStep>(element, iterator.object, iterator.next, done);
   code.emit<insn::ArrayAppend>(array, RegRange{element, 1});
   endLoop(header);
   code.bind(done);
-  code.move(dst, array);
 }
 
 void Generator::emitObjectPattern(ObjectLiteral *pattern, Store mode, Reg value) {

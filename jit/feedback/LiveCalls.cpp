@@ -48,9 +48,14 @@ void FactsCollector::describeCall(Walk &walk, Instruction instruction, const Sit
   bool hasReceiver = instruction.is<insn::CallMethod>();
   addTargets(walk, feedback, Kind::Callee, walk.notes[call.callee],
              hasReceiver ? &walk.notes[call.receiver] : nullptr, site);
-  if (hasReceiver && feedback.hasAny(Kind::SecondCallee))
+  if (!feedback.hasAny(Kind::SecondCallee))
+    return;
+  // `call` and `apply` pass their first argument as the receiver.
+  if (hasReceiver && call.arguments.count != 0 && !feedback.isOverflowed(Kind::Callee))
     addTargets(walk, feedback, Kind::SecondCallee, walk.notes[call.receiver],
-               call.arguments.count != 0 ? &walk.notes[call.arguments.first] : nullptr, site);
+               &walk.notes[call.arguments.first], site);
+  else
+    addTargets(walk, feedback, Kind::SecondCallee, {}, nullptr, site);
 }
 
 /// Of a proxy's trap, or of a method of an iterable or an iterator.

@@ -4,10 +4,10 @@
 #include "jit/feedback/Profile.h"
 #include "runtime/core/gc/Tracer.h"
 #include "runtime/core/object/Array.h"
-#include "runtime/core/vm/PropertyAccess.h"
 #include "runtime/core/object/Generator.h"
 #include "runtime/core/object/Proxy.h"
 #include "runtime/core/vm/FastAccess.h"
+#include "runtime/core/vm/PropertyAccess.h"
 
 namespace kiln {
 namespace {
@@ -78,9 +78,10 @@ bool isPlainObject(Runtime &rt, Value value) {
 }
 
 /// The function that a read of `key` gives, if it takes no code to find.
-void noteMethod(Runtime &rt, SiteFeedback &site, Value object, PropertyKey key) {
+void noteMethod(Runtime &rt, SiteFeedback &site, Value object, PropertyKey key,
+                Kind kind = Kind::Callee) {
   Value method = getPropertyPure(rt, object, key);
-  noteFunction(site, Kind::Callee, method.isEmpty() ? Value::undefined() : method);
+  noteFunction(site, kind, method.isEmpty() ? Value::undefined() : method);
 }
 
 /// The trap is the callee. Reflect.get stands for a `get` that is absent, since it does the same.
@@ -160,8 +161,11 @@ void noteOperands(Runtime &rt, SiteFeedback &site, Frame &frame) {
     return site.noteReceiver(rt, registers[instruction.as<insn::SetNamed>().object]);
   case Opcode::CallMethod:
   case Opcode::Call:
-    if (!registers[call.callee].hasKind(CellKind::Function))
+    if (Value callee = registers[call.callee]; !callee.hasKind(CellKind::Function)) {
+      if (Object *handler = callee.is<Proxy>() ? callee.as<Proxy>()->handler() : nullptr)
+        noteMethod(rt, site, handler, names::apply, Kind::SecondCallee);
       return site.overflow(Kind::Callee);
+    }
     return site.noteCallee(registers[call.callee].as<Function>(), instruction.is<insn::Call>()
                                                                       ? Value::undefined()
                                                                       : registers[call.receiver]);

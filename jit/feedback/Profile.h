@@ -21,8 +21,8 @@ struct Observation {
     Header,
     /// A Code, as the next is. It may be a trap or an iterator's method, called implicitly.
     Callee,
-    /// The receiver of `call` or `apply`, the new.target of a construction, or the function of a
-    /// generator that is resumed.
+    /// The receiver of `call` or `apply`, the new.target of a construction, the function of a
+    /// generator that is resumed, or the trap of a proxy that is called.
     SecondCallee,
     /// The BuiltinId that a GetGlobal or a GetNamed gave, or kNoBuiltin.
     Builtin,

@@ -24,9 +24,9 @@ Result<Value> resultOf(Runtime &rt, Completion completion, const Value *operands
   case Completion::StepIterator:
     return unwrapIteratorResult(rt, result);
   case Completion::StepGenerator:
-    return operands[0].as<Generator>()->isDone() ? Value::empty() : result;
+    return valueOfStep(rt, operands[0].as<Generator>(), result);
   case Completion::ResumeGenerator:
-    return createIteratorResult(rt, result, operands[0].as<Generator>()->isDone());
+    return resultOfResumption(rt, operands[0].as<Generator>(), result);
   default:
     return completeTrap(rt, completion, operands, result);
   }

@@ -5,14 +5,14 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "jit/code/Conversions.h"
-#include "jit/tiering/Tiers.h"
 #include "runtime/core/vm/Operations.h"
+#include "jit/code/Conversions.h"
 #include "jit/helpers/Completion.h"
-#include "runtime/builtins/js/ScriptSupport.h"
+#include "jit/tiering/Tiers.h"
 #include "runtime/builtins/async/Coroutines.h"
 #include "runtime/builtins/async/Promise.h"
 #include "runtime/builtins/collections/Collections.h"
+#include "runtime/builtins/js/ScriptSupport.h"
 #include "runtime/core/interpreter/Frame.h"
 #include "runtime/core/object/Arguments.h"
 #include "runtime/core/object/Generator.h"
@@ -229,6 +229,10 @@ Result<Value> kilnHelperForInOpen(Value object) { return forInOpen(rt, object); 
 Result<Value> kilnHelperForInStep(Value state) { return forInStep(rt, state); }
 
 Value kilnHelperNewCoroutine(Function *callee) { return createCoroutine(rt, callee); }
+Result<Value> kilnHelperEndResumption(Generator *generator, Result<Value> outcome) {
+  generator->finishUnlessSuspended();
+  return resultOfResumption(rt, generator, outcome);
+}
 Result<Value> kilnHelperAwait(Value coroutine, Value value) {
   return awaitValue(rt, coroutine, value);
 }

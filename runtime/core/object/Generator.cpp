@@ -86,12 +86,16 @@ void suspendCoroutine(Runtime &rt, Generator *generator, const Value *registers,
   generator->encodedStatus = Generator::encode(Generator::statusAt(kind));
 }
 
-Result<Value> resumeGenerator(Runtime &rt, Value receiver, ResumeMode mode, Value sent) {
-  Generator *generator = TRY(idleGenerator(rt, receiver, mode));
-  Value value = TRY(run(rt, generator, mode, sent));
+Result<Value> resultOfResumption(Runtime &rt, Generator *generator, Result<Value> outcome) {
+  Value value = TRY(outcome);
   if (generator->status() == Generator::Status::AtYieldResult)
     return value;
   return createIteratorResult(rt, value, generator->isDone());
+}
+
+Result<Value> resumeGenerator(Runtime &rt, Value receiver, ResumeMode mode, Value sent) {
+  Generator *generator = TRY(idleGenerator(rt, receiver, mode));
+  return resultOfResumption(rt, generator, run(rt, generator, mode, sent));
 }
 
 Result<Value> valueOfStep(Runtime &rt, Generator *generator, Result<Value> outcome) {

@@ -70,7 +70,9 @@ void suspendCoroutine(Runtime &rt, Generator *generator, const Value *registers,
 
 /// The whole of %GeneratorPrototype%.next, throw and return: gives the result object.
 Result<Value> resumeGenerator(Runtime &rt, Value receiver, ResumeMode mode, Value sent);
-/// What an IteratorStep gives, for a generator that has just run with this outcome.
+/// What those methods give, for a generator that has just run with this outcome.
+Result<Value> resultOfResumption(Runtime &rt, Generator *generator, Result<Value> outcome);
+/// The same for an IteratorStep.
 Result<Value> valueOfStep(Runtime &rt, Generator *generator, Result<Value> outcome);
 /// An IteratorStep for generators.
 Result<Value> stepGenerator(Runtime &rt, Value receiver);

@@ -6,9 +6,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/core/object/Elements.h"
+#include "runtime/core/object/Proxy.h"
 #include "runtime/core/vm/FastAccess.h"
 #include "runtime/core/vm/Operations.h"
-#include "runtime/core/object/Proxy.h"
 
 namespace kiln {
 namespace {

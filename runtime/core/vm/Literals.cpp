@@ -2,9 +2,9 @@
 
 #include "runtime/core/vm/Literals.h"
 
+#include "runtime/core/vm/FastAccess.h"
 #include "runtime/core/vm/Iteration.h"
 #include "runtime/core/vm/Operations.h"
-#include "runtime/core/vm/FastAccess.h"
 
 namespace kiln {
 namespace {

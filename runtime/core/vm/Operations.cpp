@@ -4,9 +4,9 @@
 
 #include "runtime/core/gc/HeapArrays.h"
 #include "runtime/core/object/Elements.h"
+#include "runtime/core/object/Proxy.h"
 #include "runtime/core/vm/FastAccess.h"
 #include "runtime/core/vm/Operators.h"
-#include "runtime/core/object/Proxy.h"
 
 namespace kiln {
 namespace {
