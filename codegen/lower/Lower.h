@@ -5,6 +5,9 @@
 
 namespace kiln::ir {
 
+/// Every cell lies above the small constants and below the numbers.
+inline constexpr uint64_t kLowestCell = 0x20;
+
 /// Leaves only the machine operations of Ops.def, with an ExitValues node for each state.
 void lower(Graph &graph, ProgramTables &tables);
 

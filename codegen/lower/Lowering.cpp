@@ -2,7 +2,6 @@
 
 #include "codegen/lower/Lowering.h"
 
-#include "codegen/lower/Lower.h"
 #include "codegen/passes/Passes.h"
 
 #include <cmath>

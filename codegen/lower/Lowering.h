@@ -7,6 +7,7 @@
 #pragma once
 
 #include "codegen/ir/RuntimeAccess.h"
+#include "codegen/lower/Lower.h"
 
 #include <unordered_map>
 #include <unordered_set>

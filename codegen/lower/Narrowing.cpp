@@ -37,7 +37,8 @@ bool usesAsIndex(const Node *user, const Node *index) {
 
 class Narrowing : Emitter {
 public:
-  explicit Narrowing(Graph &graph) : Emitter(graph), uses(graph), isInState(graph.nodeCount()) {}
+  explicit Narrowing(Graph &graph)
+      : Emitter(graph), uses(graph), isInState(graph.nodeCount()), isBypassed(graph.nodeCount()) {}
 
   void run() {
     graph.forEachNode([&](const Node *node) {
@@ -55,9 +56,13 @@ public:
     });
     for (Block *next : std::views::reverse(graph.blocks))
       narrowSums(next);
-    graph.forEachNode([&](Node *node) { if (node->is(Op::SignExtend) && extendsByZeroForNothing(node->input(0)) && !isSignSeen(node))
+    graph.forEachNode([&](Node *node) {
+      if (node->is(Op::SignExtend) && extendsByZeroForNothing(node->input(0)) && !isSignSeen(node))
         node->op = Op::ZeroExtend;
     });
+    for (Block *next : graph.blocks)
+      for (Node *phi : next->phis)
+        widenIfOnlyExtended(phi);
   }
 
 private:
@@ -95,7 +100,7 @@ private:
         if (operand->isConstant()) {
           operand = word32(operand->imm);
         } else if (operand->is(Op::SignExtend)) {
-          operand = operand->inputs[0];
+          operand = bypass(operand);
         } else {
           operand = make(Op::ToWord32, {operand});
           operand->block = home;
@@ -114,7 +119,29 @@ private:
     };
     if (std::ranges::all_of(comparison->inputs, isNarrow))
       for (Node *&operand : comparison->inputs)
-        operand = operand->isConstant() ? word32(operand->imm) : operand->inputs[0];
+        operand = operand->isConstant() ? word32(operand->imm) : bypass(operand);
+  }
+
+  /// Extending on each path takes the place of a copy there.
+  void widenIfOnlyExtended(Node *phi) {
+    if (phi->rep != Rep::Word32 || phi->block->isLoopHeader() || isInState[phi->id] ||
+        uses[phi->id].size() != 1 || isBypassed[phi->id])
+      return;
+    Node *extension = uses[phi->id][0];
+    if (!extension->is(Op::SignExtend) || extension->block != phi->block)
+      return;
+    for (size_t i = 0; i < phi->inputs.size(); ++i)
+      atEndOf(phi->block->predecessors[i],
+              [&] { phi->inputs[i] = emit(Op::SignExtend, {phi->input(i)}); });
+    phi->rep = Rep::Int;
+    phi->range = kInt32Range;
+    extension->replacement = phi;
+  }
+
+  /// For a use that wants only the bits that were extended.
+  Node *bypass(const Node *extension) {
+    isBypassed[extension->inputs[0]->id] = true;
+    return extension->inputs[0];
   }
 
   bool isSignSeen(const Node *extension) const {
@@ -124,6 +151,7 @@ private:
 
   Uses uses;
   std::vector<bool> isInState;
+  std::vector<bool> isBypassed;
 };
 
 } // namespace

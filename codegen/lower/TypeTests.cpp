@@ -10,8 +10,6 @@
 namespace kiln::ir {
 
 Node *Lowering::isCell(Node *value, TypeSet known) {
-  // Every cell lies above the small constants and below the numbers.
-  constexpr uint64_t kLowestCell = 0x20;
   if (!known.maybe(types::Number))
     return invert(below(value, bits(kLowestCell)));
   if (known.maybe(types::Empty))

@@ -7,6 +7,7 @@
 
 #include "jit/code/CodeMemory.h"
 
+#include <atomic>
 #include <cstring>
 #include <map>
 #include <mutex>
@@ -18,6 +19,7 @@ namespace {
 
 constexpr size_t kCodeBytes = 512 << 20;
 constexpr size_t kTableBytes = 256 << 20;
+constexpr size_t kWrittenBytesKept = 256 << 10;
 constexpr size_t kAlignment = 32;
 
 uint8_t *mapAnonymous(size_t bytes, int protection, int flags) {
@@ -98,6 +100,7 @@ struct CodeSpace {
 
   uint8_t *writable = mapAnonymous(kCodeBytes, PROT_READ | PROT_WRITE, MAP_SHARED);
   RangeAllocator executable{mapExecutableView(writable), kCodeBytes};
+  std::atomic<size_t> writtenBytes = 0;
 };
 
 // Neither is destroyed, since the compiling thread may outlive main.
@@ -124,6 +127,9 @@ std::span<const uint8_t> placeCode(asmjit::CodeHolder &holder) {
     return {};
   holder.relocateToBase(reinterpret_cast<uint64_t>(start));
   holder.copyFlattenedData(space.writable + (start - space.executable.start), size);
+  // The system counts a page against the process once for each view that has touched it.
+  if (space.writtenBytes.fetch_add(size) % kWrittenBytesKept + size >= kWrittenBytesKept)
+    madvise(space.writable, kCodeBytes, MADV_DONTNEED);
   return {start, size};
 }
 

@@ -141,6 +141,8 @@ void FunctionEmitter::emitDivision(bool isSigned, bool givesRemainder) {
   emitMove({kScratch}, {givesRemainder ? kHigh : kLow});
   emitMove({kLow}, {kVectorScratch});
   emitMove({kHigh}, {kOtherVectorScratch});
+  forget(kVectorScratch);
+  forget(kOtherVectorScratch);
   emitMove({define()}, {kScratch});
 }
 

@@ -2,6 +2,8 @@
 
 #include "jit/x64/RegisterAllocator.h"
 
+#include "runtime/core/value/Value.h"
+
 namespace kiln::x64 {
 namespace {
 
@@ -209,6 +211,13 @@ bool RegisterAllocator::enterFrom(const Block *block, const Block *target) {
 }
 
 x86::Mem RegisterAllocator::constantInMemory(int64_t bits) {
+  // A test fuses with its jump only if its address is not relative to the instruction.
+  static constexpr uint64_t kOfTypeTests[] = {
+      Value::kNotCellMask, Value::kInt32Tag, Value::kDoubleOffset,
+      Value::kInt32Tag - Value::kDoubleOffset, Value::kDoubleOffset - ir::kLowestCell};
+  if (const uint64_t *common = std::ranges::find(kOfTypeTests, static_cast<uint64_t>(bits));
+      common != std::end(kOfTypeTests))
+    return x86::ptr_abs(reinterpret_cast<uintptr_t>(common), sizeof *common);
   auto [entry, isNew] = constants.try_emplace(bits);
   if (isNew)
     entry->second = code.newLabel();
@@ -250,6 +259,7 @@ void RegisterAllocator::emitMove(Place to, Place from) {
   } else if (to.isMemory() && from.isMemory()) {
     emitMove({kVectorScratch}, from);
     emitMove(to, {kVectorScratch});
+    forget(kVectorScratch);
   } else {
     auto operandOf = [](Place place) {
       return place.isMemory()            ? asmjit::Operand(place.memory())
@@ -265,6 +275,7 @@ void RegisterAllocator::emitMove(Place to, Place from) {
 
 void RegisterAllocator::emitMoves(std::vector<Move> moves) {
   std::erase_if(moves, [](const Move &move) { return move.to == move.from; });
+  bool usesVector = false;
   while (!moves.empty()) {
     auto isRead = [&](Place place) {
       return std::ranges::find(moves, place, &Move::from) != moves.end();
@@ -282,11 +293,14 @@ void RegisterAllocator::emitMoves(std::vector<Move> moves) {
     if (std::ranges::all_of(moves, [](const Move &move) { return move.to.isRegister(); }) &&
         blocked.reg < kFirstVector)
       aside = {kScratch};
+    usesVector |= aside.reg == kOtherVectorScratch;
     emitMove(aside, blocked);
     for (Move &move : moves)
       if (move.from == blocked)
         move.from = aside;
   }
+  if (usesVector)
+    forget(kOtherVectorScratch);
 }
 
 } // namespace kiln::x64

@@ -101,6 +101,9 @@ protected:
 
   void emitMove(Place to, Place from);
   void emitMoves(std::vector<Move> moves);
+  /// Slow paths save vector registers where the collector scans, and little else overwrites one. A
+  /// pointer that was left there would keep all that it leads to.
+  void forget(Register carrier) { code.xorps(vector(carrier), vector(carrier)); }
   x86::Mem constantInMemory(int64_t bits);
   /// After the function's code.
   void emitConstants();

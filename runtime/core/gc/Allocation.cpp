@@ -30,7 +30,8 @@ void *Collector::refill(uint32_t sizeClass) {
     openBlock(sizeClass);
   }
   char *cell = state.next;
-  state.next = space.nextOld(cell, state.end);
+  bool isEmpty = space.blocks[space.indexOf(reinterpret_cast<uintptr_t>(cell))].occupiedBytes == 0;
+  state.next = isEmpty ? state.end : space.nextOld(cell, state.end);
   if (isStressed) [[unlikely]]
     state.next = std::min(state.next, cell + kStressRunCells * cellSize);
   pacer.youngBytes += state.next - cell;

@@ -96,9 +96,9 @@ BlockIndex BlockSpace::findRun(size_t count) {
 
 void BlockSpace::prefaultAfter(size_t offset) {
   // In a small heap, a page that is never used would count.
-  constexpr size_t kMinOffset = 4 * kHugePageSize;
+  constexpr size_t kMinOffset = 8 * kHugePageSize;
   constexpr size_t kMaxPages = 8;
-  size_t ahead = std::clamp<size_t>(offset / 8 / kHugePageSize, 1, kMaxPages) * kHugePageSize;
+  size_t ahead = std::clamp<size_t>(offset / 16 / kHugePageSize, 1, kMaxPages) * kHugePageSize;
   size_t next = offset + kHugePageSize;
   if (offset >= kMinOffset && next + ahead <= std::min(reservedBytes, maxUsedBlocks * kBlockSize))
     prefaulter.request(next, next + ahead);

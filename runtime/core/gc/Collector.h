@@ -45,7 +45,7 @@ public:
 
 private:
   enum class Phase : uint8_t { Idle, Marking, Sweeping, Trimming };
-  using Clock = std::chrono::steady_clock;
+  using Clock = Pacer::Clock;
 
   struct SizeClassState {
     /// The part of the current block that has not been searched for runs.

@@ -23,7 +23,10 @@ const char *Collector::advanceFullCollection(size_t youngWork) {
   if ((phase == Phase::Idle || phase == Phase::Trimming) && pacer.isFullDue())
     startMarking();
   if (phase == Phase::Marking) {
-    if (!markWithin(pacer.markingBudget(youngWork))) {
+    Clock::time_point start = Clock::now();
+    bool isDone = markWithin(pacer.markingBudget(youngWork));
+    pacer.markingTime += Clock::now() - start;
+    if (!isDone) {
       // Only when the program runs before marking ends must its changes be followed.
       if (std::exchange(heap.settledMask, 0) != 0)
         rt.followShapeChanges();

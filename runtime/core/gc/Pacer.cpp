@@ -5,6 +5,7 @@
 #include "runtime/core/state/RuntimeOptions.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace kiln {
 namespace {
@@ -14,7 +15,7 @@ using namespace std::chrono_literals;
 constexpr size_t kMebibyte = 1 << 20;
 constexpr size_t kDefaultMinNursery = 1 * kMebibyte;
 constexpr size_t kDefaultMaxNursery = 32 * kMebibyte;
-constexpr size_t kMinHeadroom = 12 * kMebibyte;
+constexpr size_t kMinHeadroom = 6 * kMebibyte;
 /// Below this, even marking all of the heap is a short pause, so only throughput counts.
 constexpr size_t kLargeHeapBytes = 24 * kMebibyte;
 /// In a large heap a young collection must stay short though everything survives.
@@ -27,10 +28,15 @@ size_t megabytesOr(uint32_t megabytes, size_t fallback) {
 }
 
 /// How far the heap may outgrow what a full collection kept. Marking costs about live / headroom
-/// for each byte that is promoted, so a small heap gets relatively more.
-size_t headroomFor(size_t liveBytes) {
-  return std::max({kMinHeadroom, std::min(2 * liveBytes, 32 * kMebibyte + liveBytes / 2),
-                   std::min(liveBytes, 256 * kMebibyte), liveBytes / 2});
+/// for each byte that is promoted, so a program gets more the more of its time that has taken.
+size_t headroomFor(size_t liveBytes, double markingShare) {
+  constexpr double kNegligibleShare = 0.04;
+  size_t lean = std::max(kMinHeadroom, std::min(liveBytes * 3 / 4, 8 * kMebibyte + liveBytes / 2));
+  size_t ample =
+      std::max({2 * kMinHeadroom, std::min(2 * liveBytes, 32 * kMebibyte + liveBytes / 2),
+                std::min(liveBytes, 256 * kMebibyte), lean});
+  double need = std::clamp(markingShare / kNegligibleShare - 1, 0.0, 1.0);
+  return lean + static_cast<size_t>(need * static_cast<double>(ample - lean));
 }
 
 } // namespace
@@ -96,7 +102,9 @@ void Pacer::noteYoungCollection(size_t survivedBytes, size_t rereadBytes, bool k
 void Pacer::noteSweepingDone() {
   externalBytes = 0;
   keptBytes = oldBytes;
-  headroomBytes = headroomFor(keptBytes);
+  Clock::time_point now = Clock::now();
+  std::chrono::duration<double> cycle = now - std::exchange(cycleStart, now);
+  headroomBytes = headroomFor(keptBytes, std::exchange(markingTime, {}) / cycle);
   pausesSinceFull = 0;
 }
 

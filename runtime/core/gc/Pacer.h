@@ -17,6 +17,8 @@ struct MarkingBudget {
 
 class Pacer {
 public:
+  using Clock = std::chrono::steady_clock;
+
   explicit Pacer(const RuntimeOptions &options);
 
   bool isYoungDue(size_t upcomingBytes) const { return youngBytes + upcomingBytes >= nurseryBytes; }
@@ -43,6 +45,8 @@ public:
   size_t youngExternalBytes = 0;
   size_t oldBytes = 0;
   size_t nurseryBytes;
+  /// Of the full collection that is under way.
+  Clock::duration markingTime{};
 
 private:
   size_t roomBytes() const;
@@ -57,6 +61,7 @@ private:
   /// After the last full collection.
   size_t keptBytes = 0;
   size_t headroomBytes;
+  Clock::time_point cycleStart = Clock::now();
   size_t externalBytes = 0;
   size_t pauses = 0;
   size_t pausesSinceFull = 0;
