@@ -1,6 +1,6 @@
 // Heap pointers that the collector can and cannot see.
 #include "runtime/builtins/Builtin.h"
-#include "runtime/gc/Tracer.h"
+#include "runtime/core/gc/Tracer.h"
 
 #include <functional>
 #include <map>
