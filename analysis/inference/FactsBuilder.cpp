@@ -271,7 +271,8 @@ private:
   bool mayAppend(const Site &store) const {
     const Step *steps = store.owner.plan.steps.data();
     Reg key = store.step.instruction.as<insn::SetKeyed>().key;
-    for (const Step *step = &store.step; step-- != steps + store.owner.plan.blocks[store.block].firstStep;) {
+    for (const Step *step = &store.step;
+         step-- != steps + store.owner.plan.blocks[store.block].firstStep;) {
       bool definesKey = false;
       step->instruction.forEachDef([&](Reg defined) { definesKey |= defined == key; });
       if (definesKey && step->instruction.is<insn::GetNamed>())
@@ -359,9 +360,12 @@ private:
                                              [&](ObjectId id) { return heap[id].isExports; });
       break;
     case Opcode::SetKeyed:
-      site.result = std::ranges::any_of(sites, [&](const Site *each) { return mayAppend(*each); }) ? types::Undefined : types::None;
+      site.result = std::ranges::any_of(sites, [&](const Site *each) { return mayAppend(*each); })
+                        ? types::Undefined
+                        : types::None;
       break;
-    case Opcode::NewObject: { const FunctionPlan &plan = first.owner.plan;
+    case Opcode::NewObject: {
+      const FunctionPlan &plan = first.owner.plan;
       site.layout = layoutOf(*first.products.front().second,
                              layouts.ofLiteral(plan, first.step.instruction.as<insn::NewObject>()));
       break;

@@ -122,8 +122,8 @@ struct Object {
   bool losesAnyProperty = false;
   /// An array that was made with a length.
   bool hasHoles = false;
- /// An array that gets its length otherwise than by stores past its end, as far as can be seen.
- bool isSizedElsewhere = false;
+  /// An array that gets its length otherwise than by stores past its end, as far as can be seen.
+  bool isSizedElsewhere = false;
   /// It is made at several sites, or by several variants.
   bool isShared = false;
 };

@@ -128,7 +128,7 @@ std::optional<Reg> Evaluator::copiedObject(const insn::SetKeyed &store) const {
 
 void Evaluator::evaluateSetKeyed(const insn::SetKeyed &store) {
   site().receiver = registers[store.object];
- std::optional<Reg> copied = copiedObject(store);
+  std::optional<Reg> copied = copiedObject(store);
   if (!copied)
     return setKeyed(registers[store.object], registers[store.key], registers[store.value]);
   Value source = registers[*copied];

@@ -233,7 +233,8 @@ void GraphBuilder::translate(const insn::SetKeyed &instruction) {
     if (type == types::Array) {
       guardProtector(offsetof(Protectors, arraysInheritNoElements));
       // Then the store cannot move the elements, which keeps them in a register.
-      bool staysInside = facts != nullptr && !facts->result.maybe(types::Undefined) && !facts->hasOtherTargets;
+      bool staysInside =
+          facts != nullptr && !facts->result.maybe(types::Undefined) && !facts->hasOtherTargets;
       if (staysInside)
         guard(below(index, loadLength(*this, object, type)), ExitReason::OutOfBounds);
       setElement(object, index, value, ElementPosition::Anywhere);

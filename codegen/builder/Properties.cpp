@@ -456,8 +456,8 @@ Node *GraphBuilder::translate(const insn::GetNamed &instruction) {
     return getByPlan(object, key, plan, check);
   });
   recordCalleeChoice(value);
- bool isOfConstant = value != nullptr && object->isConstant() && facts->holder == kNone;
- return isOfConstant ? guardUsualValue(value) : value;
+  bool isOfConstant = value != nullptr && object->isConstant() && facts->holder == kNone;
+  return isOfConstant ? guardUsualValue(value) : value;
 }
 
 void GraphBuilder::setNamed(Node *object, uint32_t name, Node *value, Opcode opcode) {

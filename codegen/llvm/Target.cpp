@@ -27,7 +27,8 @@ constexpr const char *kPipeline =
     "function(simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-threading,"
     "correlated-propagation,simplifycfg,reassociate,"
     "loop-mssa(loop-rotate,licm,simple-loop-unswitch<nontrivial>),constraint-elimination,"
-    "loop(indvars,loop-deletion,loop-unroll-full),gvn,instcombine<no-verify-fixpoint>,jump-threading,adce,"
+    "loop(indvars,loop-deletion,loop-unroll-full),gvn,instcombine<no-verify-fixpoint>,jump-"
+    "threading,adce,"
     "loop-mssa(licm),sink,simplifycfg)";
 
 const llvm::Target &x86Target() {

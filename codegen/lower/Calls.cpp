@@ -58,4 +58,14 @@ Node *Lowering::lowerCallTyped(const Node *node) {
               flags);
 }
 
+Node *Lowering::lowerCall(Node *node) {
+  if (node->is(Op::CallGeneric))
+    return lowerCallGeneric(node);
+  if (node->is(Op::CallTyped))
+    return lowerCallTyped(node);
+  assert(node->is(Op::CallHelper));
+  return node->imm != 0 ? lowerKeyedGet(node)
+                        : callHelper(static_cast<Helper>(node->aux), node->inputs);
+}
+
 } // namespace kiln::ir

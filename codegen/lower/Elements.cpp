@@ -235,4 +235,35 @@ Node *Lowering::lowerCharString(Node *code) {
                             runtimeAddress(*this, offsetof(Runtime, characterStrings)), 0, code));
 }
 
+Node *Lowering::lowerElementOp(Node *node) {
+  Node *first = node->inputs.empty() ? nullptr : node->inputs[0];
+  switch (node->op) {
+  case Op::AllocateArray:
+    return lowerAllocateArray(node);
+  case Op::GetElement:
+    return lowerGetElement(node);
+  case Op::SetElement:
+    lowerSetElement(node);
+    return nothing();
+  case Op::PopElement:
+    return lowerPopElement(node);
+  case Op::SetTypedElement:
+    when(node->inputs[3], BranchHint::Likely, [&] {
+      store(node->width(), heapId(heaps::TypedElements), first, 0, node->inputs[2],
+            node->inputs[1]);
+    });
+    return nothing();
+  case Op::StringChars:
+    return lowerStringChars(first);
+  case Op::CharCode:
+    return charCode(first, node->inputs[1], node->inputs[2]);
+  case Op::CharCodeIfAny:
+    return lowerCharCodeIfAny(node);
+  case Op::CharString:
+    return lowerCharString(first);
+  default:
+    return nullptr;
+  }
+}
+
 } // namespace kiln::ir

@@ -4,12 +4,7 @@
 
 #include "codegen/passes/Passes.h"
 
-#include <cmath>
-
 namespace kiln::ir {
-
-/// Of a cache or an unknown callee, where converting an integer that was to be a double costs 1.
-constexpr int64_t kCostOfGenericPath = 8;
 
 void lower(Graph &graph, ProgramTables &tables) {
   lowerStates(graph, tables);
@@ -94,121 +89,12 @@ const Node *Lowering::origin(const Node *value) const {
 }
 
 Node *Lowering::lowerNode(Node *node) {
-  Node *first = node->inputs.empty() ? nullptr : node->inputs[0];
-  switch (node->op) {
-  case Op::BoxInt:
-    return lowerBoxInt(node);
-  case Op::BoxFloat:
-    return tagDouble(impureBoxes.contains(node) ? select(equal(first, first), first, real(NAN))
-                                                : first);
-  case Op::BoxBool:
-    return either(emit(Op::ZeroExtend, {first}), bits(Value::kFalse));
-  case Op::NumberIf:
-    return select(first, node->inputs[1], undefined());
-  case Op::UnboxInt:
-    return lowerUnboxInt(node);
-  case Op::ExactInt:
-    return exactInt(first, node->imm, node->reason);
-  case Op::UnboxFloat:
-    return lowerUnboxFloat(node);
-  case Op::TruncateValue:
-    return lowerTruncateValue(node);
-  case Op::TruncateFloat:
-    return truncateFloat(first);
-  case Op::CheckRange:
-    guard(isWithin(first, node->imm, node->aux), node->reason);
-    return first;
-  case Op::CheckedMul:
-    return lowerCheckedMul(node);
-  case Op::FloatMod:
-    return lowerFloatMod(first, node->inputs[1]);
-  case Op::GenericOperator:
-    return lowerGenericOperator(node);
-  case Op::HasType:
-    return testType(first, node->testedTypes(),
-                    TypeSet::fromBits(node->aux) & origin(first)->types);
-  case Op::Truthy:
-    return lowerTruthy(node);
-  case Op::StrictEqual:
-    return lowerStrictEqual(node);
-
-  case Op::HeaderLayout:
-    return emit(Op::ToWord32, {first});
-  case Op::IsDenseArray:
-    return isDenseKind(both(first, integer(UINT8_MAX)));
-  case Op::StoreHeader:
-    lowerStoreHeader(first, node->inputs[1]);
-    return nothing();
-  case Op::CheckBinding:
-  case Op::AssumeBinding:
-  case Op::CheckAssumptions:
-  case Op::CheckConstructor:
-  case Op::CheckHolder:
-    return lowerBindingCheck(node);
-  case Op::CountGenericPath:
-    countGenericPath(kCostOfGenericPath);
-    return nothing();
-  case Op::CountBlock:
-    increment(integer(node->imm), 0, 1);
-    return nothing();
-  case Op::CheckClosure:
-    lowerCheckClosure(node);
-    return nothing();
-  case Op::Dispatch:
-    return lowerDispatch(node);
-  case Op::HeaderPrototype:
-    return lowerHeaderPrototype(first);
-  case Op::InstancePrototype:
-    return lowerInstancePrototype(node);
-  case Op::InheritsFrom:
-    return lowerInheritsFrom(node);
-  case Op::ReserveStorage:
-    return lowerReserveStorage(first, node->imm);
-  case Op::Allocate:
-    return lowerAllocate(node);
-  case Op::StoreField:
-    store(Width::Value, node->heap, first, node->imm, node->inputs[1]);
-    writeBarrier(first, node->inputs[1], first, node->imm);
-    return nothing();
-  case Op::GetProperty:
-  case Op::GetAnyProperty:
-    return lowerCachedGet(node);
-  case Op::SetAnyProperty:
-    return lowerCachedSet(node);
-
-  case Op::AllocateArray:
-    return lowerAllocateArray(node);
-  case Op::GetElement:
-    return lowerGetElement(node);
-  case Op::SetElement:
-    lowerSetElement(node);
-    return nothing();
-  case Op::PopElement:
-    return lowerPopElement(node);
-  case Op::SetTypedElement:
-    when(node->inputs[3], BranchHint::Likely, [&] {
-      store(node->width(), heapId(heaps::TypedElements), first, 0, node->inputs[2],
-            node->inputs[1]);
-    });
-    return nothing();
-  case Op::StringChars:
-    return lowerStringChars(first);
-  case Op::CharCode:
-    return charCode(first, node->inputs[1], node->inputs[2]);
-  case Op::CharCodeIfAny:
-    return lowerCharCodeIfAny(node);
-  case Op::CharString:
-    return lowerCharString(first);
-
-  case Op::CallHelper:
-    return node->imm != 0 ? lowerKeyedGet(node)
-                          : callHelper(static_cast<Helper>(node->aux), node->inputs);
-  case Op::CallGeneric:
-    return lowerCallGeneric(node);
-  default:
-    assert(node->is(Op::CallTyped));
-    return lowerCallTyped(node);
-  }
+  for (auto lowerIfKnown :
+       {&Lowering::lowerNumberOp, &Lowering::lowerTypeTest, &Lowering::lowerShapeOp,
+        &Lowering::lowerObjectOp, &Lowering::lowerElementOp})
+    if (Node *result = (this->*lowerIfKnown)(node))
+      return result;
+  return lowerCall(node);
 }
 
 } // namespace kiln::ir

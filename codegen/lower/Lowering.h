@@ -1,7 +1,8 @@
 //===- Lowering.h - The fast and slow paths of each high-level op ---------===//
 //
 // This is the one place that knows how values are boxed and cells are laid out, for every
-// back end. The methods are spread over this folder's files, as the headings below say.
+// back end. The methods are spread over this folder's files, as the headings below say. The
+// first under each lowers the ops of its subject, and gives null for any other.
 //
 //===----------------------------------------------------------------------===//
 #pragma once
@@ -39,6 +40,7 @@ private:
   }
 
   // Numbers.cpp
+  Node *lowerNumberOp(Node *node);
   void findImpureFloats();
   Node *isInt32(Node *value) { return invert(below(value, bits(Value::kInt32Tag))); }
   Node *isNumber(Node *value) { return invert(below(value, bits(Value::kDoubleOffset))); }
@@ -67,6 +69,7 @@ private:
   void addNumberPaths(Join &result, Opcode opcode, Node *a, Node *b);
 
   // TypeTests.cpp
+  Node *lowerTypeTest(Node *node);
   Node *testType(Node *value, TypeSet tested, TypeSet known);
   Node *testImmediate(Node *value, TypeSet tested, TypeSet known);
   Node *testKind(Node *cell, TypeSet tested, TypeSet known);
@@ -78,6 +81,8 @@ private:
   Node *lowerStrictEqual(const Node *node);
 
   // Objects.cpp
+  Node *lowerShapeOp(Node *node);
+  Node *lowerObjectOp(Node *node);
   Node *loadCell(uint32_t cell);
   Node *loadValue(int64_t slot);
   Node *module() { return addressOf(*this, {CodeSymbol::Kind::Module}); }
@@ -101,6 +106,7 @@ private:
   Node *cachedSlot(Join &misses, Node *object, Node *cache);
 
   // Elements.cpp
+  Node *lowerElementOp(Node *node);
   Node *lowerAllocateArray(const Node *node);
   Node *isDenseKind(Node *kind);
   Node *lowerKeyedGet(const Node *node);
@@ -114,6 +120,7 @@ private:
   Node *lowerCharString(Node *code);
 
   // Calls.cpp
+  Node *lowerCall(Node *node);
   Node *call(Node *target, std::span<Node *const> arguments, Rep result, CallStyle style,
              int64_t flags);
   Node *callHelper(Helper helper, std::vector<Node *> inputs);

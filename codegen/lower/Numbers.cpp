@@ -2,6 +2,8 @@
 
 #include "codegen/lower/Lowering.h"
 
+#include <cmath>
+
 namespace kiln::ir {
 
 /// A NaN from a typed array can have any payload, and arithmetic passes that on. Boxed as it is,
@@ -194,6 +196,42 @@ Node *Lowering::lowerGenericOperator(const Node *node) {
   return result.finish(opcode == Opcode::Add
                            ? callHelper(Helper::Add, {a, b})
                            : callHelper(Helper::Operator, {integer(node->imm), a, b}));
+}
+
+Node *Lowering::lowerNumberOp(Node *node) {
+  Node *first = node->inputs.empty() ? nullptr : node->inputs[0];
+  switch (node->op) {
+  case Op::BoxInt:
+    return lowerBoxInt(node);
+  case Op::BoxFloat:
+    return tagDouble(impureBoxes.contains(node) ? select(equal(first, first), first, real(NAN))
+                                                : first);
+  case Op::BoxBool:
+    return either(emit(Op::ZeroExtend, {first}), bits(Value::kFalse));
+  case Op::NumberIf:
+    return select(first, node->inputs[1], undefined());
+  case Op::UnboxInt:
+    return lowerUnboxInt(node);
+  case Op::ExactInt:
+    return exactInt(first, node->imm, node->reason);
+  case Op::UnboxFloat:
+    return lowerUnboxFloat(node);
+  case Op::TruncateValue:
+    return lowerTruncateValue(node);
+  case Op::TruncateFloat:
+    return truncateFloat(first);
+  case Op::CheckRange:
+    guard(isWithin(first, node->imm, node->aux), node->reason);
+    return first;
+  case Op::CheckedMul:
+    return lowerCheckedMul(node);
+  case Op::FloatMod:
+    return lowerFloatMod(first, node->inputs[1]);
+  case Op::GenericOperator:
+    return lowerGenericOperator(node);
+  default:
+    return nullptr;
+  }
 }
 
 } // namespace kiln::ir

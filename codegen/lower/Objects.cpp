@@ -6,6 +6,9 @@
 
 namespace kiln::ir {
 
+/// Of a cache or an unknown callee, where converting an integer that was to be a double costs 1.
+constexpr int64_t kCostOfGenericPath = 8;
+
 Node *Lowering::loadCell(uint32_t cell) {
   return load(Width::Word, heapId(heaps::Bindings), addressOf(*this, {CodeSymbol::Kind::Cells}),
               offsets::word(cell));
@@ -317,6 +320,65 @@ Node *Lowering::lowerCachedSet(const Node *node) {
   misses.finish();
   return result.finish(
       callHelper(static_cast<Helper>(node->aux), {object, node->inputs[1], value, cache}));
+}
+
+Node *Lowering::lowerShapeOp(Node *node) {
+  Node *first = node->inputs.empty() ? nullptr : node->inputs[0];
+  switch (node->op) {
+  case Op::HeaderLayout:
+    return emit(Op::ToWord32, {first});
+  case Op::IsDenseArray:
+    return isDenseKind(both(first, integer(UINT8_MAX)));
+  case Op::StoreHeader:
+    lowerStoreHeader(first, node->inputs[1]);
+    return nothing();
+  case Op::CheckBinding:
+  case Op::AssumeBinding:
+  case Op::CheckAssumptions:
+  case Op::CheckConstructor:
+  case Op::CheckHolder:
+    return lowerBindingCheck(node);
+  case Op::CountGenericPath:
+    countGenericPath(kCostOfGenericPath);
+    return nothing();
+  case Op::CountBlock:
+    increment(integer(node->imm), 0, 1);
+    return nothing();
+  case Op::CheckClosure:
+    lowerCheckClosure(node);
+    return nothing();
+  case Op::Dispatch:
+    return lowerDispatch(node);
+  case Op::HeaderPrototype:
+    return lowerHeaderPrototype(first);
+  case Op::InstancePrototype:
+    return lowerInstancePrototype(node);
+  case Op::InheritsFrom:
+    return lowerInheritsFrom(node);
+  default:
+    return nullptr;
+  }
+}
+
+Node *Lowering::lowerObjectOp(Node *node) {
+  Node *first = node->inputs.empty() ? nullptr : node->inputs[0];
+  switch (node->op) {
+  case Op::ReserveStorage:
+    return lowerReserveStorage(first, node->imm);
+  case Op::Allocate:
+    return lowerAllocate(node);
+  case Op::StoreField:
+    store(Width::Value, node->heap, first, node->imm, node->inputs[1]);
+    writeBarrier(first, node->inputs[1], first, node->imm);
+    return nothing();
+  case Op::GetProperty:
+  case Op::GetAnyProperty:
+    return lowerCachedGet(node);
+  case Op::SetAnyProperty:
+    return lowerCachedSet(node);
+  default:
+    return nullptr;
+  }
 }
 
 } // namespace kiln::ir

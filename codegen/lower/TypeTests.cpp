@@ -135,4 +135,19 @@ Node *Lowering::lowerStrictEqual(const Node *node) {
   return result.finish(isNonZero(callHelper(Helper::StrictEqual, {a, b})));
 }
 
+Node *Lowering::lowerTypeTest(Node *node) {
+  Node *first = node->inputs.empty() ? nullptr : node->inputs[0];
+  switch (node->op) {
+  case Op::HasType:
+    return testType(first, node->testedTypes(),
+                    TypeSet::fromBits(node->aux) & origin(first)->types);
+  case Op::Truthy:
+    return lowerTruthy(node);
+  case Op::StrictEqual:
+    return lowerStrictEqual(node);
+  default:
+    return nullptr;
+  }
+}
+
 } // namespace kiln::ir
