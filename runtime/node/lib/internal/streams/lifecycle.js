@@ -112,7 +112,7 @@ const hasFailed = (state, side) =>
   state[side] !== false && Boolean(state.destroyed || state.errored);
 
 // The members that Readable and Writable have alike.
-const lifecycleMembers = {
+const members = {
   destroy,
   _destroy(error, callback) {
     callback(error);
@@ -155,12 +155,4 @@ const lifecycleMembers = {
   },
 };
 
-module.exports = {
-  addAbortSignal,
-  fail,
-  hasFailed,
-  isOpen,
-  lifecycleMembers,
-  noteError,
-  setUpStream,
-};
+module.exports = { addAbortSignal, fail, hasFailed, isOpen, members, noteError, setUpStream };

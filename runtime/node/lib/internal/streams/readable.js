@@ -2,13 +2,7 @@
 const { checkInteger, invalidType, STRING_OR_BYTES } = require("internal/errors");
 const { defineForwarding, defineHidden, inherit, mixIn } = require("internal/properties");
 const { asBuffer, initializeState, Stream, streamError } = require("internal/streams/base");
-const {
-  fail,
-  hasFailed,
-  isOpen,
-  lifecycleMembers,
-  setUpStream,
-} = require("internal/streams/lifecycle");
+const { fail, hasFailed, isOpen, members, setUpStream } = require("internal/streams/lifecycle");
 
 function ReadableState(options, stream, isDuplex) {
   initializeState(this, options ?? {}, "readable", isDuplex);
@@ -295,7 +289,7 @@ function removeListener(name, listener) {
   return this;
 }
 
-inherit(Readable, Stream, lifecycleMembers);
+inherit(Readable, Stream, members);
 mixIn(Readable.prototype, require("internal/streams/piping"));
 mixIn(Readable.prototype, {
   read,

@@ -3,14 +3,9 @@ const { findEncoding } = require("internal/encodings");
 const { codedError, invalidType, STRING_OR_BYTES, unknownEncoding } = require("internal/errors");
 const { inherit, mixIn } = require("internal/properties");
 const { asBuffer, initializeState, Stream, streamError } = require("internal/streams/base");
-const {
-  fail,
-  hasFailed,
-  isOpen,
-  lifecycleMembers,
-  noteError,
-  setUpStream,
-} = require("internal/streams/lifecycle");
+const lifecycle = require("internal/streams/lifecycle");
+
+const { fail, hasFailed, isOpen, noteError } = lifecycle;
 
 function WritableState(options, stream, isDuplex) {
   initializeState(this, options ?? {}, "writable", isDuplex);
@@ -44,7 +39,7 @@ WritableState.prototype.getBuffer = function () {
 function Writable(options) {
   if (!(this instanceof Writable)) return new Writable(options);
   this._writableState = new WritableState(options, this, false);
-  setUpStream(this, options, ["write", "writev", "final"], () => startWriting(this));
+  lifecycle.setUpStream(this, options, ["write", "writev", "final"], () => startWriting(this));
 }
 
 const ignore = () => {};
@@ -301,7 +296,7 @@ const writableMembers = {
     const state = this._writableState;
     if (!state.destroyed && (hasQueue(state) || state.endCallbacks.length > 0))
       process.nextTick(failQueue, state);
-    return lifecycleMembers.destroy.call(this, error, callback);
+    return lifecycle.members.destroy.call(this, error, callback);
   },
   _write(chunk, encoding, callback) {
     if (!this._writev) throw streamError("METHOD_NOT_IMPLEMENTED", "_write()");
@@ -345,7 +340,7 @@ const writableMembers = {
   },
 };
 
-inherit(Writable, Stream, lifecycleMembers);
+inherit(Writable, Stream, lifecycle.members);
 mixIn(Writable.prototype, writableMembers);
 Writable.prototype.pipe = function () {
   fail(this, streamError("STREAM_CANNOT_PIPE"));
