@@ -43,6 +43,15 @@ void GraphBuilder::replaceUndefinedByNaN(Node *&value, TypeSet &predicted) {
   predicted = types::Number;
 }
 
+void GraphBuilder::replaceBooleanByNumber(Node *&value, TypeSet &predicted) {
+  if (predicted != types::Boolean)
+    return;
+  guardType(value, types::Boolean);
+  value =
+      boxInt(emit(Op::ZeroExtend, {emit(Op::Truthy, {value}, predicted.bits(), predicted.bits())}));
+  predicted = types::Int32;
+}
+
 Node *GraphBuilder::toWord32(Node *value, TypeSet predicted) {
   if (isPlainInt32(value, predicted))
     return emit(Op::ToWord32, {toInt(value, predicted).value});
@@ -112,6 +121,11 @@ Node *GraphBuilder::buildArithmetic(Opcode opcode, Node *a, TypeSet aTypes, Node
     if (converts(aTypes) && converts(bTypes))
       return callHelper(Helper::ConcatTwo, {stringOf(a, aTypes), stringOf(b, bTypes)},
                         types::String);
+  }
+  auto isCountable = [](TypeSet type) { return type == types::Boolean || type.is(types::Number); };
+  if (isCountable(aTypes) && isCountable(bTypes)) {
+    replaceBooleanByNumber(a, aTypes);
+    replaceBooleanByNumber(b, bTypes);
   }
   if (!(aTypes | bTypes).is(types::Number | types::Undefined))
     return genericOperator(opcode, a, aTypes, b, bTypes);
@@ -187,6 +201,8 @@ Node *GraphBuilder::stringOf(Node *value, TypeSet predicted) {
 
 Node *GraphBuilder::genericOperator(Opcode opcode, Node *a, TypeSet aTypes, Node *b,
                                     TypeSet bTypes) {
+  if (Node *result = buildBigIntOperator(opcode, a, aTypes, b, bTypes))
+    return result;
   Node *node = make(Op::GenericOperator, {a, b}, static_cast<int64_t>(opcode));
   if (opcode >= Opcode::LooseEqual && opcode <= Opcode::GreaterEqual)
     node->types = types::Boolean;

@@ -41,11 +41,22 @@ Node *GraphBuilder::callBuiltin(const CallOperands &call, BuiltinId builtin) {
     return call.arguments[0];
   }
 
+  if (info.role == BuiltinRole::Constructor && info.name == "String" && !call.arguments.empty())
+    if (TypeSet predicted = predictedOperand(call.arguments[0]);
+        predicted.is(types::Number) || predicted.is(types::String))
+      return stringOf(call.arguments[0], predicted);
+
   Node *result = nullptr;
   if (info.owner == "Math")
     result = inlineMath(call, builtin);
   else if (info.owner == "Number" || info.owner == "globalThis")
     result = inlineNumberTest(call, info);
+  else if (info.owner == "Object" || info.owner == "Object.prototype")
+    result = inlineObjectMethod(call, info, entry);
+  else if (info.owner == "BigInt")
+    result = inlineBigIntTruncation(call, info.name == "asIntN");
+  else if (info.owner == "%Buffer%.prototype")
+    result = inlineBufferMethod(call, info);
   else if (info.owner == "DataView.prototype")
     result = inlineDataViewMethod(call, info);
   else if (info.owner == "Function.prototype")
@@ -124,6 +135,10 @@ Node *GraphBuilder::inlineMethod(const CallOperands &call, const BuiltinInfo &in
   Node *first = call.arguments.empty() ? nullptr : call.arguments[0];
   bool takesIndex = call.arguments.size() == 1 && predictedOperand(first).is(kIntegerLike);
 
+  if (info.name == "at" && takesIndex && !predictedResult().maybe(types::Undefined) &&
+      (info.owner == "Array.prototype" || info.owner == "String.prototype"))
+    return inlineAt(call, info.owner == "Array.prototype" ? types::Array : types::String);
+
   if (info.owner == "Array.prototype" && predictedOperand(self).is(types::Array | types::Nullish)) {
     bool pushes = info.name == "push" && call.arguments.size() == 1;
     if (!pushes && info.name != "pop")
@@ -177,6 +192,17 @@ Node *GraphBuilder::inlineMethod(const CallOperands &call, const BuiltinInfo &in
     return emit(Op::CharString,
                 {both(toIndex(first, predictedOperand(first)), integer(UINT16_MAX))});
   return nullptr;
+}
+
+Node *GraphBuilder::inlineAt(const CallOperands &call, TypeSet type) {
+  if (!predictedOperand(call.receiver).is(type | types::Nullish))
+    return nullptr;
+  guardElements(call.receiver, type);
+  Node *length = loadLength(*this, call.receiver, type);
+  Node *index = toIndex(call.arguments[0], predictedOperand(call.arguments[0]));
+  index = select(less(index, integer(0)), add(index, length), index);
+  guard(below(index, length), ExitReason::OutOfBounds);
+  return getElement(call.receiver, type, index);
 }
 
 /// For a short literal.

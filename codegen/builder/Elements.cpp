@@ -167,6 +167,13 @@ Node *GraphBuilder::getKeyed(Node *object, Node *key) {
   if (isPure && receiver == types::Object && keyTypes == types::Int32) {
     Node *element = tryOwnElement(object, toIndex(key, keyTypes));
     found.addIf(invert(hasType(element, types::Empty)), element);
+    if (block != nullptr && predictedResult().maybe(types::Undefined))
+      found.addIf(
+          both(both(lessEqual(integer(0), toIndex(key, keyTypes)),
+                    protectorHolds(*this, offsetof(Protectors, noIndexedPrototypes))),
+               invert(equal(emit(Op::HeaderLayout, {loadHeader(*this, object)}),
+                            word32(Cell::makeHeader(CellKind::Object, kDictionaryLayout))))),
+          undefined());
   } else if (auto loop = enumerations.find(key); isPure && loop != enumerations.end()) {
     Node *member = tryEnumeratedValue(object, loop->second);
     found.addIf(invert(hasType(member, types::Empty)), member);

@@ -334,6 +334,7 @@ private:
   Node *toIndex(Node *value, TypeSet predicted);
   Node *toFloat(Node *value, TypeSet predicted);
   void replaceUndefinedByNaN(Node *&value, TypeSet &predicted);
+  void replaceBooleanByNumber(Node *&value, TypeSet &predicted);
   Node *toWord32(Node *value, TypeSet predicted);
   Node *fromInt(IntOperand number);
   Node *fromFloat(Node *number);
@@ -493,6 +494,7 @@ private:
   Node *inlineArrayConstruction(const CallOperands &call);
   Node *inlineIsArray(const CallOperands &call, Node *entry);
   Node *inlineMethod(const CallOperands &call, const BuiltinInfo &info);
+  Node *inlineAt(const CallOperands &call, TypeSet type);
   Node *inlineAffixTest(const CallOperands &call, bool isAtEnd);
   Node *inlineNumberTest(const CallOperands &call, const BuiltinInfo &info);
   Node *inlineCollectionMethod(const CallOperands &call, const BuiltinInfo &info);
@@ -501,7 +503,16 @@ private:
   bool guardHarmlessOperands(const CallOperands &call, const BuiltinInfo &info);
   TypeSet predictedOperand(const Node *value) const;
 
-  // DataViews.cpp
+  // BigInts.cpp
+  Node *buildBigIntOperator(Opcode opcode, Node *a, TypeSet aTypes, Node *b, TypeSet bTypes);
+  Node *inlineBigIntTruncation(const CallOperands &call, bool isSigned);
+
+  // KeyTests.cpp
+  Node *testKey(Node *object, Node *key, bool mustBeOwn, const std::function<Node *()> &ask);
+  Node *inlineObjectMethod(const CallOperands &call, const BuiltinInfo &info, Node *entry);
+
+  // ByteAccess.cpp
+  Node *inlineBufferMethod(const CallOperands &call, const BuiltinInfo &info);
   Node *inlineDataViewMethod(const CallOperands &call, const BuiltinInfo &info);
   Node *addressInDataView(Node *view, Node *index, uint32_t size);
 

@@ -13,6 +13,7 @@
 #include "runtime/builtins/async/Promise.h"
 #include "runtime/builtins/collections/Collections.h"
 #include "runtime/builtins/js/ScriptSupport.h"
+#include "runtime/core/bigint/SmallBigInt.h"
 #include "runtime/core/interpreter/Frame.h"
 #include "runtime/core/object/Arguments.h"
 #include "runtime/core/object/Generator.h"
@@ -60,7 +61,16 @@ int64_t kilnHelperCompareStrings(String *a, String *b) {
   bool areCharacters = a->length == 1 && b->length == 1 && a->isFlat() && b->isFlat();
   return areCharacters ? a->at(0) - b->at(0) : compareStrings(rt, a, b);
 }
-Value kilnHelperNumberToString(Value number) { return must(toString(rt, number)); }
+Value kilnHelperNumberToString(Value number) {
+  return number.isInt32() ? int32ToString(rt, number.asInt32()) : must(toString(rt, number));
+}
+Value kilnHelperBigIntOperator(uint64_t opcode, BigInt *a, BigInt *b) {
+  return must(applyToBigInts(rt, static_cast<Opcode>(opcode), a, b));
+}
+Value kilnHelperBigIntFromWord(uint64_t bits, uint64_t isSigned) {
+  return isSigned != 0 ? small_bigint::createSmall(rt, static_cast<int64_t>(bits))
+                       : small_bigint::createSmall(rt, bits);
+}
 Value kilnHelperTypeOf(Value value) { return opTypeOf(value); }
 void kilnHelperPublishExport(Function *callee, uint64_t slot) {
   publishExport(*callee->code->unit, slot);

@@ -2,6 +2,7 @@
 
 #include "runtime/builtins/AgentState.h"
 #include "runtime/builtins/collections/OrderedTable.h"
+#include "runtime/core/string/Utf8.h"
 #include "runtime/node/Inspect.h"
 #include "runtime/node/InspectLayout.h"
 #include "runtime/node/LazyProperties.h"
@@ -38,6 +39,18 @@ Result<void> writeLine(Runtime &rt, Stream stream, std::string text) {
   return {};
 }
 
+/// Spares a long text its copy.
+bool tryWriteInPlace(Runtime &rt, Stream stream, Value line) {
+  constexpr uint32_t kLongLine = 16 * 1024;
+  if (!line.isString() || line.asString()->length < kLongLine ||
+      (rt.agent && rt.agent->consoleIndentation != 0) || interceptedStream(rt, stream) ||
+      !isNarrowAscii(line.asString()->flatten(rt)))
+    return false;
+  writeOutput(stream, line.asString()->latin1());
+  writeOutput(stream, "\n");
+  return true;
+}
+
 Result<InspectOptions> optionsFor(Runtime &rt, Stream stream) {
   InspectOptions options = TRY(defaultInspectOptions(rt));
   options.colors |= wantsColors(stream);
@@ -45,6 +58,8 @@ Result<InspectOptions> optionsFor(Runtime &rt, Stream stream) {
 }
 
 Result<void> print(Runtime &rt, Stream stream, CallArgs args, std::string text = {}) {
+  if (args.size() == 1 && text.empty() && tryWriteInPlace(rt, stream, args[0]))
+    return {};
   if (args.size() == 1 && args[0].isString())
     args[0].asString()->appendUtf8To(rt, text);
   else

@@ -2,6 +2,7 @@
 
 #include "runtime/builtins/array/ArrayAccess.h"
 #include "runtime/core/object/Arguments.h"
+#include "runtime/core/string/ByteVector.h"
 #include "runtime/core/vm/Iteration.h"
 
 #include <cmath>
@@ -11,7 +12,7 @@ namespace {
 
 /// Appends the elements in [start, end) to a new array, with undefined for holes.
 Result<void> appendRange(Runtime &rt, Array *result, ArrayLike source, int64_t start, int64_t end) {
-  if (Array *dense = source.dense(rt); dense && !isHoleyKind(dense->kind()))
+  if (Array *dense = source.denseWithoutHoles(rt))
     result->append(rt, dense->values().subspan(start, end - start));
   else
     for (int64_t i = start; i < end; ++i)
@@ -76,6 +77,21 @@ Result<void> flatten(Runtime &rt, Object *result, int64_t &count, ArrayLike sour
 
 enum class Equality : uint8_t { Strict, SameValueZero };
 
+int64_t findIdentical(const Array *array, int64_t from, Value wanted) {
+  using ValueVector [[gnu::vector_size(16)]] = uint64_t;
+  constexpr int64_t kBlock = 8;
+  auto matches = [&](int64_t index) {
+    return loadVector<ValueVector>(array->elements + index) == wanted.bits();
+  };
+  while (from + kBlock <= array->length &&
+         topBitsOf(matches(from) | matches(from + 2) | matches(from + 4) | matches(from + 6)) == 0)
+    from += kBlock;
+  for (; from < array->length; ++from)
+    if (array->elements[from] == wanted)
+      return from;
+  return -1;
+}
+
 /// Looks from `from` in steps of `Step`. Holes count as undefined under SameValueZero.
 template <int Step>
 int64_t findElement(Runtime &rt, Array *array, int64_t from, Value wanted, Equality equality) {
@@ -95,27 +111,30 @@ int64_t findElement(Runtime &rt, Array *array, int64_t from, Value wanted, Equal
       return scan([=](Value v) { return v.isNumber() && v.asNumber() == number; });
     wanted = Value::number(number + 0.0);
   } else if (wanted.isString()) {
-    return scan(
-        [&](Value v) { return v.isString() && equalStrings(rt, v.asString(), wanted.asString()); });
+    String *text = wanted.asString()->flatten(rt);
+    // A branch on the length alone would be hard to predict. The low byte of a unit comes first.
+    auto sketchOf = [](const String *string) {
+      return uint64_t{string->length} << 8 | *string->latin1Chars();
+    };
+    if (text->length == 0)
+      return scan([](Value v) { return v.isString() && v.asString()->length == 0; });
+    return scan([&, sketch = sketchOf(text)](Value v) {
+      return v.isString() &&
+             (!v.asString()->isFlat() || v.asString()->length == 0 ||
+              sketchOf(v.asString()) == sketch) &&
+             equalStrings(rt, v.asString(), text);
+    });
   } else if (wanted.isBigInt()) {
     return scan([&](Value v) { return strictEquals(rt, v, wanted); });
   } else if (wanted.isUndefined() && isLenient) {
     return scan([](Value v) { return v.isUndefined() || v.isEmpty(); });
   }
-  // Blocks with no match are passed by vector instructions.
-  constexpr int64_t kBlock = 8;
-  for (; Step > 0 && from + kBlock <= array->length; from += kBlock) {
-    uint64_t matches = 0;
-    for (int64_t i = 0; i < kBlock; ++i)
-      matches |= array->elements[from + i] == wanted ? UINT64_MAX : 0;
-    if (matches != 0)
-      break;
-  }
-  return scan([=](Value v) { return v == wanted; });
+  return Step > 0 ? findIdentical(array, from, wanted) : scan([=](Value v) { return v == wanted; });
 }
 
 template <int Step>
-Result<int64_t> find(Runtime &rt, ArrayLike array, int64_t from, Value wanted, Equality equality) {
+[[gnu::noinline]] Result<int64_t> find(Runtime &rt, ArrayLike array, int64_t from, Value wanted,
+                                       Equality equality) {
   if (Array *dense = array.dense(rt))
     return findElement<Step>(rt, dense, from, wanted, equality);
   for (int64_t i = from; i >= 0 && i < array.length; i += Step) {
@@ -127,8 +146,13 @@ Result<int64_t> find(Runtime &rt, ArrayLike array, int64_t from, Value wanted, E
   return -1;
 }
 
-Result<int64_t> findForwards(Runtime &rt, ArrayLike array, Value wanted, Value from,
-                             Equality equality) {
+[[gnu::always_inline]] inline Result<int64_t>
+findForwards(Runtime &rt, ArrayLike array, Value wanted, Value from, Equality equality) {
+  if (Array *dense = array.dense(rt);
+      dense && from.isUndefined() &&
+      (wanted.isObject() ||
+       (wanted.isInt32() && packedKindOf(dense->kind()) == CellKind::ArrayInt32)))
+    return findIdentical(dense, 0, wanted);
   if (array.length == 0)
     return -1;
   return find<1>(rt, array, TRY(toRelativeIndex(rt, from, array.length)), wanted, equality);
@@ -253,6 +277,12 @@ Result<Value> arrayLastIndexOf(Runtime &rt, This self, CallArgs args) {
 KILN_METHOD("Array.prototype", "toReversed", 0)
 Result<Array *> arrayToReversed(Runtime &rt, This self) {
   ArrayLike array = TRY(thisArrayLike(rt, self, "Array.prototype.toReversed"));
+  if (Array *dense = array.denseWithoutHoles(rt)) {
+    Array *copy = copyRange(rt, dense, 0, dense->length);
+    std::ranges::reverse(copy->values());
+    noteBulkStore(rt, copy);
+    return copy;
+  }
   Array *result = TRY(createForCopy(rt, array.length));
   for (int64_t i = array.length - 1; i >= 0; --i)
     result->push(rt, TRY(array.object->getIndex(rt, i)));
@@ -277,6 +307,11 @@ Result<Array *> arrayWith(Runtime &rt, This self, Value position, Value value) {
   int64_t index = relative < 0 ? array.length + relative : relative;
   if (index < 0 || index >= array.length)
     return throwRangeError(rt, "Invalid index : {}", relative);
+  if (Array *dense = array.denseWithoutHoles(rt)) {
+    Array *copy = copyRange(rt, dense, 0, dense->length);
+    copy->setElement(rt, index, value);
+    return copy;
+  }
   Array *result = TRY(createForCopy(rt, array.length));
   TRY(appendRange(rt, result, array, 0, index));
   result->push(rt, value);

@@ -18,6 +18,11 @@ inline Array *pristineArray(Runtime &rt, Value value) {
 
 inline Value holeToUndefined(Value value) { return value.isEmpty() ? Value::undefined() : value; }
 
+inline Result<Value> getElementOf(Runtime &rt, Object *object, uint32_t index) {
+  Value element = object->is<Array>() ? object->as<Array>()->elementOrEmpty(index) : Value::empty();
+  return element.isEmpty() ? object->getIndex(rt, index) : element;
+}
+
 /// The receiver of an array method, and its length when the method started.
 struct ArrayLike {
   /// Null unless the elements can be used directly.
@@ -28,6 +33,14 @@ struct ArrayLike {
   /// The same, for a method whose result follows Symbol.species.
   Array *denseWithUsualSpecies(Runtime &rt) const {
     return rt.protectors.arraySpecies ? dense(rt) : nullptr;
+  }
+  /// A holey kind says only that it once had holes.
+  Array *denseWithoutHoles(Runtime &rt) const {
+    Array *array = dense(rt);
+    return array && !(isHoleyKind(array->kind()) &&
+                      std::ranges::count(array->values(), Value::empty()) != 0)
+               ? array
+               : nullptr;
   }
   /// Empty if there is no such property.
   Result<Value> getIfPresent(Runtime &rt, int64_t index) const {
@@ -61,6 +74,22 @@ inline Array *copyRange(Runtime &rt, Array *source, uint32_t start, uint32_t end
   copy->length = end - start;
   noteBulkStore(rt, copy);
   return copy;
+}
+
+/// For a few values, none of them Empty: quicker than Array::createFrom, as it seeks no doubles.
+[[gnu::always_inline]] inline Array *createShortList(Runtime &rt, std::span<const Value> values) {
+  Array *list = Array::create(rt, values.size(), CellKind::ArrayAny);
+  uint64_t sharedBits = UINT64_MAX;
+  for (Value *out = list->elements; Value value : values) {
+    *out++ = value; // gc-safe: the barrier follows.
+    sharedBits &= value.bits();
+    asm(""); // Keeps this short loop from being vectorized.
+  }
+  list->length = values.size();
+  if (Value::fromBits(sharedBits).isInt32())
+    list->setKind(CellKind::ArrayInt32);
+  rt.heap.writeBarrierAll(list);
+  return list;
 }
 
 inline Result<void> setLengthOrThrow(Runtime &rt, Object *object, int64_t length) {

@@ -145,8 +145,8 @@ Result<void> sortAsStrings(Runtime &rt, Array *list) {
 }
 
 bool trySortDirectly(Runtime &rt, Value value, Value comparator) {
-  Array *list = pristineArray(rt, value);
-  if (!list || (isHoleyKind(list->kind()) && std::ranges::count(list->values(), Value::empty())))
+  Array *list = value.tryAs<Array>();
+  if (!list || !ArrayLike{list, list->length}.denseWithoutHoles(rt))
     return false;
   if (list->length < 2)
     return true;

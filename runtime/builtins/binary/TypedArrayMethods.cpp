@@ -37,6 +37,10 @@ Result<int64_t> find(Runtime &rt, TypedArray *array, int64_t from, int step, uin
   uint64_t bits = TRY(toElementBits(rt, kind, wanted));
   if (!strictEquals(rt, TRY(fromElementBits(rt, kind, bits)), wanted))
     return -1;
+  if (array->elementSize() == 1 && step == 1 && static_cast<uint64_t>(from) < end) {
+    void *found = std::memchr(array->data + from, static_cast<uint8_t>(bits), end - from);
+    return found ? static_cast<uint8_t *>(found) - array->data : -1;
+  }
   bool matchesBothZeros =
       isKindBetween(kind, CellKind::Float32Array, CellKind::Float16Array) && wanted.asNumber() == 0;
   return withUnsignedOfSize(array->elementSize(), [&]<typename T>(T) -> int64_t {

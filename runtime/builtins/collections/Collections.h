@@ -24,6 +24,14 @@ Result<Value> stepSetIterator(Runtime &rt, Value receiver);
 /// Whether the new `table` would get just the entries of `source` by iterating over it.
 bool canCopyEntries(Runtime &rt, const OrderedTable *table, Value source);
 
+/// Makes room for `count` entries in all, before keys are added that may turn out to repeat. The
+/// second is for afterwards.
+void reserveEntries(Runtime &rt, OrderedTable *table, uint32_t count);
+void releaseUnusedEntries(Runtime &rt, OrderedTable *table);
+
+/// Whether iterating over `source`, a Map or a Set, is sure to give its entries and run no code.
+bool iteratesPlainly(Runtime &rt, Value source);
+
 /// The `set` or `add` that the constructor of `collection` is to call.
 Result<Value> getAdder(Runtime &rt, Object *collection, PropertyKey name);
 

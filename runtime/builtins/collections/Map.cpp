@@ -1,5 +1,6 @@
 //===- Map.cpp - Map, and the iterators of Map and Set --------------------===//
 
+#include "runtime/builtins/array/ArrayAccess.h"
 #include "runtime/builtins/collections/Collections.h"
 #include "runtime/core/vm/Upcalls.h"
 
@@ -19,7 +20,7 @@ Result<Value> stepTableIterator(Runtime &rt, Value receiver, std::string_view me
     return Value::empty();
   Value value = entry[Kind == CellKind::MapIterator];
   if (iterator->iterationKind == IterationKind::Entries)
-    return createArrayOf(rt, {entry[0], value});
+    return createShortList(rt, std::array{entry[0], value});
   return iterator->iterationKind == IterationKind::Keys ? entry[0] : value;
 }
 
@@ -48,12 +49,16 @@ Result<Value> stepSetIterator(Runtime &rt, Value receiver) {
   return stepTableIterator<CellKind::SetIterator>(rt, receiver, "Set Iterator.prototype.next");
 }
 
-bool canCopyEntries(Runtime &rt, const OrderedTable *table, Value source) {
-  bool isMap = table->is<Map>();
-  return table->size == 0 && source.hasKind(table->kind()) && !source.asObject()->storage &&
+bool iteratesPlainly(Runtime &rt, Value source) {
+  bool isMap = source.is<Map>();
+  return !source.asObject()->storage &&
          (isMap ? rt.protectors.mapIteration : rt.protectors.setIteration) &&
          rt.mainRealm.isIntrinsic(source.asObject()->prototype(rt),
                                   isMap ? IntrinsicId::MapPrototype : IntrinsicId::SetPrototype);
+}
+
+bool canCopyEntries(Runtime &rt, const OrderedTable *table, Value source) {
+  return table->size == 0 && source.hasKind(table->kind()) && iteratesPlainly(rt, source);
 }
 
 Result<Value> getAdder(Runtime &rt, Object *collection, PropertyKey name) {
@@ -70,8 +75,8 @@ Result<void> addAll(Runtime &rt, Object *collection, Value adder, Value iterable
     if (takesPairs) {
       if (!item.isObject())
         return throwTypeError(rt, "Iterator value {} is not an entry object", item);
-      arguments[0] = TRY(item.asObject()->getIndex(rt, 0));
-      arguments[1] = TRY(item.asObject()->getIndex(rt, 1));
+      arguments[0] = TRY(getElementOf(rt, item.asObject(), 0));
+      arguments[1] = TRY(getElementOf(rt, item.asObject(), 1));
     }
     TRY(call(rt, adder, collection, std::span(arguments, takesPairs ? 2 : 1)));
     return {};
@@ -84,10 +89,14 @@ Result<Map *> mapConstructor(Runtime &rt, NewTarget newTarget, Value iterable) {
   if (iterable.isNullish())
     return map;
   Value adder = TRY(getAdder(rt, map, names::set));
-  if (hasEntry(adder, kilnEntry_mapSet) && canCopyEntries(rt, map, iterable))
+  if (hasEntry(adder, kilnEntry_mapSet) && canCopyEntries(rt, map, iterable)) {
     map->copyFrom(rt, *iterable.as<Map>());
-  else
+  } else {
+    if (iterable.is<Array>())
+      reserveEntries(rt, map, iterable.as<Array>()->length);
     TRY(addAll(rt, map, adder, iterable, /*takesPairs=*/true));
+    releaseUnusedEntries(rt, map);
+  }
   return map;
 }
 

@@ -1,14 +1,18 @@
 //===- OrderedTable.cpp - Finding, adding and removing entries ------------===//
 //
 // A slot of the index is 0 when free, `indexMask` when its entry was deleted, and
-// otherwise the hash's bits above the mask plus the entry's position plus 1.
+// otherwise the hash's bits above the mask plus the entry's position plus 1. Slots are
+// tested in groups of four, which fill from the front, so that the branches of a search
+// seldom depend on its key.
 //
 //===----------------------------------------------------------------------===//
 
 #include "runtime/builtins/collections/OrderedTable.h"
 
+#include "runtime/builtins/collections/Collections.h"
 #include "runtime/core/bigint/BigInt.h"
 #include "runtime/core/gc/Tracer.h"
+#include "runtime/core/string/ByteVector.h"
 #include "runtime/core/vm/Conversions.h"
 
 #include <cstring>
@@ -17,6 +21,12 @@ namespace kiln {
 namespace {
 
 constexpr uint32_t kMinCapacity = 8;
+constexpr uint32_t kGroupSize = sizeof(WordVector) / sizeof(uint32_t);
+
+/// A bit for each slot of which the comparison holds.
+template <typename Comparison> uint32_t slotsWhere(Comparison holds) {
+  return _mm_movemask_ps(std::bit_cast<__m128>(holds));
+}
 
 /// Keys are mostly short, and then two overlapping words are quicker than a call of memcmp.
 [[gnu::always_inline]] inline bool equalBytes(const uint8_t *a, const uint8_t *b, size_t length) {
@@ -81,17 +91,18 @@ template <uint32_t Stride, typename Key>
                                            uint32_t hash) {
   uint32_t mask = table->indexMask;
   auto *slots = table->index->data<uint32_t>();
-  for (uint32_t i = hash;; ++i) {
-    uint32_t *slot = &slots[i & mask];
-    if (*slot == 0)
-      return {nullptr, slot};
-    // Less than the mask only if the hash bits agree and it is not deleted.
-    uint32_t ordinal = *slot ^ (hash & ~mask);
-    if (ordinal >= mask)
-      continue;
-    Value *entry = table->entries->data() + 1 + size_t{ordinal - 1} * Stride;
-    if (key.matches(rt, *entry)) [[likely]]
-      return {entry, slot};
+  for (uint32_t i = hash & -kGroupSize;; i += kGroupSize) {
+    uint32_t *group = &slots[i & mask];
+    // A position results only if the hash bits agree, and the slot is neither free nor deleted.
+    WordVector positions = (loadVector<WordVector>(group) ^ (hash & ~mask)) - 1;
+    for (uint32_t found = slotsWhere(positions <= mask - 2); found != 0; found &= found - 1) {
+      uint32_t *slot = group + std::countr_zero(found);
+      Value *entry = table->entries->data() + 1 + size_t{(*slot & mask) - 1} * Stride;
+      if (key.matches(rt, *entry)) [[likely]]
+        return {entry, slot};
+    }
+    if (group[kGroupSize - 1] == 0) [[likely]]
+      return {};
   }
 }
 
@@ -104,10 +115,15 @@ template <uint32_t Stride>
 
 /// Taking the slots of deleted entries keeps a key that comes and goes from lengthening its chain.
 void addToIndex(uint32_t *slots, uint32_t mask, uint32_t hash, uint32_t position) {
-  uint32_t i = hash;
-  while (slots[i & mask] != 0 && slots[i & mask] != mask)
-    ++i;
-  slots[i & mask] = (hash & ~mask) | (position + 1);
+  for (uint32_t i = hash & -kGroupSize;; i += kGroupSize) {
+    auto group = loadVector<WordVector>(&slots[i & mask]);
+    if (uint32_t unused = slotsWhere((group == 0) | (group == mask))) [[likely]] {
+      // Storing the whole group lets the next load of it take the stored value at once.
+      WordVector entry = WordVector{} + ((hash & ~mask) | (position + 1));
+      storeVector(&slots[i & mask], WordVector{1, 2, 4, 8} == (unused & -unused) ? entry : group);
+      return;
+    }
+  }
 }
 
 void adopt(Runtime &rt, OrderedTable *table, ValueArray *entries, ByteArray *index) {
@@ -120,10 +136,10 @@ void adopt(Runtime &rt, OrderedTable *table, ValueArray *entries, ByteArray *ind
   table->firstLive = 0;
 }
 
-/// Drops the holes, and leaves room for as many entries again.
-[[gnu::noinline]] void rebuild(Runtime &rt, OrderedTable *table) {
+/// Drops the holes, and leaves room for more entries: at least for `wanted` in all.
+[[gnu::noinline]] void rebuild(Runtime &rt, OrderedTable *table, uint32_t wanted = 0) {
   size_t stride = table->stride();
-  size_t capacity = std::bit_ceil(std::max(table->size + table->size / 2, kMinCapacity));
+  size_t capacity = std::bit_ceil(std::max({table->size + table->size / 2, kMinCapacity, wanted}));
   ByteArray *index = ByteArray::create(rt, 2 * capacity * sizeof(uint32_t));
   ValueArray *entries = ValueArray::create(rt, 1 + capacity * stride);
   uint32_t count = 0;
@@ -191,6 +207,18 @@ void OrderedTable::clear(Runtime &rt) {
     std::memset(index->data(), 0, index->length);
   else
     rebuild(rt, this);
+}
+
+void reserveEntries(Runtime &rt, OrderedTable *table, uint32_t count) {
+  constexpr uint32_t kMaxReserved = 1 << 16;
+  count = std::min(count, kMaxReserved);
+  if (count > kMinCapacity && 2 * (table->used - table->size + count) > table->indexMask + 1)
+    rebuild(rt, table, count);
+}
+
+void releaseUnusedEntries(Runtime &rt, OrderedTable *table) {
+  if (table->indexMask / 8 > table->size + kMinCapacity)
+    rebuild(rt, table);
 }
 
 void OrderedTable::copyFrom(Runtime &rt, const OrderedTable &source) {

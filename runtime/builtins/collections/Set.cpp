@@ -1,12 +1,15 @@
 //===- Set.cpp - Set, and the algebra of sets -----------------------------===//
 
+#include "runtime/builtins/array/ArrayAccess.h"
 #include "runtime/builtins/collections/Collections.h"
+#include "runtime/core/vm/Upcalls.h"
 
 #include <cmath>
 
 namespace kiln {
 
 KILN_DECLARE_ENTRY(setAdd);
+KILN_DECLARE_ENTRY(setHas);
 
 namespace {
 
@@ -42,9 +45,11 @@ public:
   /// reached the end.
   template <typename Visit> Result<bool> probeOther(Set *set, Visit &&visit) {
     TableCursor cursor{set};
+    bool isPlain = other->is<Set>() && hasEntry(has, kilnEntry_setHas);
     while (const Value *entry = cursor.advance(rt)) {
       Value key = *entry;
-      if (!visit(key, toBoolean(TRY(call(rt, has, other, {key})))))
+      if (!visit(key, isPlain ? kilnSetHas(rt, other->as<Set>(), key)
+                              : toBoolean(TRY(call(rt, has, other, {key})))))
         return false;
     }
     return true;
@@ -54,8 +59,11 @@ public:
 
   /// The same for `visit(key)` and the keys of the other, once it is open.
   template <typename Visit> Result<bool> walkOther(Visit &&visit) {
+    bool isPlain =
+        iterator.next.isCallable() && iterator.next.as<Function>()->code->step == stepSetIterator;
     for (;;) {
-      Value key = TRY(iteratorStep(rt, iterator.iterator, iterator.next));
+      Value key = TRY(isPlain ? stepSetIterator(rt, iterator.iterator)
+                              : iteratorStep(rt, iterator.iterator, iterator.next));
       if (key.isEmpty())
         return true;
       if (!visit(key)) {
@@ -83,7 +91,30 @@ private:
   IteratorRecord iterator{};
 };
 
+void addElements(Runtime &rt, Set *set, Array *keys) {
+  reserveEntries(rt, set, keys->length);
+  for (Value key : keys->values())
+    kilnSetAdd(rt, set, holeToUndefined(key));
+  releaseUnusedEntries(rt, set);
+}
+
 } // namespace
+
+bool trySpreadSet(Runtime &rt, Array *target, Value set) {
+  if (!iteratesPlainly(rt, set))
+    return false;
+  auto *source = set.as<Set>();
+  if (source->size == 0)
+    return true;
+  std::span<const Value> keys = source->entries->values().subspan(1, source->used);
+  if (source->used == source->size)
+    target->append(rt, keys);
+  else
+    for (Value key : keys)
+      if (!key.isEmpty())
+        target->push(rt, key);
+  return true;
+}
 
 KILN_CONSTRUCTOR("Set", 0, Instance)
 Result<Set *> setConstructor(Runtime &rt, NewTarget newTarget, Value iterable) {
@@ -95,6 +126,8 @@ Result<Set *> setConstructor(Runtime &rt, NewTarget newTarget, Value iterable) {
     TRY(addAll(rt, set, adder, iterable, /*takesPairs=*/false));
   else if (canCopyEntries(rt, set, iterable))
     set->copyFrom(rt, *iterable.as<Set>());
+  else if (Array *keys = pristineArray(rt, iterable); keys && hasPristineIteration(rt, keys))
+    addElements(rt, set, keys);
   else
     TRY(iterate(rt, iterable, [&](Value key) {
       kilnSetAdd(rt, set, key);
@@ -150,6 +183,8 @@ Result<Set *> setUnion(Runtime &rt, This self, Value other) {
   TRY(sets.read(self, other, "Set.prototype.union"));
   TRY(sets.openOther());
   Set *result = sets.copySelf();
+  if (other.is<Set>())
+    reserveEntries(rt, result, result->size + other.as<Set>()->size);
   TRY(sets.walkOther([&](Value key) {
     kilnSetAdd(rt, result, key);
     return true;

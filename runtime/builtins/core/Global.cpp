@@ -2,6 +2,7 @@
 
 #include "runtime/builtins/core/Core.h"
 #include "runtime/builtins/text/Text.h"
+#include "runtime/core/string/ShortInteger.h"
 
 #include <cmath>
 
@@ -58,35 +59,7 @@ double parseDigits(std::string_view digits, uint32_t radix) {
   return number;
 }
 
-} // namespace
-
-KILN_METHOD("globalThis", "parseFloat", 1, NoneOnPrimitives)
-KILN_ALIAS("Number", "parseFloat")
-Result<double> globalParseFloat(Runtime &rt, Value input) {
-  std::string storage;
-  size_t length;
-  double number = parseDecimalPrefix(asciiPrefix(TRY(toFlatString(rt, input)), storage), length);
-  return length == 0 ? NAN : number;
-}
-
-KILN_METHOD("globalThis", "parseInt", 2, Integer, NoneOnPrimitives)
-KILN_ALIAS("Number", "parseInt")
-Result<Value> globalParseInt(Runtime &rt, Value input, Value radixValue) {
-  if (input.isInt32() && (radixValue.isUndefined() || radixValue == Value::int32(10)))
-    return input;
-  String *string = TRY(toFlatString(rt, input));
-  int32_t radix = radixValue.isUndefined() ? 0 : TRY(toInt32(rt, radixValue));
-  if (std::string_view plain = string->latin1();
-      (radix == 0 || radix == 10) && !string->isTwoByte()) {
-    constexpr size_t kMaxInt32Digits = 9;
-    int32_t number = 0;
-    size_t count = 0;
-    for (; count < std::min(plain.size(), kMaxInt32Digits) && digitValue(plain[count]) < 10;
-         ++count)
-      number = number * 10 + (plain[count] - '0');
-    if (count != 0 && count == plain.size())
-      return Value::int32(number);
-  }
+[[gnu::noinline]] Value parseAnyInteger(String *string, int32_t radix) {
   std::string storage;
   std::string_view text = asciiPrefix(string, storage);
   bool isNegative = text.starts_with('-');
@@ -107,6 +80,29 @@ Result<Value> globalParseInt(Runtime &rt, Value input, Value radixValue) {
     return Value::nan();
   double number = parseDigits(text.substr(0, length), radix);
   return Value::number(isNegative ? -number : number);
+}
+
+} // namespace
+
+KILN_METHOD("globalThis", "parseFloat", 1, NoneOnPrimitives)
+KILN_ALIAS("Number", "parseFloat")
+Result<double> globalParseFloat(Runtime &rt, Value input) {
+  std::string storage;
+  size_t length;
+  double number = parseDecimalPrefix(asciiPrefix(TRY(toFlatString(rt, input)), storage), length);
+  return length == 0 ? NAN : number;
+}
+
+KILN_METHOD("globalThis", "parseInt", 2, Integer, NoneOnPrimitives)
+KILN_ALIAS("Number", "parseInt")
+Result<Value> globalParseInt(Runtime &rt, Value input, Value radixValue) {
+  if (input.isInt32() && (radixValue.isUndefined() || radixValue == Value::int32(10)))
+    return input;
+  String *string = TRY(toFlatString(rt, input));
+  int32_t radix = radixValue.isUndefined() ? 0 : TRY(toInt32(rt, radixValue));
+  if (int32_t number = radix == 0 || radix == 10 ? shortIntegerOf(string) : -1; number >= 0)
+    return Value::int32(number);
+  return parseAnyInteger(string, radix);
 }
 
 KILN_METHOD("globalThis", "isFinite", 1, NoneOnPrimitives)

@@ -84,6 +84,8 @@ std::string formatInRadix(double number, int radix) {
 
 KILN_CONSTRUCTOR("Number", 1, Number, NoneOnPrimitives)
 Result<Value> numberConstructor(Runtime &rt, NewTarget newTarget, CallArgs args) {
+  if (args[0].isString() && newTarget.isUndefined())
+    return Value::number(stringToNumber(rt, args[0].asString()));
   Value number = args.empty() ? Value::int32(0) : TRY(toNumeric(rt, args[0]));
   if (number.isBigInt())
     number = Value::number(number.as<BigInt>()->toDouble());
@@ -130,6 +132,9 @@ Result<String *> numberToExponential(Runtime &rt, This self, Value fractionDigit
     return numberToString(rt, number);
   if (digits < 0 || digits > kMaxDigits)
     return throwRangeError(rt, "toExponential() argument must be between 0 and 100");
+  char text[kNumberTextRoom];
+  if (char *end = fractionDigits.isUndefined() ? nullptr : writeExponential(text, number, digits))
+    return String::fromLatin1(rt, {text, end});
   return formatWith(rt, &Converter::ToExponential, number,
                     fractionDigits.isUndefined() ? -1 : digits);
 }

@@ -1,9 +1,12 @@
 //===- Object.cpp - The Object constructor and Object.prototype -----------===//
 
+#include "runtime/builtins/array/ArrayAccess.h"
 #include "runtime/builtins/core/Core.h"
 #include "runtime/core/object/PrimitiveWrapper.h"
 #include "runtime/core/vm/FastAccess.h"
 #include "runtime/core/vm/Iteration.h"
+
+#include <utility>
 
 namespace kiln {
 namespace {
@@ -20,6 +23,33 @@ bool hasOnlyPlainSlots(Runtime &rt, Object *object) {
          object->layout(rt).isPlain && !(object->storage && object->storage->elements);
 }
 
+/// The values of its properties, if that holds and they all lie in the object's own cell.
+std::optional<std::span<const Value>> inlineValuesOf(Runtime &rt, Value value) {
+  if (!value.hasKind(CellKind::Object) || value.asObject()->storage)
+    return std::nullopt;
+  const Layout &layout = value.asObject()->layout(rt);
+  return layout.isPlain ? std::optional(std::span(value.asObject()->inlineSlots(), layout.count))
+                        : std::nullopt;
+}
+
+[[gnu::always_inline]] inline Result<std::span<const Value>> enumerableNamesOf(Runtime &rt,
+                                                                               Value value) {
+  if (value.hasKind(CellKind::Object) && !value.asObject()->storage)
+    if (ValueArray *known = value.asObject()->layout(rt).enumerableKeys)
+      return std::span<const Value>(known->values());
+  return std::span<const Value>(TRY(enumerableOwnKeys(rt, TRY(toTarget(rt, value))))->values());
+}
+
+/// Also fills the global cache, where compiled code looks first.
+Result<bool> hasOwnKey(Runtime &rt, Object *object, PropertyKey key) {
+  if (object->isDictionary() && object->kind() == CellKind::Object)
+    return static_cast<bool>(object->findSlot(rt, key)) ||
+           (key.isIndex() && TRY(object->hasOwnProperty(rt, key)));
+  if (!object->isDictionary() && key.isString())
+    getPropertyPure(rt, object, key);
+  return object->hasOwnProperty(rt, key);
+}
+
 /// Calls `visit(key, value)` for each own enumerable property, as it is when its turn comes.
 template <typename Visit>
 Result<void> forEachEnumerable(Runtime &rt, Object *object, bool withSymbols, Visit &&visit) {
@@ -30,7 +60,7 @@ Result<void> forEachEnumerable(Runtime &rt, Object *object, bool withSymbols, Vi
     return {};
   };
   if (hasOnlyPlainSlots(rt, object)) {
-    std::span<const Value> names = TRY(enumerableOwnKeys(rt, object))->values();
+    std::span<const Value> names = TRY(enumerableNamesOf(rt, object));
     LayoutIndex layout = object->layoutIndex();
     for (uint32_t i = 0; i < names.size(); ++i) {
       PropertyKey key = PropertyKey::fromName(names[i]);
@@ -42,14 +72,23 @@ Result<void> forEachEnumerable(Runtime &rt, Object *object, bool withSymbols, Vi
   }
   KeyList keys(rt);
   TRY(object->ownKeys(rt, keys));
-  for (PropertyKey key : keys)
-    if (withSymbols || !key.isSymbol())
-      TRY(visitIfEnumerable(key));
+  for (PropertyKey key : keys) {
+    if (!withSymbols && key.isSymbol())
+      continue;
+    const DictionaryEntry *entry = object->kind() == CellKind::Object && object->isDictionary()
+                                       ? object->storage->find(key)
+                                       : nullptr;
+    TRY(entry && entry->attributes() == attribute::kPlain ? visit(key, entry->value)
+                                                          : visitIfEnumerable(key));
+  }
   return {};
 }
 
 Result<Array *> ownKeysOfType(Runtime &rt, Value target, bool wantsSymbols) {
   Object *object = TRY(toTarget(rt, target));
+  if (hasOnlyPlainSlots(rt, object))
+    return wantsSymbols ? Array::create(rt)
+                        : createShortList(rt, TRY(enumerableNamesOf(rt, object)));
   KeyList keys(rt);
   TRY(object->ownKeys(rt, keys));
   Array *result = Array::create(rt, 4, CellKind::ArrayAny);
@@ -96,8 +135,29 @@ Result<void> setPrototypeOrThrow(Runtime &rt, Object *object, Value prototype) {
 }
 
 Result<Value> restrict(Runtime &rt, Value target, IntegrityLevel level) {
-  if (target.isObject() && !TRY(setIntegrityLevel(rt, target.asObject(), level)))
+  if (!target.isObject())
+    return target;
+  // What it did to earlier objects. The epoch rises when layouts may have been freed.
+  struct Change {
+    LayoutIndex from;
+    LayoutIndex to;
+    IntegrityLevel level;
+    uint64_t epoch;
+  };
+  static std::array<Change, 16> changes;
+  Object *object = target.asObject();
+  LayoutIndex from = object->layoutIndex();
+  Change &known = changes[from % changes.size()];
+  bool isInLayout = hasOnlyPlainSlots(rt, object);
+  if (isInLayout && known.from == from && known.level == level &&
+      known.epoch == rt.caches->ancestorEpoch) {
+    object->setLayout(rt, known.to);
+    return target;
+  }
+  if (!TRY(setIntegrityLevel(rt, object, level)))
     return throwTypeError(rt, level == IntegrityLevel::Frozen ? "Cannot freeze" : "Cannot seal");
+  if (isInLayout)
+    known = {from, object->layoutIndex(), level, rt.caches->ancestorEpoch};
   return target;
 }
 
@@ -162,16 +222,15 @@ Result<Object *> objectConstructor(Runtime &rt, NewTarget newTarget, Value value
 KILN_METHOD("Object", "assign", 2, FirstArgument)
 Result<Object *> objectAssign(Runtime &rt, CallArgs args) {
   Object *target = TRY(toTarget(rt, args[0]));
+  auto assign = [&](PropertyKey key, Value value) __attribute__((always_inline)) -> Result<void> {
+    const CacheEntry *entry = rt.caches->findGlobal(Access::Set, target->shapeIndex(), key);
+    if (entry && tryCachedStore(rt, target, key, value, *entry))
+      return {};
+    return setProperty(rt, target, key, value, /*isStrict=*/true);
+  };
   for (Value source : args.from(1))
     if (!source.isNullish())
-      TRY(forEachEnumerable(rt, TRY(toObject(rt, source)), /*withSymbols=*/true,
-                            [&](PropertyKey key, Value value) -> Result<void> {
-                              const CacheEntry *entry =
-                                  rt.caches->findGlobal(Access::Set, target->shapeIndex(), key);
-                              if (entry && tryCachedStore(rt, target, key, value, *entry))
-                                return {};
-                              return setProperty(rt, target, key, value, /*isStrict=*/true);
-                            }));
+      TRY(forEachEnumerable(rt, TRY(toObject(rt, source)), /*withSymbols=*/true, assign));
   return target;
 }
 
@@ -209,7 +268,7 @@ Result<Array *> objectGetOwnPropertySymbols(Runtime &rt, Value target) {
 KILN_METHOD("Object", "hasOwn", 2)
 Result<bool> objectHasOwn(Runtime &rt, Value target, Value name) {
   Object *object = TRY(toTarget(rt, target));
-  return object->hasOwnProperty(rt, TRY(toPropertyKey(rt, name)));
+  return hasOwnKey(rt, object, TRY(toPropertyKey(rt, name)));
 }
 
 KILN_METHOD("Object", "is", 2, None)
@@ -247,7 +306,11 @@ Result<Object *> objectDefineProperty(Runtime &rt, Value target, Value name, Val
   PropertyKey key = TRY(toPropertyKey(rt, name));
   PropertyDescriptor change;
   TRY(toPropertyDescriptor(rt, attributes, change));
-  TRY(object->defineOrThrow(rt, key, change));
+  if (object->kind() == CellKind::Object && !key.isIndex() && !change.value.isEmpty() &&
+      object->ordinaryIsExtensible(rt) && !object->findSlot(rt, key))
+    object->addSlot(rt, key, change.value, change.attributes, Object::KeyOrigin::Computed);
+  else
+    TRY(object->defineOrThrow(rt, key, change));
   return object;
 }
 
@@ -291,12 +354,7 @@ Result<bool> objectIsSealed(Runtime &rt, Value target) {
 
 KILN_METHOD("Object", "keys", 1, StringArray)
 Result<Array *> objectKeys(Runtime &rt, Value target) {
-  std::span<const Value> names = TRY(enumerableOwnKeys(rt, TRY(toTarget(rt, target))))->values();
-  Array *result = Array::create(rt, names.size(), CellKind::ArrayAny);
-  for (Value name : names)
-    result->elements[result->length++] = name;
-  rt.heap.writeBarrierAll(result);
-  return result;
+  return createShortList(rt, TRY(enumerableNamesOf(rt, target)));
 }
 
 KILN_METHOD("Object", "entries", 1)
@@ -304,7 +362,7 @@ Result<Array *> objectEntries(Runtime &rt, Value target) {
   Object *object = TRY(toTarget(rt, target));
   Array *result = Array::create(rt, std::max(object->layout(rt).count, 4U), CellKind::ArrayAny);
   TRY(forEachEnumerable(rt, object, /*withSymbols=*/false, [&](PropertyKey key, Value value) {
-    result->push(rt, createArrayOf(rt, {keyToValue(rt, key), value}));
+    result->push(rt, createShortList(rt, std::array{keyToValue(rt, key), value}));
     return Result<void>();
   }));
   return result;
@@ -316,8 +374,8 @@ Result<Object *> objectFromEntries(Runtime &rt, Value entries) {
   TRY(iterate(rt, entries, [&](Value entry) -> Result<void> {
     if (!entry.isObject())
       return throwTypeError(rt, "Iterator value {} is not an entry object", entry);
-    Value name = TRY(entry.asObject()->getIndex(rt, 0));
-    Value value = TRY(entry.asObject()->getIndex(rt, 1));
+    Value name = TRY(getElementOf(rt, entry.asObject(), 0));
+    Value value = TRY(getElementOf(rt, entry.asObject(), 1));
     return defineKeyed(rt, result, name, value, define_flags::Enumerable);
   }));
   return result;
@@ -325,6 +383,8 @@ Result<Object *> objectFromEntries(Runtime &rt, Value entries) {
 
 KILN_METHOD("Object", "values", 1)
 Result<Array *> objectValues(Runtime &rt, Value target) {
+  if (auto values = inlineValuesOf(rt, target))
+    return createShortList(rt, *values);
   Object *object = TRY(toTarget(rt, target));
   Array *result = Array::create(rt, std::max(object->layout(rt).count, 4U));
   TRY(forEachEnumerable(rt, object, /*withSymbols=*/false, [&](PropertyKey, Value value) {
@@ -349,7 +409,7 @@ Result<void> objectDefineSetter(Runtime &rt, This self, Value name, Value setter
 KILN_METHOD("Object.prototype", "hasOwnProperty", 1)
 Result<bool> objectHasOwnProperty(Runtime &rt, This self, Value name) {
   PropertyKey key = TRY(toPropertyKey(rt, name));
-  return TRY(toTarget(rt, self))->hasOwnProperty(rt, key);
+  return hasOwnKey(rt, TRY(toTarget(rt, self)), key);
 }
 
 KILN_METHOD("Object.prototype", "__lookupGetter__", 1)
@@ -388,8 +448,14 @@ Result<String *> objectToString(Runtime &rt, This self) {
   Object *object = TRY(toObject(rt, self));
   std::string_view usual = TRY(isArray(rt, object)) ? "[object Array]" : builtinTag(object);
   Value tag = TRY(object->get(rt, symbols::toStringTag));
-  if (!tag.isString())
-    return atomizeStatic(rt, usual);
+  if (!tag.isString()) {
+    // By the address of the literal. gc-safe: permanent.
+    static std::array<std::pair<const char *, String *>, 31> known;
+    auto &[literal, atom] = known[reinterpret_cast<uintptr_t>(usual.data()) % known.size()];
+    if (std::exchange(literal, usual.data()) != usual.data())
+      atom = atomizeStatic(rt, usual);
+    return atom;
+  }
   Value parts[] = {atomizeStatic(rt, "[object "), tag, characterString(']')};
   return concatStrings(rt, parts);
 }

@@ -82,22 +82,26 @@ std::string formatOffset(double offset, const char *separator) {
 
 DateFields splitTime(double time) {
   constexpr auto kDayLength = static_cast<int64_t>(kMsPerDay);
-  int64_t days = floorDivide(static_cast<int64_t>(time), kDayLength);
-  int64_t inDay = static_cast<int64_t>(time) - days * kDayLength;
-  int64_t era = floorDivide(days + kDaysFromYear0MarchTo1970, kDaysPerEra);
-  int64_t inEra = days + kDaysFromYear0MarchTo1970 - era * kDaysPerEra;
-  int64_t year = std::min<int64_t>(inEra / 365, 399);
-  year -= daysBeforeYear(year) > inEra;
-  int64_t inYear = inEra - daysBeforeYear(year);
-  int64_t month = (5 * inYear + 2) / 153;
-  int64_t integers[] = {era * 400 + year + (month >= 10),
-                        (month + 2) % 12,
-                        inYear - daysBeforeMonth(month) + 1,
+  // Counting from before the earliest time keeps all positive, which makes dividing cheap.
+  constexpr int64_t kErasBack = 700;
+  auto elapsed =
+      static_cast<uint64_t>(static_cast<int64_t>(time) +
+                            (kErasBack * kDaysPerEra + kDaysFromYear0MarchTo1970) * kDayLength);
+  auto days = static_cast<uint32_t>(elapsed / kDayLength);
+  auto inDay = static_cast<uint32_t>(elapsed % kDayLength);
+  // In quarters of a day, centuries and years each have one length.
+  uint32_t century = (4 * days + 3) / uint32_t{kDaysPerEra};
+  uint32_t inCentury = (4 * days + 3) % uint32_t{kDaysPerEra} | 3;
+  uint32_t inYear = inCentury % 1461 / 4;
+  uint32_t month = (5 * inYear + 2) / 153;
+  int64_t integers[] = {100 * century + inCentury / 1461 + (month >= 10) - 400 * kErasBack,
+                        month >= 10 ? month - 10 : month + 2,
+                        inYear - (153 * month + 2) / 5 + 1,
                         inDay / 3'600'000,
                         inDay / 60'000 % 60,
                         inDay / 1000 % 60,
                         inDay % 1000,
-                        (days % 7 + 11) % 7};
+                        (days + 3) % 7};
   DateFields fields;
   std::ranges::copy(integers, fields.begin());
   return fields;

@@ -4,6 +4,7 @@
 
 #include "runtime/builtins/AgentState.h"
 #include "runtime/builtins/Builtin.h"
+#include "runtime/core/string/Utf8.h"
 
 #include <cmath>
 #include <cstdlib>
@@ -18,7 +19,8 @@ void followTimeZoneVariable(Runtime &rt) {
   if (!rt.agent || !rt.agent->roots.environment)
     return;
   AgentState::Roots &roots = rt.agent->roots;
-  Value zone = lookupOwnProperty(rt, roots.environment, keyOf(rt, "TZ")).value;
+  static const PropertyKey kName = PropertyKey::fromName(atomizeStatic(rt, "TZ"));
+  Value zone = lookupOwnProperty(rt, roots.environment, kName).value;
   if (zone == roots.timeZone)
     return;
   roots.timeZone = zone;
@@ -52,11 +54,17 @@ Result<double> timeFromArguments(Runtime &rt, Zone zone, CallArgs args) {
   return timeFrom(zone, fields);
 }
 
+double parseString(Runtime &rt, String *text) {
+  return isNarrowAscii(text->flatten(rt)) ? parseTime(text->latin1()) : parseTime(text->toUtf8(rt));
+}
+
 Result<double> timeFromValue(Runtime &rt, Value value) {
+  if (value.isNumber())
+    return clipTime(value.asNumber());
   if (value.is<Date>())
     return value.as<Date>()->time;
   Value primitive = TRY(toPrimitive(rt, value));
-  return primitive.isString() ? parseTime(primitive.asString()->toUtf8(rt))
+  return primitive.isString() ? parseString(rt, primitive.asString())
                               : clipTime(TRY(toNumber(rt, primitive)));
 }
 
@@ -97,7 +105,8 @@ Result<String *> formatDate(Runtime &rt, Value self, std::string (*format)(doubl
 
 KILN_CONSTRUCTOR("Date", 7, Instance)
 Result<Value> dateConstructor(Runtime &rt, NewTarget newTarget, CallArgs args) {
-  followTimeZoneVariable(rt);
+  if (newTarget.isUndefined() || (!args.empty() && (args.size() > 1 || !args[0].isNumber())))
+    followTimeZoneVariable(rt);
   if (newTarget.isUndefined())
     return String::fromLatin1(rt, formatDateAndTime(currentTime()));
   double time = args.empty()       ? currentTime()
@@ -114,7 +123,7 @@ double dateNow(Runtime &) { return currentTime(); }
 KILN_METHOD("Date", "parse", 1, NoneOnPrimitives)
 Result<double> dateParse(Runtime &rt, Value text) {
   followTimeZoneVariable(rt);
-  return parseTime(TRY(toString(rt, text))->toUtf8(rt));
+  return parseString(rt, TRY(toString(rt, text)));
 }
 
 KILN_METHOD("Date", "UTC", 7, NoneOnPrimitives)

@@ -32,7 +32,18 @@ public:
     return number;
   }
   /// NaN unless there are exactly `count` digits.
-  double readDigits(size_t count) { return digitCount() == count ? readNumber() : NAN; }
+  [[gnu::always_inline]] double readDigits(size_t count) {
+    if (rest.size() < count || (rest.size() > count && isDigit(rest[count])))
+      return NAN;
+    int number = 0;
+    for (char c : rest.substr(0, count)) {
+      if (!isDigit(c))
+        return NAN;
+      number = number * 10 + (c - '0');
+    }
+    rest.remove_prefix(count);
+    return number;
+  }
   /// The digits after a decimal point. NaN if there are none.
   double readMilliseconds() {
     double milliseconds = isDigit(peek()) ? 0 : NAN;

@@ -208,6 +208,9 @@ private:
 
   Result<Value> parseNumber() {
     constexpr int kInt32Digits = 9;
+    constexpr int kExactDigits = 15;
+    static constexpr double kScales[kExactDigits] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                                     1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
     const Char *start = at;
     bool isNegative = accept('-');
     const Char *digits = at;
@@ -223,8 +226,21 @@ private:
         (integer != 0 || !isNegative))
       return Value::int32(isNegative ? -integer : integer);
 
-    if (accept('.') && !skipDigits())
-      return fail("Unterminated fractional number in");
+    const Char *point = at;
+    uint64_t significand = integer;
+    if (accept('.')) {
+      if (!atDigit())
+        return fail("Unterminated fractional number in");
+      for (; atDigit() && at - digits <= kExactDigits; ++at)
+        significand = significand * 10 + (*at - '0');
+      // Both numbers are exact as doubles, so their quotient is rounded once.
+      if (!atDigit() && (peek() | 0x20) != 'e' && point - digits <= kInt32Digits) {
+        double magnitude =
+            static_cast<double>(static_cast<int64_t>(significand)) / kScales[at - point - 1];
+        return Value::number(isNegative ? -magnitude : magnitude);
+      }
+      skipDigits();
+    }
     if (accept('e') || accept('E')) {
       if (!accept('+'))
         accept('-');

@@ -19,10 +19,15 @@ namespace kiln {
 namespace {
 
 void putEscape(TextWriter &out, char16_t unit) {
-  constexpr std::u16string_view kNamed = u"\"\\\b\f\n\r\t";
+  static constexpr auto kLetters = [] {
+    std::array<char, '\\' + 1> letters{};
+    for (const char *letter = "\"\\bfnrt"; char named : std::string_view("\"\\\b\f\n\r\t"))
+      letters[named] = *letter++;
+    return letters;
+  }();
   out.put('\\');
-  if (size_t index = kNamed.find(unit); index != std::u16string_view::npos)
-    return out.put("\"\\bfnrt"[index]);
+  if (unit < kLetters.size() && kLetters[unit] != 0)
+    return out.put(kLetters[unit]);
   out.put('u');
   for (int shift = 12; shift >= 0; shift -= 4)
     out.put("0123456789abcdef"[unit >> shift & 0xF]);
@@ -40,11 +45,28 @@ uint32_t findEscape(const String *string, uint32_t index) {
   return index;
 }
 
+/// Puts whole blocks from `index` on, and then the characters up to an escape if it meets one.
+uint32_t putPlainBlocks(TextWriter &out, const String *string, uint32_t index) {
+  const Latin1Char *chars = string->latin1Chars();
+  for (uint32_t count = 16; count == 16 && index + 16 <= string->length; index += count) {
+    __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i *>(chars + index));
+    char *at = out.reserve(sizeof bytes);
+    _mm_storeu_si128(reinterpret_cast<__m128i *>(at), bytes);
+    if (unsigned specials = jsonSpecialsIn(bytes))
+      count = std::countr_zero(specials);
+    out.commit(at + count);
+  }
+  return index;
+}
+
 [[gnu::noinline]] void putQuotedSlowly(TextWriter &out, String *string) {
   out.put('"');
   for (uint32_t start = 0; start < string->length; ++start) {
+    if (!string->isTwoByte())
+      start = putPlainBlocks(out, string, start);
     uint32_t end = findEscape(string, start);
-    out.put(string, start, end);
+    if (end != start)
+      out.put(string, start, end);
     if ((start = end) < string->length)
       putEscape(out, string->at(end));
   }
@@ -52,24 +74,34 @@ uint32_t findEscape(const String *string, uint32_t index) {
 }
 
 /// Copies and checks a short string sixteen bytes at a time. That reads past its end, which is
-/// harmless within a page.
-void putQuoted(TextWriter &out, String *string) {
+/// harmless within a page. A comma may go before it, and a colon after.
+[[gnu::always_inline]] inline void putQuoted(TextWriter &out, String *string,
+                                             bool followsComma = false, bool isKey = false) {
   constexpr uint32_t kLongest = 64;
   uint32_t length = string->length;
-  if (length == 0 || length >= kLongest || string->isTwoByte() ||
-      !staysInPage(string->chars, kLongest))
-    return putQuotedSlowly(out, string);
-  char *quoted = out.reserve(kLongest + 2);
-  uint64_t specials = 0;
-  for (uint32_t i = 0; i < length; i += 16) {
-    __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i *>(string->latin1Chars() + i));
-    _mm_storeu_si128(reinterpret_cast<__m128i *>(quoted + 1 + i), bytes);
-    specials |= uint64_t{jsonSpecialsIn(bytes)} << i;
+  if (length - 1 < kLongest - 1 && !string->isTwoByte() && staysInPage(string->chars, kLongest))
+      [[likely]] {
+    const Latin1Char *chars = string->latin1Chars();
+    char *quoted = out.reserve(kLongest + 4);
+    *quoted = ',';
+    quoted += followsComma;
+    uint64_t specials = 0;
+    for (uint32_t i = 0; i < length; i += 16) {
+      __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i *>(chars + i));
+      _mm_storeu_si128(reinterpret_cast<__m128i *>(quoted + 1 + i), bytes);
+      specials |= uint64_t{jsonSpecialsIn(bytes)} << i;
+    }
+    if (specials << (64 - length) == 0) [[likely]] {
+      quoted[0] = '"';
+      std::copy_n("\":", 2, quoted + length + 1);
+      return out.commit(quoted + length + 2 + isKey);
+    }
   }
-  if (specials << (64 - length) != 0)
-    return putQuotedSlowly(out, string);
-  quoted[0] = quoted[length + 1] = '"';
-  out.commit(quoted + length + 2);
+  if (followsComma)
+    out.put(',');
+  putQuotedSlowly(out, string);
+  if (isKey)
+    out.put(':');
 }
 
 bool isOmitted(Value value) {
@@ -145,7 +177,8 @@ private:
     if (gap && gap->length == 0)
       gap = nullptr;
     else if (gap && !gap->flatten(rt)->isTwoByte())
-      std::ranges::copy(gap->latin1(), narrowGap.begin());
+      for (size_t i = 0; i < narrowGap.size(); ++i)
+        narrowGap[i] = i < gap->length ? gap->latin1()[i] : narrowGap[i - gap->length];
     return {};
   }
 
@@ -227,28 +260,26 @@ private:
     bool hasItems = TRY(isList ? writeElements(object) : writeMembers(object));
     innermost = self.parent;
     --depth;
-    if (hasItems)
-      breakLine();
+    if (hasItems && gap)
+      startIndentedLine(/*followsComma=*/false);
     out.put(isList ? ']' : '}');
     return {};
   }
 
-  void breakLine() {
-    if (gap)
-      startIndentedLine();
-  }
-
-  [[gnu::noinline]] void startIndentedLine() {
-    out.put('\n');
-    for (uint32_t i = 0; i < depth; ++i) {
-      if (gap->isTwoByte()) {
+  [[gnu::noinline]] void startIndentedLine(bool followsComma) {
+    size_t width = size_t{depth} * gap->length;
+    if (gap->isTwoByte() || width > narrowGap.size()) {
+      out.put(followsComma ? ",\n" : "\n");
+      for (uint32_t i = 0; i < depth; ++i)
         out.put(gap);
-      } else {
-        char *at = out.reserve(narrowGap.size());
-        std::memcpy(at, narrowGap.data(), narrowGap.size());
-        out.commit(at + gap->length);
-      }
+      return;
     }
+    char *at = out.reserve(2 + narrowGap.size());
+    *at = ',';
+    at[followsComma] = '\n';
+    at += followsComma + 1;
+    std::memcpy(at, narrowGap.data(), narrowGap.size());
+    out.commit(at + width);
   }
 
   Result<Value> getSlowly(Object *object, PropertyKey key) {
@@ -262,9 +293,10 @@ private:
     if (length > String::kMaxLength / 2)
       return throwInvalidStringLength(rt);
     for (uint32_t i = 0; i < length; ++i) {
-      if (i > 0)
+      if (gap)
+        startIndentedLine(i > 0);
+      else if (i > 0)
         out.put(',');
-      breakLine();
       PropertyKey key = PropertyKey::fromIndex(i);
       Value element = array ? array->elementOrEmpty(i) : Value::empty();
       TRY(write(key,
@@ -289,12 +321,10 @@ private:
       value = TRY(prepare(object, key, value));
       if (isOmitted(value))
         continue;
-      if (hasItems)
-        out.put(',');
+      if (gap)
+        startIndentedLine(hasItems);
+      putQuoted(out, keys[i].asString(), hasItems && !gap, /*isKey=*/true);
       hasItems = true;
-      breakLine();
-      putQuoted(out, keys[i].asString());
-      out.put(':');
       if (gap)
         out.put(' ');
       TRY(write(key, value));
@@ -341,8 +371,8 @@ private:
   Array *allowedKeys = nullptr;
   /// Null if there is none.
   String *gap = nullptr;
-  /// The same, if it is Latin-1, padded so that one move copies it.
-  std::array<char, 16> narrowGap = {};
+  /// The same, if it is Latin-1, repeated for the first levels.
+  std::array<char, 32> narrowGap = {};
   const Ancestor *innermost = nullptr;
   uint32_t depth = 0;
   ShapeIndex shapesWithoutToJson[16] = {};

@@ -4,13 +4,15 @@
 #include "runtime/builtins/text/Text.h"
 #include "runtime/core/string/StringBuilder.h"
 
+#include <memory>
+
 namespace kiln {
 namespace {
 
 constexpr std::string_view kUriMarks = "-_.!~*'()";
 constexpr std::string_view kUriReserved = ";/?:@&=+$,#";
 
-bool isOneOf(char32_t c, std::string_view set) {
+constexpr bool isOneOf(char32_t c, std::string_view set) {
   return c < 0x80 && set.find(static_cast<char>(c)) != std::string_view::npos;
 }
 
@@ -24,24 +26,33 @@ Thrown throwMalformed(Runtime &rt) {
   return throwError(rt, IntrinsicId::URIErrorPrototype, "URI malformed");
 }
 
-Result<String *> encode(Runtime &rt, Value input, std::string_view alsoKept) {
+/// The text of each byte, with its length in the top byte.
+using EscapeTable = std::array<uint32_t, 256>;
+
+constexpr EscapeTable escapesBut(std::string_view alsoKept) {
+  constexpr std::string_view kHex = "0123456789ABCDEF";
+  EscapeTable table{};
+  for (uint32_t c = 0; c < table.size(); ++c)
+    table[c] = digitValue(c) != kNotADigit || isOneOf(c, kUriMarks) || isOneOf(c, alsoKept)
+                   ? c | 1 << 24
+                   : '%' | kHex[c >> 4] << 8 | kHex[c & 0xF] << 16 | 3 << 24;
+  return table;
+}
+
+Result<String *> encode(Runtime &rt, Value input, const EscapeTable &escapes) {
   String *string = TRY(toFlatString(rt, input));
-  StringBuilder out(rt);
-  for (uint32_t i = 0; i < string->length; ++i) {
-    char32_t c = string->codePointAt(i);
-    if (digitValue(c) != kNotADigit || isOneOf(c, kUriMarks) || isOneOf(c, alsoKept)) {
-      out.appendCodePoint(c);
-      continue;
-    }
-    if (isSurrogate(c))
-      return throwMalformed(rt);
-    i += c > 0xFFFF;
-    std::string bytes;
-    unicode::appendUtf8(bytes, c);
-    for (uint8_t byte : bytes)
-      appendHex(out, "%", byte, 2);
+  if (findLoneSurrogate(string, 0) != string->length)
+    return throwMalformed(rt);
+  std::string bytes = string->toUtf8(rt);
+  auto text = std::make_unique_for_overwrite<char[]>(3 * bytes.size() + 1);
+  char *out = text.get();
+  for (uint8_t byte : bytes) {
+    std::memcpy(out, &escapes[byte], sizeof(uint32_t));
+    out += escapes[byte] >> 24;
   }
-  return out.finish();
+  if (out - text.get() > String::kMaxLength)
+    return throwInvalidStringLength(rt);
+  return String::fromLatin1(rt, {text.get(), out});
 }
 
 /// The byte that `%XX` at `index` stands for, or -1.
@@ -52,11 +63,14 @@ int32_t escapedByteAt(const String *string, uint32_t index) {
 Result<String *> decode(Runtime &rt, Value input, std::string_view leftEscaped) {
   constexpr char32_t kLeastOfLength[] = {0, 0, 0x80, 0x800, 0x10000};
   String *string = TRY(toFlatString(rt, input));
-  StringBuilder out(rt);
+  std::u16string units(string->length, 0);
+  char16_t *out = units.data();
   for (uint32_t i = 0; i < string->length;) {
-    int32_t lead = escapedByteAt(string, i);
-    if (string->at(i) != '%' || isOneOf(lead, leftEscaped)) {
-      out.appendCodeUnit(string->at(i++));
+    char16_t unit = string->at(i);
+    int32_t lead = unit == '%' ? escapedByteAt(string, i) : 0;
+    if (unit != '%' || isOneOf(lead, leftEscaped)) {
+      *out++ = unit;
+      ++i;
       continue;
     }
     int length = std::countl_one(static_cast<uint8_t>(lead));
@@ -72,9 +86,11 @@ Result<String *> decode(Runtime &rt, Value input, std::string_view leftEscaped) 
     }
     if (c < kLeastOfLength[length] || c > unicode::kMaxCodePoint || isSurrogate(c))
       return throwMalformed(rt);
-    out.appendCodePoint(c);
+    if (c > 0xFFFF)
+      *out++ = leadSurrogateOf(c);
+    *out++ = c > 0xFFFF ? trailSurrogateOf(c) : static_cast<char16_t>(c);
   }
-  return out.finish();
+  return String::fromUtf16(rt, {units.data(), out});
 }
 
 } // namespace
@@ -91,12 +107,14 @@ Result<String *> globalDecodeUriComponent(Runtime &rt, Value input) {
 
 KILN_METHOD("globalThis", "encodeURI", 1, NoneOnPrimitives)
 Result<String *> globalEncodeUri(Runtime &rt, Value input) {
-  return encode(rt, input, kUriReserved);
+  static constexpr EscapeTable kEscapes = escapesBut(kUriReserved);
+  return encode(rt, input, kEscapes);
 }
 
 KILN_METHOD("globalThis", "encodeURIComponent", 1, NoneOnPrimitives)
 Result<String *> globalEncodeUriComponent(Runtime &rt, Value input) {
-  return encode(rt, input, "");
+  static constexpr EscapeTable kEscapes = escapesBut("");
+  return encode(rt, input, kEscapes);
 }
 
 KILN_METHOD("globalThis", "escape", 1, NoneOnPrimitives)

@@ -11,17 +11,23 @@ namespace {
 
 using NormalForm = const UNormalizer2 *(*)(UErrorCode *);
 
-std::u16string normalize(std::u16string_view text, NormalForm form) {
+Result<String *> normalize(Runtime &rt, String *string, NormalForm form) {
   UErrorCode status = U_ZERO_ERROR;
   udata_setFileAccess(UDATA_NO_FILES, &status);
   const UNormalizer2 *normalizer = form(&status);
-  std::u16string out(text.size(), 0);
+  std::u16string widened = string->isTwoByte() ? std::u16string() : toUtf16(string);
+  std::u16string_view text = string->isTwoByte() ? string->utf16() : widened;
+  if (unorm2_spanQuickCheckYes(normalizer, text.data(), text.size(), &status) == std::ssize(text))
+    return string;
+  std::u16string out(text.size() + text.size() / 4, 0);
   do {
     status = U_ZERO_ERROR;
     out.resize(
         unorm2_normalize(normalizer, text.data(), text.size(), out.data(), out.size(), &status));
   } while (status == U_BUFFER_OVERFLOW_ERROR);
-  return out;
+  if (out.size() > String::kMaxLength)
+    return throwInvalidStringLength(rt);
+  return String::fromUtf16(rt, out);
 }
 
 } // namespace
@@ -37,12 +43,9 @@ Result<String *> stringNormalize(Runtime &rt, This self, Value formValue) {
   for (auto [name, form] : kForms) {
     if (name != wanted)
       continue;
-    if (isNarrowAscii(string))
-      return string;
-    std::u16string normal = normalize(toUtf16(string), form);
-    if (normal.size() > String::kMaxLength)
-      return throwInvalidStringLength(rt);
-    return String::fromUtf16(rt, normal);
+    // Latin-1 has no combining marks.
+    bool isNormal = name == "NFC" ? !string->isTwoByte() : isNarrowAscii(string);
+    return isNormal ? string : normalize(rt, string, form);
   }
   return throwRangeError(rt, "The normalization form should be one of NFC, NFD, NFKC, NFKD.");
 }

@@ -49,9 +49,39 @@ String *trim(Runtime &rt, String *string, Side side) {
   return substring(rt, string, start, end);
 }
 
+using CaseMapping = std::u16string (*)(std::u16string_view);
+/// In place of a unit that does not always map to the same single one.
+constexpr char16_t kNeedsContext = 0xFFFF;
+
+[[gnu::noinline]] char16_t mapAlone(char16_t unit, CaseMapping mapUnicode) {
+  std::u16string alone = mapUnicode({&unit, 1});
+  bool isSteady = !isSurrogate(unit) && alone.size() == 1 &&
+                  mapUnicode(std::u16string{u'a', unit}).back() == alone[0];
+  return isSteady ? alone[0] : kNeedsContext;
+}
+
+/// Null unless each unit maps to one of the same width, whatever is around it.
+template <CaseMapping MapUnicode> String *mapEachUnit(Runtime &rt, const String *string) {
+  // Filled on demand; 0 is not known yet.
+  static std::array<char16_t, 0x10000> known;
+  return string->withChars([&]<typename Char>(std::span<const Char> chars) -> String * {
+    Char *out = nullptr;
+    String *result = String::allocate(rt, chars.size(), out);
+    for (Char unit : chars) {
+      char16_t mapped = known[unit];
+      if (mapped == 0) [[unlikely]]
+        mapped = known[unit] = mapAlone(unit, MapUnicode);
+      if (mapped == kNeedsContext || mapped != static_cast<Char>(mapped)) [[unlikely]]
+        return nullptr;
+      *out++ = mapped;
+    }
+    return result;
+  });
+}
+
 /// `first` is the first letter of the case that changes.
-Result<String *> mapCase(Runtime &rt, String *string, Latin1Char first,
-                         std::u16string (*mapUnicode)(std::u16string_view)) {
+template <CaseMapping MapUnicode>
+Result<String *> mapCase(Runtime &rt, String *string, Latin1Char first) {
   auto changes = [first](Latin1Char c) { return static_cast<Latin1Char>(c - first) < 26; };
   Latin1Char highBits = 0x80;
   Latin1Char hasChange = 0;
@@ -63,7 +93,9 @@ Result<String *> mapCase(Runtime &rt, String *string, Latin1Char first,
     }
   }
   if (highBits != 0) {
-    std::u16string mapped = mapUnicode(toUtf16(string));
+    if (String *result = string->length > 1 ? mapEachUnit<MapUnicode>(rt, string) : nullptr)
+      return result;
+    std::u16string mapped = MapUnicode(toUtf16(string));
     if (mapped.size() > String::kMaxLength)
       return throwInvalidStringLength(rt);
     return String::fromUtf16(rt, mapped);
@@ -77,19 +109,6 @@ Result<String *> mapCase(Runtime &rt, String *string, Latin1Char first,
   std::transform(string->latin1Chars(), string->latin1Chars() + string->length, chars,
                  [&](Latin1Char c) { return changes(c) ? c ^ 0x20 : c; });
   return result;
-}
-
-/// The position of the first lone surrogate at or after `from`, or the length.
-size_t findLoneSurrogate(const String *string, size_t from) {
-  if (!string->isTwoByte())
-    return string->length;
-  while (from < string->length) {
-    char32_t c = string->codePointAt(from);
-    if (isSurrogate(c))
-      break;
-    from += c > 0xFFFF ? 2 : 1;
-  }
-  return from;
 }
 
 Result<String *> wrapInElement(Runtime &rt, Value self, const char *method, std::string_view tag,
@@ -111,6 +130,20 @@ Result<String *> wrapInElement(Runtime &rt, Value self, const char *method, std:
 
 } // namespace
 
+size_t findLoneSurrogate(const String *string, size_t from) {
+  if (!string->isTwoByte())
+    return string->length;
+  while ((from = std::find_if(string->utf16Chars() + from, string->utf16Chars() + string->length,
+                              isSurrogate) -
+                 string->utf16Chars()) < string->length) {
+    char32_t c = string->codePointAt(from);
+    if (isSurrogate(c))
+      break;
+    from += 2;
+  }
+  return from;
+}
+
 Result<String *> thisStringSlow(Runtime &rt, Value self, const char *method) {
   if (self.isNullish())
     return throwTypeError(rt, "String.prototype.{} called on null or undefined", method);
@@ -129,6 +162,12 @@ KILN_METHOD("String", "fromCharCode", 1, NoneOnPrimitives)
 Result<String *> stringFromCharCode(Runtime &rt, CallArgs args) {
   if (args.size() == 1)
     return String::fromCodeUnit(rt, TRY(toInt32(rt, args[0])));
+  uint64_t allBits = 0;
+  for (Value code : args)
+    allBits |= code.bits() ^ Value::kInt32Tag;
+  if (allBits <= UINT8_MAX)
+    return createString(rt, args.size(), /*isTwoByte=*/false,
+                        [&](auto *chars) { std::ranges::transform(args, chars, &Value::asInt32); });
   std::u16string units(args.size(), 0);
   for (size_t i = 0; i < args.size(); ++i)
     units[i] = TRY(toInt32(rt, args[i]));
@@ -268,13 +307,13 @@ Result<String *> stringSubstring(Runtime &rt, This self, Value startValue, Value
 KILN_METHOD("String.prototype", "toLowerCase", 0, NoneOnPrimitives)
 KILN_METHOD("String.prototype", "toLocaleLowerCase", 0, NoneOnPrimitives)
 Result<String *> stringToLowerCase(Runtime &rt, This self) {
-  return mapCase(rt, TRY(thisString(rt, self, "toLowerCase")), 'A', toLowerCase);
+  return mapCase<toLowerCase>(rt, TRY(thisString(rt, self, "toLowerCase")), 'A');
 }
 
 KILN_METHOD("String.prototype", "toUpperCase", 0, NoneOnPrimitives)
 KILN_METHOD("String.prototype", "toLocaleUpperCase", 0, NoneOnPrimitives)
 Result<String *> stringToUpperCase(Runtime &rt, This self) {
-  return mapCase(rt, TRY(thisString(rt, self, "toUpperCase")), 'a', toUpperCase);
+  return mapCase<toUpperCase>(rt, TRY(thisString(rt, self, "toUpperCase")), 'a');
 }
 
 KILN_METHOD("String.prototype", "toString", 0, String, None)

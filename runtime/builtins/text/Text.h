@@ -28,6 +28,9 @@ template <typename Visit> auto withBoth(const String *a, const String *b, Visit 
 /// The first match at or after `from`, or -1. Both strings are flat.
 int32_t findString(const String *text, const String *pattern, size_t from);
 
+/// The position of the first lone surrogate at or after `from`, or the length. `string` is flat.
+size_t findLoneSurrogate(const String *string, size_t from);
+
 /// A copy of the code units of a flat string.
 inline std::u16string toUtf16(const String *string) {
   return string->withChars([](auto chars) { return std::u16string(chars.begin(), chars.end()); });

@@ -74,6 +74,34 @@ Result<Value> power(Runtime &rt, BigInt *base, BigInt *exponent) {
   return finish(rt, result);
 }
 
+/// Up to this many digits in one factor, it pays to write the product straight into its cell.
+constexpr size_t kMaxRowCount = 8;
+
+/// Neither is zero.
+Result<Value> multiplyByRows(Runtime &rt, const BigInt *lhs, const BigInt *rhs) {
+  if (lhs->digits().size() < rhs->digits().size())
+    std::swap(lhs, rhs);
+  std::span<const uint64_t> row = lhs->digits();
+  size_t size = row.size() + rhs->digits().size();
+  if (size > Cell::kMaxIndex)
+    return throwTooBig(rt);
+  auto *product = rt.heap.allocateCell<BigInt>(0, size * sizeof(uint64_t));
+  auto *first = reinterpret_cast<uint64_t *>(product + 1);
+  for (uint64_t *out = first; uint64_t factor : rhs->digits()) {
+    uint64_t carry = 0;
+    for (size_t i = 0; i < row.size(); ++i) {
+      UInt128 term = UInt128{row[i]} * factor;
+      uint64_t low = (static_cast<uint64_t>(term) & MP_MASK) + carry + (out != first ? out[i] : 0);
+      out[i] = low & MP_MASK;
+      carry = static_cast<uint64_t>(term >> kDigitBits) + (low >> kDigitBits);
+    }
+    out++ [row.size()] = carry;
+  }
+  product->header = Cell::makeHeader(BigInt::kKind, size - (first[size - 1] == 0),
+                                     lhs->isNegative() != rhs->isNegative());
+  return product;
+}
+
 [[gnu::noinline]] Result<Value> applyToAny(Runtime &rt, Opcode opcode, BigInt *lhs, BigInt *rhs) {
   if (opcode == Opcode::Shr)
     return throwTypeError(rt, "BigInts have no unsigned right shift, use >> instead");
@@ -89,13 +117,15 @@ Result<Value> power(Runtime &rt, BigInt *base, BigInt *exponent) {
     return shift(rt, lhs, rhs, opcode == Opcode::Shl);
   if (opcode == Opcode::Mul && bitCountOf(lhs) + bitCountOf(rhs) > kMaxBigIntBits)
     return throwTooBig(rt);
+  if (opcode == Opcode::Mul && !lhs->isZero() && !rhs->isZero() &&
+      std::min(lhs->digits().size(), rhs->digits().size()) <= kMaxRowCount)
+    return multiplyByRows(rt, lhs, rhs);
 
   DigitView a(lhs);
   DigitView b(rhs);
   // Kept between calls, since allocating its digits would cost more than most operations.
   static Digits &result = *new Digits;
-  // One digit takes a single pass, where the general routines take several.
-  bool isByDigit = b.used == 1 && b.sign == MP_ZPOS;
+  static Digits &unused = *new Digits;
   switch (opcode) {
   case Opcode::Add:
     checked(mp_add(&a, &b, &result));
@@ -104,17 +134,13 @@ Result<Value> power(Runtime &rt, BigInt *base, BigInt *exponent) {
     checked(mp_sub(&a, &b, &result));
     break;
   case Opcode::Mul:
-    checked(isByDigit ? mp_mul_d(&a, b.dp[0], &result) : mp_mul(&a, &b, &result));
+    checked(mp_mul(&a, &b, &result));
     break;
   case Opcode::Div:
-    checked(isByDigit ? mp_div_d(&a, b.dp[0], &result, nullptr) : mp_div(&a, &b, &result, nullptr));
+    divideDigits(a, b, result, unused);
     break;
   case Opcode::Mod:
-    if (mp_digit remainder = 0; isByDigit) {
-      checked(mp_div_d(&a, b.dp[0], nullptr, &remainder));
-      return BigInt::fromInteger(rt, lhs->isNegative() ? -Int128{remainder} : Int128{remainder});
-    }
-    checked(mp_div(&a, &b, nullptr, &result));
+    divideDigits(a, b, unused, result);
     break;
   case Opcode::BitAnd:
     checked(mp_and(&a, &b, &result));
@@ -129,12 +155,12 @@ Result<Value> power(Runtime &rt, BigInt *base, BigInt *exponent) {
   return finish(rt, result);
 }
 
-Result<Value> apply(Runtime &rt, Opcode opcode, BigInt *lhs, BigInt *rhs) {
+} // namespace
+
+Result<Value> applyToBigInts(Runtime &rt, Opcode opcode, BigInt *lhs, BigInt *rhs) {
   BigInt *result = tryApply(rt, opcode, lhs, rhs);
   return result ? result : applyToAny(rt, opcode, lhs, rhs);
 }
-
-} // namespace
 
 BigInt *Digits::toCell(Runtime &rt) const {
   return create(rt, {dp, static_cast<size_t>(used)}, used != 0 && sign == MP_NEG);
@@ -147,7 +173,8 @@ BigInt *BigInt::fromDouble(Runtime &rt, double value) {
     return fromInteger(rt, static_cast<int64_t>(value));
   int exponent = 0;
   auto significand = static_cast<int64_t>(std::ldexp(std::frexp(value, &exponent), 53));
-  return must(apply(rt, Opcode::Shl, fromInteger(rt, significand), fromInteger(rt, exponent - 53)))
+  return must(applyToBigInts(rt, Opcode::Shl, fromInteger(rt, significand),
+                             fromInteger(rt, exponent - 53)))
       .as<BigInt>();
 }
 
@@ -213,10 +240,12 @@ Result<Value> truncateBigInt(Runtime &rt, BigInt *value, uint64_t bitCount, bool
                                        (64 - bitCount));
   }
   BigInt *one = BigInt::fromInteger(rt, 1);
-  auto *modulus = TRY(apply(rt, Opcode::Shl, one, BigInt::fromInteger(rt, bitCount))).as<BigInt>();
-  auto *mask = TRY(apply(rt, Opcode::Sub, modulus, one)).as<BigInt>();
-  auto *low = TRY(apply(rt, Opcode::BitAnd, value, mask)).as<BigInt>();
-  return isSigned && bitCountOf(low) == bitCount ? apply(rt, Opcode::Sub, low, modulus) : low;
+  auto *modulus =
+      TRY(applyToBigInts(rt, Opcode::Shl, one, BigInt::fromInteger(rt, bitCount))).as<BigInt>();
+  auto *mask = TRY(applyToBigInts(rt, Opcode::Sub, modulus, one)).as<BigInt>();
+  auto *low = TRY(applyToBigInts(rt, Opcode::BitAnd, value, mask)).as<BigInt>();
+  return isSigned && bitCountOf(low) == bitCount ? applyToBigInts(rt, Opcode::Sub, low, modulus)
+                                                 : low;
 }
 
 Result<Value> bigIntOperation(Runtime &rt, Opcode opcode, Value lhs, Value rhs) {
@@ -227,13 +256,13 @@ Result<Value> bigIntOperation(Runtime &rt, Opcode opcode, Value lhs, Value rhs) 
   case Opcode::Negate:
     return create(rt, value->digits(), !value->isZero() && !value->isNegative());
   case Opcode::BitNot:
-    return apply(rt, Opcode::Sub, BigInt::fromInteger(rt, -1), value);
+    return applyToBigInts(rt, Opcode::Sub, BigInt::fromInteger(rt, -1), value);
   case Opcode::Increment:
-    return apply(rt, Opcode::Add, value, BigInt::fromInteger(rt, 1));
+    return applyToBigInts(rt, Opcode::Add, value, BigInt::fromInteger(rt, 1));
   case Opcode::Decrement:
-    return apply(rt, Opcode::Sub, value, BigInt::fromInteger(rt, 1));
+    return applyToBigInts(rt, Opcode::Sub, value, BigInt::fromInteger(rt, 1));
   default:
-    return apply(rt, opcode, value, rhs.as<BigInt>());
+    return applyToBigInts(rt, opcode, value, rhs.as<BigInt>());
   }
 }
 

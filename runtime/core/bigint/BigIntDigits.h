@@ -40,4 +40,8 @@ struct Digits : mp_int {
   BigInt *toCell(Runtime &rt) const;
 };
 
+/// Rounds towards zero. The divisor is not zero, and neither result is an operand.
+void divideDigits(const mp_int &dividend, const mp_int &divisor, Digits &quotient,
+                  Digits &remainder);
+
 } // namespace kiln

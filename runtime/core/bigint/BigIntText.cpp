@@ -43,20 +43,31 @@ public:
     Digits high;
     Digits low;
     const mp_int &divisor = limitOf(level - 1);
-    checked(std::has_single_bit<unsigned>(radix)
-                ? mp_div_2d(&value, mp_count_bits(&divisor) - 1, &high, &low)
-                : mp_div(&value, &divisor, &high, &low));
+    if (std::has_single_bit<unsigned>(radix))
+      checked(mp_div_2d(&value, mp_count_bits(&divisor) - 1, &high, &low));
+    else
+      divideDigits(value, divisor, high, low);
     write(high, level - 1, out);
     write(low, level - 1, out + lengthOf(level - 1));
   }
 
   /// False if `text`, which is not empty, has anything but digits.
   bool read(std::string_view text, Digits &result) {
-    if (text.size() <= chunkLength) {
-      uint64_t chunk = 0;
-      bool isValid = std::from_chars(text.begin(), text.end(), chunk, radix).ptr == text.end();
-      mp_set(&result, chunk);
-      return isValid;
+    // Halving pays only once the products are long.
+    constexpr size_t kMaxChunksInTurn = 16;
+    if (text.size() <= kMaxChunksInTurn * chunkLength) {
+      mp_zero(&result);
+      for (size_t length = (text.size() - 1) % chunkLength + 1; !text.empty();
+           length = chunkLength) {
+        uint64_t chunk = 0;
+        if (std::from_chars(text.data(), text.data() + length, chunk, radix).ptr !=
+            text.data() + length)
+          return false;
+        checked(mp_mul_d(&result, chunkLimit, &result));
+        checked(mp_add_d(&result, chunk, &result));
+        text.remove_prefix(length);
+      }
+      return true;
     }
     size_t level = levelFor(text.size()) - 1;
     size_t split = text.size() - lengthOf(level);
@@ -142,9 +153,19 @@ BigInt *BigInt::parse(Runtime &rt, String *string) {
     radix = 1 << bitsPerDigit;
     text.remove_prefix(2);
   }
+  constexpr size_t kMaxSmallDigits = 38;
+  if (radix == 10 && !text.empty() && text.size() <= kMaxSmallDigits) {
+    __int128 small = 0;
+    for (char c : text) {
+      if (c < '0' || c > '9')
+        return nullptr;
+      small = small * 10 + (c - '0');
+    }
+    return fromInteger(rt, isNegative ? -small : small);
+  }
   if (int64_t small = 0; !text.empty() && text[0] != '-' && text.size() <= 15 &&
                          std::from_chars(text.begin(), text.end(), small, radix).ptr == text.end())
-    return fromInteger(rt, isNegative ? -small : small);
+    return fromInteger(rt, small);
   Digits result;
   if (text.empty() || !Radix(radix).read(text, result))
     return nullptr;

@@ -95,3 +95,10 @@ inline bool fitsWord(Int128 value) { return value == static_cast<int64_t>(value)
 }
 
 } // namespace kiln::small_bigint
+
+namespace kiln {
+
+/// A binary operator, on operands of any size.
+Result<Value> applyToBigInts(Runtime &rt, Opcode opcode, BigInt *lhs, BigInt *rhs);
+
+} // namespace kiln

@@ -11,6 +11,7 @@ enum class Access : uint8_t { Get, Set, Define };
 /// Valid when zeroed.
 struct CacheState {
   static constexpr size_t kGlobalEntryCount = 2048;
+  static constexpr size_t kShapeFactor = 61;
   static constexpr size_t kAncestorEntryCount = 2048;
   static constexpr int kAncestorShift = 3;
   /// Dependence on prototypes is tracked by a hash of the key.
@@ -26,7 +27,8 @@ struct CacheState {
     uint32_t epoch;
   };
   GlobalEntry &globalEntry(Access access, ShapeIndex shape, PropertyKey key) {
-    return global[static_cast<size_t>(access)][(hashOf(key) + shape * 61) % kGlobalEntryCount];
+    return global[static_cast<size_t>(access)]
+                 [(hashOf(key) + shape * kShapeFactor) % kGlobalEntryCount];
   }
   /// Null if it has none.
   const CacheEntry *findGlobal(Access access, ShapeIndex shape, PropertyKey key) {

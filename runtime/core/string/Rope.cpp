@@ -44,17 +44,27 @@ String *createView(Runtime &rt, Cell *owner, const void *chars, uint32_t length,
   return view;
 }
 
-template <typename Char> void copyFlat(const String *string, Char *out) {
+template <typename Char>
+[[gnu::always_inline]] inline void copyFlat(const String *string, Char *out) {
   if constexpr (sizeof(Char) == 2) {
     if (string->isTwoByte()) {
       std::ranges::copy(string->utf16(), out);
       return;
     }
   }
-  if (string->length == 1)
-    *out = string->latin1Chars()[0];
-  else
-    std::copy_n(string->latin1Chars(), string->length, out);
+  const Latin1Char *chars = string->latin1Chars();
+  size_t length = string->length;
+  if (sizeof(Char) == 2 || length > 16) {
+    std::copy_n(chars, length, out);
+  } else if (length >= 4) {
+    // Four moves that overlap as needed: no call, and no branch on the exact length.
+    size_t step = length >= 8 ? 4 : 0;
+    for (size_t offset : {size_t{0}, step, length - 4 - step, length - 4})
+      std::memcpy(out + offset, chars + offset, 4);
+  } else if (length != 0) {
+    for (size_t offset : {size_t{0}, length / 2, length - 1})
+      out[offset] = chars[offset];
+  }
 }
 
 /// Writes all of `string` but its first leaf, if that is `skipped`. It recurses into the shorter
@@ -169,7 +179,11 @@ Result<String *> concatStrings(Runtime &rt, String *left, String *right) {
   size_t addedBytes = size_t{right->length} << isTwoByte;
   if (buffer && left->isTwoByte() == isTwoByte &&
       buffer->usedBytes + addedBytes <= buffer->capacityBytes) {
-    copyChars(right, buffer->bytes() + buffer->usedBytes, isTwoByte);
+    char *end = buffer->bytes() + buffer->usedBytes;
+    if (right->isFlat() && !isTwoByte)
+      copyFlat(right, reinterpret_cast<Latin1Char *>(end));
+    else
+      copyChars(right, end, isTwoByte);
     buffer->usedBytes += addedBytes;
     return createView(rt, buffer, left->chars, length, isTwoByte);
   }

@@ -5,6 +5,7 @@
 #include "runtime/core/gc/Tracer.h"
 #include "runtime/core/state/Runtime.h"
 #include "runtime/core/string/Atoms.h"
+#include "runtime/core/string/ByteVector.h"
 #include "runtime/core/string/StringBuilder.h"
 #include "runtime/core/vm/Errors.h"
 
@@ -127,7 +128,11 @@ bool equalStringContents(Runtime &rt, String *a, String *b) {
   b->flatten(rt);
   if (a->isTwoByte() != b->isTwoByte())
     return compareStrings(rt, a, b) == 0;
-  return std::memcmp(a->chars, b->chars, size_t{a->length} << a->isTwoByte()) == 0;
+  size_t size = size_t{a->length} << a->isTwoByte();
+  if (size - 1 < sizeof(ByteVector) && staysInPage(a->chars, sizeof(ByteVector)) &&
+      staysInPage(b->chars, sizeof(ByteVector)))
+    return topBitsOf(loadVector(a->chars) != loadVector(b->chars)) << (32 - size) == 0;
+  return std::memcmp(a->chars, b->chars, size) == 0;
 }
 
 int compareStrings(Runtime &rt, String *a, String *b) {

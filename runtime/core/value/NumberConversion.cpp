@@ -5,6 +5,7 @@
 #include "runtime/core/state/Runtime.h"
 #include "runtime/core/string/AtomTable.h"
 #include "runtime/core/string/Atoms.h"
+#include "runtime/core/string/ShortInteger.h"
 #include "runtime/core/value/NumberText.h"
 
 #include <charconv>
@@ -41,6 +42,16 @@ double parseNumericLiteral(std::string_view text) {
   size_t length = 0;
   double value = parseDecimalPrefix(text, length);
   return length == text.size() ? value : kNaN;
+}
+
+/// For up to eight digits, which take one word of the cell.
+String *shortIntegerToString(Runtime &rt, uint32_t value) {
+  auto *string = rt.heap.allocateCell<String>(String::headerWith(0), sizeof(uint64_t));
+  auto *chars = reinterpret_cast<char *>(string + 1);
+  string->cachedHash = 0;
+  string->chars = chars;
+  string->length = writeUnsigned(chars, value) - chars;
+  return string;
 }
 
 } // namespace
@@ -90,7 +101,7 @@ String *int32ToString(Runtime &rt, int32_t value) {
   };
   auto index = static_cast<uint32_t>(value);
   if (index >= kSmallIntegerCount)
-    return convert();
+    return index < 100'000'000 ? shortIntegerToString(rt, index) : convert();
   std::vector<String *> &known = rt.atoms->smallIntegerStrings;
   if (index >= known.size())
     known.resize(index + 1);
@@ -125,13 +136,14 @@ double parseDecimalPrefix(std::string_view text, size_t &length) {
 }
 
 double stringToNumber(Runtime &rt, String *string) {
-  if (std::optional<uint32_t> index = parseArrayIndex(string->flatten(rt)))
-    return *index;
-  auto isDigitAt = [&](uint32_t index) {
-    return string->at(index) >= '0' && string->at(index) <= '9';
-  };
-  if (string->length == 0 || !isDigitAt(0) || !isDigitAt(string->length - 1))
-    string = trimWhitespace(rt, string);
+  if (int32_t integer = shortIntegerOf(string->flatten(rt)); integer >= 0)
+    return integer;
+  if (string->length != 0 && !string->isTwoByte() && string->at(0) >= '0' && string->at(0) <= '9') {
+    std::string_view text = string->latin1();
+    if (double value = 0; fast_float::from_chars(text.begin(), text.end(), value).ptr == text.end())
+      return value;
+  }
+  string = trimWhitespace(rt, string);
   if (string->isTwoByte())
     string = String::fromUtf16(rt, string->utf16());
   if (string->isTwoByte())

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <dragonbox/dragonbox.h>
 #include <optional>
+#include <utility>
 
 namespace kiln {
 namespace {
@@ -20,6 +21,7 @@ constexpr auto kPowersOfTen = [] {
   return powers;
 }();
 constexpr int kMaxPower = kPowersOfTen.size() - 1;
+constexpr int kLeastPlainExponent = -6;
 
 char *writeSign(char *out, double value) {
   *out = '-';
@@ -41,8 +43,11 @@ char *writeWithPoint(char *out, uint64_t scaled, uint64_t whole, int fractionDig
 std::optional<uint64_t> roundScaled(double magnitude, int power) {
   auto bits = std::bit_cast<uint64_t>(magnitude);
   int shift = 1075 - static_cast<int>(bits >> 52);
-  if (shift < 1 || power < 0 || power > kMaxPower)
+  if (shift < 1 || std::abs(power) > kMaxPower)
     return std::nullopt;
+  // No fraction can take the whole part past a tie.
+  if (power < 0)
+    return (static_cast<uint64_t>(magnitude) + kPowersOfTen[-power] / 2) / kPowersOfTen[-power];
   if (shift >= 128)
     return 0;
   unsigned __int128 significand = (bits & kMaxSafeInteger) | uint64_t{1} << 52;
@@ -56,26 +61,43 @@ char *writeScaled(char *out, double value, uint64_t scaled, int fractionDigits) 
   return writeWithPoint(writeSign(out, value), scaled, whole, fractionDigits);
 }
 
-/// For magnitudes below 1 and from 2^53 on.
+struct Rounded {
+  uint64_t digits;
+  /// Of the first digit.
+  int exponent;
+};
+
+std::optional<Rounded> roundToPrecision(double magnitude, int precision) {
+  if (precision > kMaxPower)
+    return std::nullopt;
+  // From the binary exponent, so it may be one too small. Rounding may then add a digit too.
+  int exponent = (static_cast<int>(std::bit_cast<uint64_t>(magnitude) >> 52) - 1023) * 78913 >> 18;
+  for (; std::optional<uint64_t> digits = roundScaled(magnitude, precision - 1 - exponent);
+       ++exponent)
+    if (*digits < kPowersOfTen[precision])
+      return Rounded{*digits, exponent};
+  return std::nullopt;
+}
+
+char *writeScientific(char *out, Rounded number) {
+  char *end = writeUnsigned(out + 1, number.digits);
+  out[0] = std::exchange(out[1], '.');
+  end -= end == out + 2;
+  return writeUnsigned(std::copy_n(number.exponent < 0 ? "e-" : "e+", 2, end),
+                       std::abs(number.exponent));
+}
+
+/// For magnitudes below 1 and from 2^53 on. `exponent` is that of the last digit.
 char *writeFarFromOne(char *out, uint64_t significand, int exponent) {
-  constexpr int kMaxWholeDigits = 21;
-  constexpr int kMaxLeadingZeros = 5;
-  char digits[kNumberTextRoom];
-  int count = writeUnsigned(digits, significand) - digits;
-  int point = count + exponent;
-  if (point > 0 && point <= kMaxWholeDigits)
-    return std::fill_n(std::copy_n(digits, count, out), exponent, '0');
-  if (point <= 0 && point >= -kMaxLeadingZeros) {
-    std::copy_n("0.000000", 8, out);
-    std::copy_n(digits, 24, out + 2 - point);
-    return out + 2 - exponent;
-  }
-  *out++ = digits[0];
-  if (count > 1) {
-    *out++ = '.';
-    out = std::copy_n(digits + 1, count - 1, out);
-  }
-  return writeUnsigned(std::copy_n(point > 0 ? "e+" : "e-", 2, out), std::abs(point - 1));
+  constexpr int kGreatestPlainExponent = 20;
+  int estimate = std::bit_width(significand) * 1233 >> 12;
+  int first = exponent + estimate - (significand < kPowersOfTen[estimate]);
+  if (first < kLeastPlainExponent || first > kGreatestPlainExponent)
+    return writeScientific(out, {significand, first});
+  if (first >= 0)
+    return std::fill_n(writeUnsigned(out, significand), exponent, '0');
+  std::copy_n("0.000000", 8, out);
+  return writeUnsigned(out + 1 - first, significand);
 }
 
 } // namespace
@@ -101,20 +123,18 @@ char *writeFixed(char *out, double value, int fractionDigits) {
   return scaled ? writeScaled(out, value, *scaled, fractionDigits) : nullptr;
 }
 
+char *writeExponential(char *out, double value, int fractionDigits) {
+  std::optional<Rounded> rounded = roundToPrecision(std::fabs(value), fractionDigits + 1);
+  return rounded ? writeScientific(writeSign(out, value), *rounded) : nullptr;
+}
+
 char *writeWithPrecision(char *out, double value, int precision) {
-  double magnitude = std::fabs(value);
-  if (precision > kMaxPower || !(magnitude >= 1e-5))
+  std::optional<Rounded> rounded = roundToPrecision(std::fabs(value), precision);
+  if (!rounded)
     return nullptr;
-  // From the binary exponent, so it may be one too small. Rounding may then add a digit too.
-  int exponent = (static_cast<int>(std::bit_cast<uint64_t>(magnitude) >> 52) - 1023) * 78913 >> 18;
-  for (;; ++exponent) {
-    int fractionDigits = precision - 1 - exponent;
-    std::optional<uint64_t> scaled = roundScaled(magnitude, fractionDigits);
-    if (!scaled)
-      return nullptr;
-    if (*scaled < kPowersOfTen[precision])
-      return writeScaled(out, value, *scaled, fractionDigits);
-  }
+  if (rounded->exponent < kLeastPlainExponent || rounded->exponent >= precision)
+    return writeScientific(writeSign(out, value), *rounded);
+  return writeScaled(out, value, rounded->digits, precision - 1 - rounded->exponent);
 }
 
 } // namespace kiln

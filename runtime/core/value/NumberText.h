@@ -24,13 +24,14 @@ inline uint64_t eightDigitsOf(uint32_t value) {
   return tens | (twos - tens * 10) << 8;
 }
 
-inline char *writeUnsigned(char *out, uint64_t value) {
+inline constexpr uint64_t kEightZeros = 0x3030303030303030;
+
+[[gnu::always_inline]] inline char *writeUnsigned(char *out, uint64_t value) {
   constexpr uint64_t kGroup = 100'000'000;
-  constexpr uint64_t kZeros = 0x3030303030303030;
   auto write = [&out](uint32_t group, bool isFirst) {
     uint64_t digits = eightDigitsOf(group);
     int zeros = isFirst ? std::countr_zero(digits | uint64_t{1} << 56) / 8 : 0;
-    digits = (digits | kZeros) >> 8 * zeros;
+    digits = (digits | kEightZeros) >> 8 * zeros;
     std::memcpy(out, &digits, sizeof digits);
     out += sizeof digits - zeros;
   };
@@ -56,9 +57,9 @@ inline char *writeInteger(char *out, int64_t value) {
 
 /// Number::toString.
 char *writeNumber(char *out, double value);
-// As toFixed and toPrecision. They give null where 64 bits do not hold the digits, or the text
-// needs an exponent.
+// As the methods of Number. They give null where 64 bits do not hold the digits.
 char *writeFixed(char *out, double value, int fractionDigits);
+char *writeExponential(char *out, double value, int fractionDigits);
 char *writeWithPrecision(char *out, double value, int precision);
 
 } // namespace kiln

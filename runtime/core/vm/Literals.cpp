@@ -5,6 +5,7 @@
 #include "runtime/core/vm/FastAccess.h"
 #include "runtime/core/vm/Iteration.h"
 #include "runtime/core/vm/Operations.h"
+#include "runtime/core/vm/Upcalls.h"
 
 namespace kiln {
 namespace {
@@ -137,6 +138,8 @@ Result<void> arraySpread(Runtime &rt, Value array, Value iterable) {
       target->setKind(packedKindOf(target->kind()));
     return {};
   }
+  if (iterable.hasKind(CellKind::Set) && trySpreadSet(rt, target, iterable))
+    return {};
   return iterate(rt, iterable, [&](Value value) -> Result<void> {
     if (target->length == Array::kMaxDenseLength)
       return throwRangeError(rt, "Invalid array length");

@@ -264,7 +264,15 @@ Result<ValueArray *> enumerableOwnKeys(Runtime &rt, Object *object) {
 Result<void> toPropertyDescriptor(Runtime &rt, Value value, PropertyDescriptor &descriptor) {
   if (!value.isObject())
     return throwTypeError(rt, "Property description must be an object: {}", value);
-  auto field = [&](PropertyKey key) -> Result<Value> {
+  auto field = [&](PropertyKey key) __attribute__((always_inline)) -> Result<Value> {
+    Object *object = value.asObject();
+    if (const CacheEntry *entry = rt.caches->findGlobal(Access::Get, object->shapeIndex(), key);
+        entry && !object->isDictionary()) {
+      if (entry->action == CacheAction::Missing)
+        return Value::empty();
+      if (entry->action == CacheAction::InlineSlot)
+        return object->inlineSlots()[entry->position];
+    }
     return TRY(hasNamedProperty(rt, value.asObject(), key)) ? getProperty(rt, value, key)
                                                             : Value::empty();
   };

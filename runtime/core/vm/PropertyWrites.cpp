@@ -150,6 +150,19 @@ bool tryStoreByIndex(Runtime &rt, Value receiver, uint32_t index, Value value) {
   if (object->is<TypedArray>())
     return (isBigIntArrayKind(object->kind()) ? value.isBigInt() : value.isNumber()) &&
            !object->as<TypedArray>()->setElement(rt, index, value).isException();
+  if (object->kind() == CellKind::Object && object->hasFlag(Storage::kSparse) &&
+      !object->isPrototype() && !object->hasFlag(Storage::kNotExtensible)) {
+    DictionaryEntry *found = object->storage->find(PropertyKey::fromIndex(index));
+    if (found ? found->attributes() != attribute::kPlain : !rt.protectors.noIndexedPrototypes)
+      return false;
+    if (found)
+      rt.heap.store(object->storage, found->value, value);
+    else if (!object->storage->isFull())
+      object->storage->append(rt, PropertyKey::fromIndex(index), value, attribute::kPlain);
+    else
+      addElement(rt, object, index, value, attribute::kPlain);
+    return true;
+  }
   // Far past the end, the object may have to become a dictionary.
   Array *elements = denseElementsOf(object);
   if (!elements || !elements->isDense() || object->hooks().intercepts || index > elements->length ||

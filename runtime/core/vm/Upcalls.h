@@ -12,6 +12,7 @@
 
 namespace kiln {
 
+struct Array;
 struct Generator;
 
 // runtime/builtins/ defines these.
@@ -23,6 +24,8 @@ void populateIntrinsic(Runtime &rt, IntrinsicId id, Object *object);
 /// What `next` of a Map or Set iterator does, as an IteratorStep: the value, or Empty when done.
 Result<Value> stepMapIterator(Runtime &rt, Value receiver);
 Result<Value> stepSetIterator(Runtime &rt, Value receiver);
+/// Appends the keys of a Set, unless iterating over it could run program code.
+bool trySpreadSet(Runtime &rt, Array *target, Value set);
 /// A regular expression literal.
 Result<Value> newRegExp(Runtime &rt, String *pattern, String *flags);
 /// The NewCoroutine instruction, for an async function or generator.

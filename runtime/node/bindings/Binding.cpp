@@ -3,23 +3,20 @@
 #include "runtime/node/bindings/Binding.h"
 
 #include "runtime/builtins/binary/Binary.h"
+#include "runtime/core/string/Utf8.h"
 #include "runtime/node/Parts.h"
 
 #include <uv.h>
 
 namespace kiln {
 
-constexpr Binding kLibraryBindings[] = {{"buffer", defineBufferBinding},
-                                        {"constants", defineConstantsBinding},
-                                        {"fs", defineFileSystemBinding},
-                                        {"hash", defineHashBinding},
-                                        {"spawn", defineSpawnBinding},
-                                        {"system", defineSystemBinding},
-                                        {"terminal", defineTerminalBinding},
-                                        {"values", defineValuesBinding},
-                                        {"vm", defineVmBinding},
-                                        {"watchers", defineWatchersBinding},
-                                        {"zlib", defineZlibBinding}};
+constexpr Binding kLibraryBindings[] = {
+    {"buffer", defineBufferBinding},     {"constants", defineConstantsBinding},
+    {"fs", defineFileSystemBinding},     {"hash", defineHashBinding},
+    {"path", definePathBinding},         {"spawn", defineSpawnBinding},
+    {"system", defineSystemBinding},     {"terminal", defineTerminalBinding},
+    {"values", defineValuesBinding},     {"vm", defineVmBinding},
+    {"watchers", defineWatchersBinding}, {"zlib", defineZlibBinding}};
 
 /// kiln-compile-library generates it.
 extern const std::span<const LibraryScript> kLibraryScripts;
@@ -38,6 +35,16 @@ Bytes bytesOf(Value value) {
 
 std::string textOf(Runtime &rt, Value value) {
   return value.isString() ? value.asString()->toUtf8(rt) : std::string(asText(bytesOf(value)));
+}
+
+Bytes bytesOrUtf8Of(Runtime &rt, Value value, std::string &storage) {
+  if (!value.isString())
+    return bytesOf(value);
+  String *string = value.asString()->flatten(rt);
+  if (isNarrowAscii(string))
+    return {const_cast<uint8_t *>(string->latin1Chars()), string->length};
+  string->appendUtf8To(rt, storage);
+  return {reinterpret_cast<uint8_t *>(storage.data()), storage.size()};
 }
 
 Object *createSystemError(Runtime &rt, int error, std::string_view syscall, const std::string *path,

@@ -22,6 +22,8 @@ inline std::string_view asText(Bytes bytes) {
 }
 /// A string as UTF-8, or else the value's bytes.
 std::string textOf(Runtime &rt, Value value);
+/// The same for reading only. They are the value's own if they can be, and else lie in `storage`.
+Bytes bytesOrUtf8Of(Runtime &rt, Value value, std::string &storage);
 /// A Buffer with a copy of `bytes`.
 Result<Value> createBuffer(Runtime &rt, std::string_view bytes);
 /// Throws ERR_STRING_TOO_LONG if need be.
@@ -91,6 +93,7 @@ void defineBufferBinding(Runtime &rt, Object *exports);
 void defineConstantsBinding(Runtime &rt, Object *exports);
 void defineFileSystemBinding(Runtime &rt, Object *exports);
 void defineHashBinding(Runtime &rt, Object *exports);
+void definePathBinding(Runtime &rt, Object *exports);
 void defineSpawnBinding(Runtime &rt, Object *exports);
 void defineSystemBinding(Runtime &rt, Object *exports);
 void defineTerminalBinding(Runtime &rt, Object *exports);

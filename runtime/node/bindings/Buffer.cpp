@@ -224,7 +224,10 @@ int32_t compareBytes(Runtime &, Bytes a, Bytes b) {
   return (order > 0) - (order < 0);
 }
 
-double findBytes(Runtime &, Bytes all, Bytes wanted, size_t from, bool isForward) {
+/// A string is looked for as UTF-8.
+double findBytes(Runtime &rt, Bytes all, Value pattern, size_t from, bool isForward) {
+  std::string storage;
+  Bytes wanted = bytesOrUtf8Of(rt, pattern, storage);
   if (!isForward)
     return static_cast<int64_t>(asText(all).rfind(asText(wanted), from));
   Bytes rest = rangeOf(all, from, all.size());

@@ -45,11 +45,8 @@ FileCall::FileCall(Runtime &rt, const FileOperation &operation, CallArgs args)
     Value value = args[i++];
     if (letter == 'n') {
       numbers.push_back(argumentAs<double>(rt, value));
-    } else if (letter == 'b' && value.isString()) {
-      text = textOf(rt, value);
-      bytes = {reinterpret_cast<uint8_t *>(text.data()), text.size()};
     } else if (letter == 'b') {
-      bytes = bytesOf(value);
+      bytes = bytesOrUtf8Of(rt, value, text);
     } else if (letter == 'f' || (letter == 'e' && value.isNumber())) {
       file = argumentAs<int32_t>(rt, value);
     } else {

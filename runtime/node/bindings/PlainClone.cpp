@@ -7,29 +7,62 @@
 
 #include "runtime/node/bindings/PlainClone.h"
 
-#include "runtime/builtins/collections/OrderedTable.h"
 #include "runtime/core/object/Array.h"
+
+#include <utility>
 
 namespace kiln {
 namespace {
 
+/// The copy of each object so far. gc-safe: the whole value, and its copy, hold them all.
+class CopyTable {
+public:
+  /// Null for a new one. Valid until the next call.
+  Object *&copyOf(const Object *original) {
+    if (2 * ++count > slots.size())
+      for (Slot slot : std::exchange(slots, std::vector<Slot>(4 * slots.size())))
+        if (slot.original)
+          find(slot.original) = slot;
+    Slot &slot = find(original);
+    count -= slot.original != nullptr;
+    slot.original = original;
+    return slot.copy;
+  }
+
+private:
+  struct Slot {
+    const Object *original;
+    Object *copy;
+  };
+
+  Slot &find(const Object *original) {
+    for (size_t i = hashLowWord(Value(original).bits() / 8);; ++i)
+      if (Slot &slot = slots[i & (slots.size() - 1)]; !slot.original || slot.original == original)
+        return slot;
+  }
+
+  std::vector<Slot> slots = std::vector<Slot>(64);
+  size_t count = 0;
+};
+
 /// Empty if the value holds anything else than primitives, dense arrays and plain objects.
-Value copyPlainValue(Runtime &rt, Value value, Map *copies) {
+Value copyPlainValue(Runtime &rt, Value value, CopyTable &copies) {
   if (!value.isObject())
     return value.isSymbol() ? Value::empty() : value;
-  if (const Value *known = mapFind(rt, copies, value))
-    return *known;
+  Object *&known = copies.copyOf(value.asObject());
+  if (known)
+    return known;
   if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < rt.stackLimit)
     return Value::empty();
 
   Object *object = value.asObject();
   if (Array *array = value.tryAs<Array>(); array && array->isPristine(rt)) {
     Array *copy = Array::create(rt, array->length, array->kind());
-    kilnMapSet(rt, copies, value, copy);
+    known = copy;
     copy->appendFrom(rt, array);
     for (uint32_t i = 0; i < copy->length && packedKindOf(copy->kind()) == CellKind::ArrayAny;
          ++i) {
-      if (!copy->elements[i].isCell())
+      if (!copy->elements[i].isCell() || copy->elements[i].isString())
         continue;
       Value element = copyPlainValue(rt, copy->elements[i], copies);
       if (element.isEmpty())
@@ -49,9 +82,11 @@ Value copyPlainValue(Runtime &rt, Value value, Map *copies) {
       layout.inlineCapacity);
   if (layout.count > layout.inlineCapacity)
     copy->reserveOutOfLine(rt, layout.count - layout.inlineCapacity);
-  kilnMapSet(rt, copies, value, copy);
+  known = copy;
   for (uint32_t i = 0; i < layout.count; ++i) {
-    Value member = copyPlainValue(rt, object->slotAt(layout, i), copies);
+    Value member = object->slotAt(layout, i);
+    if (member.isCell() && !member.isString())
+      member = copyPlainValue(rt, member, copies);
     if (member.isEmpty())
       return member;
     rt.heap.store(i < layout.inlineCapacity ? static_cast<Cell *>(copy) : copy->storage,
@@ -63,7 +98,8 @@ Value copyPlainValue(Runtime &rt, Value value, Map *copies) {
 } // namespace
 
 Value clonePlainData(Runtime &rt, Value value) {
-  Value copy = copyPlainValue(rt, value, createObject<Map>(rt, nullptr));
+  CopyTable copies;
+  Value copy = copyPlainValue(rt, value, copies);
   return copy.isEmpty() ? Value::undefined() : copy;
 }
 

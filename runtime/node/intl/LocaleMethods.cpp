@@ -7,7 +7,10 @@
 #include "runtime/builtins/ThisPrimitive.h"
 #include "runtime/builtins/date/Date.h"
 #include "runtime/builtins/text/Text.h"
+#include "runtime/core/value/NumberText.h"
 #include "runtime/node/Library.h"
+
+#include <cmath>
 
 namespace kiln {
 namespace {
@@ -30,6 +33,7 @@ struct IntlFunction {
 constinit IntlFunction compareInLocale{"internal/intl/collator", "compareInLocale"};
 constinit IntlFunction usesRootOrder{"internal/intl/collator", "usesRootOrder"};
 constinit IntlFunction numberInLocale{"internal/intl/number_format", "numberInLocale"};
+constinit IntlFunction isAmerican{"internal/intl/number_format", "isAmerican"};
 constinit IntlFunction timeInLocale{"internal/intl/date_time_format", "timeInLocale"};
 
 /// Whether the default locale sorts ASCII as the root locale does. Unknown until Intl is loaded.
@@ -67,6 +71,40 @@ std::optional<int32_t> compareAscii(const String *a, const String *b) {
   return caseOrder;
 }
 
+/// Whether the default locale is en-US. Unknown until Intl is loaded.
+std::optional<bool> defaultsToAmerican;
+
+/// As ICU does for en-US with no options: the shortest digits, rounded to three after the point.
+/// Null for a number that is not of a usual size.
+String *formatAmerican(Runtime &rt, double number) {
+  constexpr ptrdiff_t kFractionDigits = 3;
+  double magnitude = std::fabs(number);
+  if (!(magnitude >= 1e-3 && magnitude < 1e15) && magnitude != 0)
+    return nullptr;
+  char digits[kNumberTextRoom] = {};
+  char *end = writeNumber(digits, magnitude);
+  char *point = std::find(digits, end, '.');
+  if (end - point > kFractionDigits + 1) {
+    uint64_t thousandths = 0;
+    for (char c : std::string_view(digits, point + kFractionDigits + 1))
+      thousandths = c == '.' ? thousandths : thousandths * 10 + (c - '0');
+    thousandths += point[kFractionDigits + 1] >= '5';
+    point = writeUnsigned(digits, thousandths / 1000);
+    end = writeUnsigned(point, 1000 + thousandths % 1000);
+    *point = '.';
+    while (end != point && (end[-1] == '0' || end[-1] == '.'))
+      --end;
+  }
+  char text[kNumberTextRoom] = "-";
+  char *out = text + std::signbit(number);
+  for (const char *digit = digits; digit != end; ++digit) {
+    if (digit != digits && digit < point && (point - digit) % 3 == 0)
+      *out++ = ',';
+    *out++ = *digit;
+  }
+  return String::fromLatin1(rt, {text, out});
+}
+
 /// `fields` is "date", "time" or "all".
 Result<Value> dateInLocale(Runtime &rt, Value self, CallArgs args, std::string_view fields) {
   if (!self.is<Date>())
@@ -93,6 +131,13 @@ Result<Value> stringLocaleCompare(Runtime &rt, This self, Value that, Value loca
 KILN_METHOD("Number.prototype", "toLocaleString", 0, String)
 Result<Value> numberToLocaleString(Runtime &rt, This self, Value locales, Value options) {
   Value number = TRY(thisPrimitive<&Value::isNumber>(rt, self, "Number", "toLocaleString"));
+  if (!defaultsToAmerican)
+    defaultsToAmerican = toBoolean(TRY(isAmerican(rt, {})));
+  String *tag = locales.isString() ? locales.asString()->flatten(rt) : nullptr;
+  if (options.isUndefined() && (tag ? !tag->isTwoByte() && tag->latin1() == "en-US"
+                                    : locales.isUndefined() && *defaultsToAmerican))
+    if (String *text = formatAmerican(rt, number.asNumber()))
+      return text;
   return numberInLocale(rt, {number, locales, options});
 }
 

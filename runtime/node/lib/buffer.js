@@ -32,6 +32,7 @@ function Buffer(value, encodingOrOffset, length) {
 
 // The runtime knows this prototype, so that compiled code treats a Buffer as any Uint8Array.
 Buffer.prototype = defineHidden(binding.takePrototype(), "constructor", Buffer);
+require("internal/buffer_numbers").exposeNumberMethods(Buffer.prototype, outOfBounds);
 
 function allocate(size) {
   if (!(errors.checkNumber(size, "size") >= 0 && size <= MAX_LENGTH)) {
@@ -138,13 +139,14 @@ function subarray(start, end) {
 
 function search(buffer, value, offset, encoding, isForward) {
   if (typeof offset === "string") [offset, encoding] = [undefined, offset];
-  offset = Math.trunc(offset);
+  offset = offset === undefined ? NaN : Math.trunc(offset);
   if (Number.isNaN(offset)) offset = isForward ? 0 : buffer.length;
   if (offset < 0 && (offset += buffer.length) < 0 && !isForward) return -1;
   let wanted = value;
   if (typeof value === "number") wanted = Uint8Array.of(value);
-  else if (typeof value === "string") wanted = binding.encode(value, encodingNumber(encoding));
-  else if (!isBytes(value))
+  else if (typeof value === "string" && encoding !== undefined)
+    wanted = binding.encode(value, encodingNumber(encoding));
+  else if (typeof value !== "string" && !isBytes(value))
     throw invalidType("value", `one of type number or string or ${BUFFER_OR_BYTES}`, value);
   return binding.find(buffer, wanted, offset, isForward);
 }
@@ -276,7 +278,6 @@ NAMES.forEach((name, number) => {
     return binding.writeText(this, text, number, offset, offset + length);
   };
 });
-require("internal/buffer_numbers").addNumberMethods(Buffer.prototype, outOfBounds);
 
 const invalidCharacter = (message = "Invalid character") =>
   new DOMException(message, "InvalidCharacterError");

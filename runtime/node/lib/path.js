@@ -1,12 +1,7 @@
 // path: file paths as POSIX writes them.
+const { simplify } = require("binding/path");
 const { checkString } = require("internal/errors");
-const {
-  formatPath,
-  lastPart,
-  simplify,
-  splitExtension,
-  stripSuffix,
-} = require("internal/path_parts");
+const { formatPath, lastPart, splitExtension, stripSuffix } = require("internal/path_parts");
 const { defineComputed } = require("internal/properties");
 
 // Most paths need no simplifying.
@@ -15,7 +10,7 @@ const isSimple = (path) => !path.includes("//") && !path.includes("/.") && path[
 function normalize(path) {
   if (checkString(path, "path") !== "" && isSimple(path)) return path;
   const isAbsolute = path[0] === "/";
-  const body = simplify(path.split("/"), !isAbsolute).join("/");
+  const body = simplify(path, !isAbsolute);
   if (body === "" && isAbsolute) return "/";
   return (isAbsolute ? "/" : "") + (body || ".") + (path.endsWith("/") ? "/" : "");
 }
@@ -29,7 +24,7 @@ function resolve(...paths) {
   }
   return isSimple(path) && !path.endsWith("/")
     ? path
-    : `/${simplify(path.split("/"), false).join("/")}`;
+    : `/${simplify(path, false)}`;
 }
 
 function join(...paths) {

@@ -1,21 +1,6 @@
 // What POSIX and Windows paths have in common.
 const { checkObject } = require("internal/errors");
 
-// Drops empty parts and dots. A ".." with nothing before it stays only if `mayClimb`.
-exports.simplify = function (parts, mayClimb) {
-  const kept = [];
-  for (const part of parts) {
-    if (part !== "..") {
-      if (part !== "" && part !== ".") kept.push(part);
-    } else if (kept.length > 0 && kept[kept.length - 1] !== "..") {
-      kept.pop();
-    } else if (mayClimb) {
-      kept.push(part);
-    }
-  }
-  return kept;
-};
-
 // The last name after the root, without the separators that follow it.
 exports.lastPart = function (path, rootLength, hasBackslashes) {
   const other = hasBackslashes ? "\\" : "/";

@@ -1,14 +1,8 @@
 // path/win32: file paths as Windows writes them.
+const { simplify } = require("binding/path");
 const { checkString } = require("internal/errors");
-const {
-  formatPath,
-  lastPart,
-  simplify,
-  splitExtension,
-  stripSuffix,
-} = require("internal/path_parts");
+const { formatPath, lastPart, splitExtension, stripSuffix } = require("internal/path_parts");
 
-const SEPARATOR = /[\\/]/;
 const ROOT = /^(?:([a-z]:)|[\\/]{2}([^\\/]+)[\\/]+([^\\/]+))?([\\/])?/i;
 
 // `device` is a drive or a share, `root` the text that spells it, and `tail` the rest.
@@ -20,7 +14,7 @@ function splitRoot(path) {
 
 function normalize(path) {
   const { device, isAbsolute, tail } = splitRoot(path);
-  const body = simplify(tail.split(SEPARATOR), !isAbsolute).join("\\") || (isAbsolute ? "" : ".");
+  const body = simplify(tail, !isAbsolute, true) || (isAbsolute ? "" : ".");
   return device + (isAbsolute ? "\\" : "") + body + (body && /[\\/]$/.test(path) ? "\\" : "");
 }
 
@@ -34,10 +28,7 @@ function resolve(...paths) {
     device ||= part.device;
     if (!isAbsolute) [tail, isAbsolute] = [`${part.tail}\\${tail}`, part.isAbsolute];
   }
-  return (
-    device + (isAbsolute ? "\\" : "") + simplify(tail.split(SEPARATOR), !isAbsolute).join("\\") ||
-    "."
-  );
+  return device + (isAbsolute ? "\\" : "") + simplify(tail, !isAbsolute, true) || ".";
 }
 
 function join(...paths) {

@@ -239,6 +239,7 @@ const configureOnce = common.cacheByArguments(configure);
 
 module.exports = {
   NumberFormat: defineService(NumberFormat, true),
+  isAmerican: () => resolveLocale() === "en-US",
   numberInLocale: (value, locales, options) =>
     binding.formatNumber(configureOnce(locales, options).format, toOperand(value)),
   PluralRules: defineService(PluralRules, false),

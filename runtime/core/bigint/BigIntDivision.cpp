@@ -1,0 +1,79 @@
+//===- BigIntDivision.cpp - Long division ---------------------------------===//
+//
+// Knuth's algorithm D. libtommath's own takes several passes over the whole dividend
+// for each digit of the quotient.
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/core/bigint/BigIntDigits.h"
+
+#include <bit>
+
+namespace kiln {
+namespace {
+
+using Product = unsigned __int128;
+
+/// Adds `factor` times the divisor to the digits from `window` on. Gives the carry.
+int64_t addMultiple(mp_digit *window, std::span<const mp_digit> divisor, int64_t factor) {
+  int64_t carry = 0;
+  for (mp_digit digit : divisor) {
+    __int128 sum = static_cast<__int128>(factor) * static_cast<int64_t>(digit) +
+                   (static_cast<int64_t>(*window) + carry);
+    *window++ = static_cast<mp_digit>(sum) & MP_MASK;
+    carry = static_cast<int64_t>(sum >> MP_DIGIT_BIT);
+  }
+  return carry;
+}
+
+/// Takes one digit of the quotient out of `window`, which has a digit more than the divisor.
+mp_digit divideStep(mp_digit *window, std::span<const mp_digit> divisor) {
+  size_t size = divisor.size();
+  mp_digit top = divisor.back();
+  Product leading = Product{window[size]} << MP_DIGIT_BIT | window[size - 1];
+  auto digit = static_cast<mp_digit>(leading / top);
+  // After this the guess is at most one too large.
+  for (mp_digit rest = static_cast<mp_digit>(leading) - digit * top;
+       rest <= MP_MASK &&
+       (digit > MP_MASK ||
+        Product{digit} * divisor[size - 2] > (Product{rest} << MP_DIGIT_BIT | window[size - 2]));
+       rest += top)
+    --digit;
+  if (static_cast<int64_t>(window[size]) + addMultiple(window, divisor, -digit) < 0) {
+    addMultiple(window, divisor, 1);
+    --digit;
+  }
+  window[size] = 0;
+  return digit;
+}
+
+} // namespace
+
+void divideDigits(const mp_int &dividend, const mp_int &divisor, Digits &quotient,
+                  Digits &remainder) {
+  if (divisor.used == 1) {
+    mp_digit rest = 0;
+    checked(mp_div_d(&dividend, divisor.dp[0], &quotient, &rest));
+    mp_set(&remainder, rest);
+  } else {
+    static Digits &scaled = *new Digits;
+    int shift = MP_DIGIT_BIT - std::bit_width(divisor.dp[divisor.used - 1]);
+    int count = std::max(dividend.used - divisor.used + 1, 0);
+    checked(mp_mul_2d(&divisor, shift, &scaled));
+    checked(mp_mul_2d(&dividend, shift, &remainder));
+    // libtommath keeps the digits past `used` zero.
+    checked(mp_grow(&remainder, dividend.used + 1));
+    checked(mp_grow(&quotient, count));
+    std::fill(quotient.dp + count, quotient.dp + std::max(quotient.used, count), 0);
+    for (int i = count - 1; i >= 0; --i)
+      quotient.dp[i] = divideStep(remainder.dp + i, {scaled.dp, static_cast<size_t>(scaled.used)});
+    quotient.used = count;
+    mp_clamp(&quotient);
+    mp_clamp(&remainder);
+    checked(mp_div_2d(&remainder, shift, &remainder, nullptr));
+  }
+  quotient.sign = quotient.used != 0 && dividend.sign != divisor.sign ? MP_NEG : MP_ZPOS;
+  remainder.sign = remainder.used != 0 ? dividend.sign : MP_ZPOS;
+}
+
+} // namespace kiln
