@@ -52,7 +52,7 @@ Node *GraphBuilder::callBuiltin(const CallOperands &call, BuiltinId builtin) {
   else if (info.owner == "Number" || info.owner == "globalThis")
     result = inlineNumberTest(call, info);
   else if (info.owner == "Object" || info.owner == "Object.prototype")
-    result = inlineObjectMethod(call, info, entry);
+    result = inlineObjectMethod(call, info);
   else if (info.owner == "BigInt")
     result = inlineBigIntTruncation(call, info.name == "asIntN");
   else if (info.owner == "%Buffer%.prototype")

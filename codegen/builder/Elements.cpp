@@ -258,11 +258,15 @@ Node *GraphBuilder::translate(const insn::HasProperty &instruction) {
   TypeSet keyTypes = predictedInput(0, key);
   auto ask = [&] { return callHelper(Helper::HasProperty, {key, object}, types::Boolean); };
   bool isOrdinary = predictedInput(1, object) == types::Object;
+  // Asking is slower than testing in place, but may be shared or moved out of a loop.
+  bool changesEachRound = object->is(Op::GetElement) || object->is(Op::Phi);
   if (std::optional<KeyRef> name = literalName(key);
-      name && isOrdinary && facts != nullptr && !facts->mayRunCode) {
+      name && isOrdinary && facts != nullptr && !facts->mayRunCode && !changesEachRound) {
     guardType(object, types::Object);
     return askPurely(Helper::HasNamedPure, object, *name);
   }
+  if (Node *answer = testKey(object, key, /*mustBeOwn=*/false))
+    return answer;
   if (isOrdinary && keyTypes == types::Int32) {
     Node *element = tryOwnElement(object, toIndex(key, keyTypes));
     // The array methods seldom meet a hole, and their loops gain much from calling nothing.

@@ -508,8 +508,8 @@ private:
   Node *inlineBigIntTruncation(const CallOperands &call, bool isSigned);
 
   // KeyTests.cpp
-  Node *testKey(Node *object, Node *key, bool mustBeOwn, const std::function<Node *()> &ask);
-  Node *inlineObjectMethod(const CallOperands &call, const BuiltinInfo &info, Node *entry);
+  Node *testKey(Node *object, Node *key, bool mustBeOwn);
+  Node *inlineObjectMethod(const CallOperands &call, const BuiltinInfo &info);
 
   // ByteAccess.cpp
   Node *inlineBufferMethod(const CallOperands &call, const BuiltinInfo &info);

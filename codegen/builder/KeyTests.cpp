@@ -5,13 +5,13 @@
 
 namespace kiln::ir {
 
-/// This is CacheState::findGlobal. Where it misses, `ask` gives the answer and fills the cache.
-Node *GraphBuilder::testKey(Node *object, Node *key, bool mustBeOwn,
-                            const std::function<Node *()> &ask) {
-  if (!predictedOperand(key).is(types::String) ||
+/// This is CacheState::findGlobal. Null unless the key is predicted to be a string, and the object
+/// to be an ordinary one.
+Node *GraphBuilder::testKey(Node *object, Node *key, bool mustBeOwn) {
+  if (facts == nullptr || !predictedOperand(key).is(types::String) ||
       !predictedOperand(object).is(types::Object | types::Array | types::Function) ||
       object->is(Op::VirtualObject))
-    return ask();
+    return nullptr;
   auto field = [&](Width width, Node *base, size_t offset) {
     return loadAnew(width, add(base, integer(static_cast<int64_t>(offset))));
   };
@@ -21,7 +21,7 @@ Node *GraphBuilder::testKey(Node *object, Node *key, bool mustBeOwn,
   guardType(object, types::AnyObject);
   guardType(key, types::String);
   if (block == nullptr)
-    return nullptr;
+    return undefined();
   Node *header = loadHeader(*this, object);
   Node *shape = shapeOfHeader(*this, header);
   Node *hash = emit(Op::Shr, {key, integer(3)});
@@ -47,24 +47,24 @@ Node *GraphBuilder::testKey(Node *object, Node *key, bool mustBeOwn,
   Node *action = field(Width::U8, entry, kFirst + offsetof(CacheEntry, action));
   auto number = [&](CacheAction known) { return integer(static_cast<int64_t>(known)); };
 
-  Alternatives result(*this);
+  Join result(*this);
   result.addIf(
-      either(invert(equal(difference, integer(0))), equal(layout, word32(kDictionaryLayout))), ask,
-      BranchHint::Unusual);
-  return result.finish([&] {
-    return boxBool(mustBeOwn ? less(action, number(CacheAction::TypedArrayLength))
-                             : invert(equal(action, number(CacheAction::Missing))));
-  });
+      either(invert(equal(difference, integer(0))), equal(layout, word32(kDictionaryLayout))),
+      BranchHint::Unusual, [&] {
+        Node *answer = callHelper(Helper::HasKeyPure, {object, key, integer(mustBeOwn ? 1 : 0)});
+        guard(lessEqual(integer(0), answer), ExitReason::RunsCode);
+        return less(integer(0), answer);
+      });
+  return boxBool(result.finish(mustBeOwn ? less(action, number(CacheAction::TypedArrayLength))
+                                         : invert(equal(action, number(CacheAction::Missing)))));
 }
 
-Node *GraphBuilder::inlineObjectMethod(const CallOperands &call, const BuiltinInfo &info,
-                                       Node *entry) {
+Node *GraphBuilder::inlineObjectMethod(const CallOperands &call, const BuiltinInfo &info) {
   const std::vector<Node *> &arguments = call.arguments;
-  auto ask = [&] { return callEntry(entry, call); };
   if (info.name == "hasOwn" && arguments.size() == 2)
-    return testKey(arguments[0], arguments[1], /*mustBeOwn=*/true, ask);
+    return testKey(arguments[0], arguments[1], /*mustBeOwn=*/true);
   if (info.name == "hasOwnProperty" && arguments.size() == 1)
-    return testKey(call.receiver, arguments[0], /*mustBeOwn=*/true, ask);
+    return testKey(call.receiver, arguments[0], /*mustBeOwn=*/true);
   return nullptr;
 }
 

@@ -127,6 +127,20 @@ Result<Value> kilnHelperHasProperty(Value key, Value object) {
     return Value::boolean(true);
   return opHasProperty(rt, key, object);
 }
+/// -1 if a hook has the answer.
+int64_t kilnHelperHasKeyPure(Object *object, Value name, uint64_t mustBeOwn) {
+  PropertyKey key = must(toPropertyKey(rt, name));
+  if (object->isDictionary() && object->storage->find(key) != nullptr)
+    return 1;
+  // Reading it fills the global cache, where compiled code looks first.
+  if (!object->isDictionary() && key.encoded() == name)
+    getPropertyPure(rt, object, key);
+  PropertyLookup::Kind kind =
+      (mustBeOwn != 0 ? lookupOwnProperty : lookupProperty)(rt, object, key).kind;
+  return kind == PropertyLookup::Kind::Uncacheable ? -1
+         : kind == PropertyLookup::Kind::Missing   ? 0
+                                                   : 1;
+}
 Result<Value> kilnHelperWithHas(Value object, PropertyKey name) {
   return withHas(rt, object, name);
 }

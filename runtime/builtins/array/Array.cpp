@@ -60,12 +60,28 @@ Array *concatDirectly(Runtime &rt, Array *first, CallArgs rest) {
   return result;
 }
 
+/// Appends all of `element` at once, if it is an array that needs no further flattening.
+bool tryAppendLeaves(Runtime &rt, Object *result, int64_t &count, Value element, bool isLastLevel) {
+  Array *leaves = pristineArray(rt, element);
+  Array *target = pristineArray(rt, result);
+  if (!leaves || !target || target->length != count ||
+      count + leaves->length > Array::kMaxDenseLength ||
+      (!isLastLevel && packedKindOf(leaves->kind()) == CellKind::ArrayAny) ||
+      !ArrayLike{leaves, leaves->length}.denseWithoutHoles(rt))
+    return false;
+  count += leaves->length;
+  target->appendFrom(rt, leaves);
+  return true;
+}
+
 /// ECMA-262 #sec-flattenintoarray
 Result<void> flatten(Runtime &rt, Object *result, int64_t &count, ArrayLike source, int64_t depth) {
   TRY(rt.checkStack());
   for (int64_t i = 0; i < source.length; ++i) {
     Value element = TRY(source.getIfPresent(rt, i));
     if (element.isEmpty())
+      continue;
+    if (depth > 0 && tryAppendLeaves(rt, result, count, element, depth == 1))
       continue;
     if (depth > 0 && element.isObject() && TRY(isArray(rt, element)))
       TRY(flatten(rt, result, count, TRY(thisArrayLike(rt, element, "")), depth - 1));

@@ -18,11 +18,6 @@ inline Array *pristineArray(Runtime &rt, Value value) {
 
 inline Value holeToUndefined(Value value) { return value.isEmpty() ? Value::undefined() : value; }
 
-inline Result<Value> getElementOf(Runtime &rt, Object *object, uint32_t index) {
-  Value element = object->is<Array>() ? object->as<Array>()->elementOrEmpty(index) : Value::empty();
-  return element.isEmpty() ? object->getIndex(rt, index) : element;
-}
-
 /// The receiver of an array method, and its length when the method started.
 struct ArrayLike {
   /// Null unless the elements can be used directly.
@@ -74,22 +69,6 @@ inline Array *copyRange(Runtime &rt, Array *source, uint32_t start, uint32_t end
   copy->length = end - start;
   noteBulkStore(rt, copy);
   return copy;
-}
-
-/// For a few values, none of them Empty: quicker than Array::createFrom, as it seeks no doubles.
-[[gnu::always_inline]] inline Array *createShortList(Runtime &rt, std::span<const Value> values) {
-  Array *list = Array::create(rt, values.size(), CellKind::ArrayAny);
-  uint64_t sharedBits = UINT64_MAX;
-  for (Value *out = list->elements; Value value : values) {
-    *out++ = value; // gc-safe: the barrier follows.
-    sharedBits &= value.bits();
-    asm(""); // Keeps this short loop from being vectorized.
-  }
-  list->length = values.size();
-  if (Value::fromBits(sharedBits).isInt32())
-    list->setKind(CellKind::ArrayInt32);
-  rt.heap.writeBarrierAll(list);
-  return list;
 }
 
 inline Result<void> setLengthOrThrow(Runtime &rt, Object *object, int64_t length) {

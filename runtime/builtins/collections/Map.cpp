@@ -1,6 +1,6 @@
 //===- Map.cpp - Map, and the iterators of Map and Set --------------------===//
 
-#include "runtime/builtins/array/ArrayAccess.h"
+#include "runtime/builtins/ShortLists.h"
 #include "runtime/builtins/collections/Collections.h"
 #include "runtime/core/vm/Upcalls.h"
 
@@ -130,8 +130,8 @@ Result<void> mapClear(Runtime &rt, This self) {
 KILN_METHOD("Map.prototype", "getOrInsert", 2, None)
 Result<Value> mapGetOrInsert(Runtime &rt, This self, Value key, Value value) {
   Map *map = TRY(thisAs<Map>(rt, self, "Map.prototype.getOrInsert"));
-  if (Value *present = mapFind(rt, map, key))
-    return *present;
+  if (Value present = mapFind(rt, map, key); !present.isEmpty())
+    return present;
   kilnMapSet(rt, map, key, value);
   return value;
 }
@@ -140,8 +140,8 @@ KILN_METHOD("Map.prototype", "getOrInsertComputed", 2)
 Result<Value> mapGetOrInsertComputed(Runtime &rt, This self, Value key, Value callback) {
   Map *map = TRY(thisAs<Map>(rt, self, "Map.prototype.getOrInsertComputed"));
   TRY(requireCallable(rt, callback));
-  if (Value *present = mapFind(rt, map, key))
-    return *present;
+  if (Value present = mapFind(rt, map, key); !present.isEmpty())
+    return present;
   Value value = TRY(call(rt, callback, Value::undefined(), {canonicalKey(key)}));
   kilnMapSet(rt, map, key, value);
   return value;

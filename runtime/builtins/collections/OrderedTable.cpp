@@ -50,7 +50,7 @@ struct IdentityKey {
 struct StringKey {
   uint32_t hash(Runtime &rt) const { return value.asString()->flatten(rt)->hash(rt); }
   /// Both strings are flat, since they have been hashed.
-  bool matches(Runtime &rt, Value other) const {
+  [[gnu::always_inline]] bool matches(Runtime &rt, Value other) const {
     if (other == value)
       return true;
     String *a = value.asString();
@@ -69,14 +69,26 @@ struct BigIntKey {
   Value value;
 };
 
-template <typename Visit> [[gnu::always_inline]] inline auto withKey(Value key, Visit &&visit) {
+/// Calls `Operation::run` for the kind of key. Each is a function of its own, so that the simple
+/// kinds do not pay for the registers of the others.
+template <typename Operation, typename... Rest>
+[[gnu::always_inline]] inline auto withKey(Runtime &rt, OrderedTable *table, Value key,
+                                           Rest... rest) {
   if (key.isCell()) {
     if (key.asCell()->kind() == CellKind::String)
-      return visit(StringKey{key});
+      return Operation::run(rt, table, StringKey{key}, rest...);
     if (key.asCell()->kind() == CellKind::BigInt) [[unlikely]]
-      return visit(BigIntKey{key});
+      return Operation::run(rt, table, BigIntKey{key}, rest...);
+  } else if (!key.isInt32()) [[unlikely]] {
+    key = canonicalKey(key);
   }
-  return visit(IdentityKey{canonicalKey(key)});
+  return Operation::run(rt, table, IdentityKey{key}, rest...);
+}
+
+uint32_t hashOfKey(Runtime &rt, Value key) {
+  return key.isString()   ? StringKey{key}.hash(rt)
+         : key.isBigInt() ? BigIntKey{key}.hash(rt)
+                          : IdentityKey{key}.hash(rt);
 }
 
 struct Found {
@@ -106,15 +118,9 @@ template <uint32_t Stride, typename Key>
   }
 }
 
-template <uint32_t Stride>
-[[gnu::always_inline]] inline Found find(Runtime &rt, OrderedTable *table, Value key) {
-  if (table->size == 0)
-    return {};
-  return withKey(key, [&](auto typed) { return search<Stride>(rt, table, typed, typed.hash(rt)); });
-}
-
 /// Taking the slots of deleted entries keeps a key that comes and goes from lengthening its chain.
-void addToIndex(uint32_t *slots, uint32_t mask, uint32_t hash, uint32_t position) {
+[[gnu::always_inline]] inline void addToIndex(uint32_t *slots, uint32_t mask, uint32_t hash,
+                                              uint32_t position) {
   for (uint32_t i = hash & -kGroupSize;; i += kGroupSize) {
     auto group = loadVector<WordVector>(&slots[i & mask]);
     if (uint32_t unused = slotsWhere((group == 0) | (group == mask))) [[likely]] {
@@ -151,43 +157,56 @@ void adopt(Runtime &rt, OrderedTable *table, ValueArray *entries, ByteArray *ind
     // gc-safe: the keys have been hashed before, so nothing is allocated until adopt's barrier.
     copy[0] = entry[0];
     copy[stride - 1] = entry[stride - 1]; // gc-safe: likewise.
-    uint32_t hash = withKey(*entry, [&](auto key) { return key.hash(rt); });
+    uint32_t hash = hashOfKey(rt, *entry);
     addToIndex(index->data<uint32_t>(), 2 * capacity - 1, hash, count++);
   }
   adopt(rt, table, entries, index);
   table->used = count;
 }
 
-template <uint32_t Stride>
-[[gnu::always_inline]] inline Value *findOrAdd(Runtime &rt, OrderedTable *table, Value key) {
-  return withKey(key, [&](auto typed) {
-    uint32_t hash = typed.hash(rt);
-    if (table->size != 0)
-      if (Value *entry = search<Stride>(rt, table, typed, hash).entry)
-        return entry;
-    if (table->used * 2 >= table->indexMask) [[unlikely]]
-      rebuild(rt, table);
-    addToIndex(table->index->data<uint32_t>(), table->indexMask, hash, table->used);
-    Value *entry = table->entries->data() + 1 + size_t{table->used} * Stride;
-    rt.heap.store(table->entries, *entry, typed.value);
-    ++table->used;
-    ++table->size;
-    return entry;
-  });
-}
+/// Gives the last value of the entry, or `ifAbsent`.
+template <uint32_t Stride> struct LookUp {
+  template <typename Key>
+  [[gnu::noinline]] static Value run(Runtime &rt, OrderedTable *table, Key key, Value ifAbsent) {
+    const Value *entry =
+        table->size != 0 ? search<Stride>(rt, table, key, key.hash(rt)).entry : nullptr;
+    return entry ? entry[Stride - 1] : ifAbsent;
+  }
+};
 
-template <uint32_t Stride> bool remove(Runtime &rt, OrderedTable *table, Value key) {
-  auto [entry, slot] = find<Stride>(rt, table, key);
-  if (!entry)
-    return false;
-  *slot = table->indexMask;
-  std::fill_n(entry, Stride, Value::empty());
-  --table->size;
-  // Iteration must not take much longer than the size warrants.
-  if (table->used - table->firstLive > 4 * (table->size + kMinCapacity))
-    rebuild(rt, table);
-  return true;
-}
+template <uint32_t Stride> struct Insert {
+  template <typename Key>
+  [[gnu::noinline]] static void run(Runtime &rt, OrderedTable *table, Key key, Value value) {
+    uint32_t hash = key.hash(rt);
+    Value *entry = table->size != 0 ? search<Stride>(rt, table, key, hash).entry : nullptr;
+    if (!entry) {
+      if (table->used * 2 >= table->indexMask) [[unlikely]]
+        rebuild(rt, table);
+      addToIndex(table->index->data<uint32_t>(), table->indexMask, hash, table->used);
+      entry = table->entries->data() + 1 + size_t{table->used++} * Stride;
+      ++table->size;
+      rt.heap.store(table->entries, *entry, key.value);
+    }
+    if constexpr (Stride == 2)
+      rt.heap.store(table->entries, entry[1], value);
+  }
+};
+
+template <uint32_t Stride> struct Remove {
+  template <typename Key>
+  [[gnu::noinline]] static bool run(Runtime &rt, OrderedTable *table, Key key) {
+    auto [entry, slot] = table->size != 0 ? search<Stride>(rt, table, key, key.hash(rt)) : Found{};
+    if (!entry)
+      return false;
+    *slot = table->indexMask;
+    std::fill_n(entry, Stride, Value::empty());
+    --table->size;
+    // Iteration must not take much longer than the size warrants.
+    if (table->used - table->firstLive > 4 * (table->size + kMinCapacity))
+      rebuild(rt, table);
+    return true;
+  }
+};
 
 void traceTable(Tracer &tracer, OrderedTable *table) {
   tracer.visit(table->entries);
@@ -255,30 +274,29 @@ bool TableCursor::catchUp(Runtime &rt, Cell *owner) {
   return true;
 }
 
-Value *mapFind(Runtime &rt, Map *map, Value key) {
-  Value *entry = find<2>(rt, map, key).entry;
-  return entry ? entry + 1 : nullptr;
+Value mapFind(Runtime &rt, Map *map, Value key) {
+  return withKey<LookUp<2>>(rt, map, key, Value::empty());
 }
 
 Value kilnMapGet(Runtime &rt, Map *map, Value key) {
-  Value *entry = find<2>(rt, map, key).entry;
-  return entry ? entry[1] : Value::undefined();
+  return withKey<LookUp<2>>(rt, map, key, Value::undefined());
 }
 
-bool kilnMapHas(Runtime &rt, Map *map, Value key) { return find<2>(rt, map, key).entry; }
+bool kilnMapHas(Runtime &rt, Map *map, Value key) { return !mapFind(rt, map, key).isEmpty(); }
 
 void kilnMapSet(Runtime &rt, Map *map, Value key, Value value) {
-  Value *entry = findOrAdd<2>(rt, map, key);
-  rt.heap.store(map->entries, entry[1], value);
+  withKey<Insert<2>>(rt, map, key, value);
 }
 
-bool kilnMapDelete(Runtime &rt, Map *map, Value key) { return remove<2>(rt, map, key); }
+bool kilnMapDelete(Runtime &rt, Map *map, Value key) { return withKey<Remove<2>>(rt, map, key); }
 
-bool kilnSetHas(Runtime &rt, Set *set, Value key) { return find<1>(rt, set, key).entry; }
+bool kilnSetHas(Runtime &rt, Set *set, Value key) {
+  return !withKey<LookUp<1>>(rt, set, key, Value::empty()).isEmpty();
+}
 
-void kilnSetAdd(Runtime &rt, Set *set, Value key) { findOrAdd<1>(rt, set, key); }
+void kilnSetAdd(Runtime &rt, Set *set, Value key) { withKey<Insert<1>>(rt, set, key, key); }
 
-bool kilnSetDelete(Runtime &rt, Set *set, Value key) { return remove<1>(rt, set, key); }
+bool kilnSetDelete(Runtime &rt, Set *set, Value key) { return withKey<Remove<1>>(rt, set, key); }
 
 void traceMap(Tracer &tracer, Cell *cell) { traceTable(tracer, cell->as<Map>()); }
 void traceSet(Tracer &tracer, Cell *cell) { traceTable(tracer, cell->as<Set>()); }

@@ -70,8 +70,8 @@ inline Value canonicalKey(Value key) {
   return key.isDouble() ? Value::number(key.asDouble() + 0.0) : key;
 }
 
-/// The value under `key`, or null. Valid until the map changes.
-Value *mapFind(Runtime &rt, Map *map, Value key);
+/// The value under `key`, or Empty.
+Value mapFind(Runtime &rt, Map *map, Value key);
 
 // Compiled code calls these by name. They run no program code and do not throw.
 #pragma clang diagnostic ignored "-Wreturn-type-c-linkage"

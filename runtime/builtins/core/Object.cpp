@@ -1,10 +1,11 @@
 //===- Object.cpp - The Object constructor and Object.prototype -----------===//
 
-#include "runtime/builtins/array/ArrayAccess.h"
+#include "runtime/builtins/ShortLists.h"
 #include "runtime/builtins/core/Core.h"
 #include "runtime/core/object/PrimitiveWrapper.h"
 #include "runtime/core/vm/FastAccess.h"
 #include "runtime/core/vm/Iteration.h"
+#include "runtime/core/vm/Literals.h"
 
 #include <utility>
 
@@ -40,14 +41,18 @@ std::optional<std::span<const Value>> inlineValuesOf(Runtime &rt, Value value) {
   return std::span<const Value>(TRY(enumerableOwnKeys(rt, TRY(toTarget(rt, value))))->values());
 }
 
-/// Also fills the global cache, where compiled code looks first.
-Result<bool> hasOwnKey(Runtime &rt, Object *object, PropertyKey key) {
-  if (object->isDictionary() && object->kind() == CellKind::Object)
-    return static_cast<bool>(object->findSlot(rt, key)) ||
-           (key.isIndex() && TRY(object->hasOwnProperty(rt, key)));
-  if (!object->isDictionary() && key.isString())
-    getPropertyPure(rt, object, key);
-  return object->hasOwnProperty(rt, key);
+/// Whether assigning the properties of `source` to `target` is known to do what spreading would.
+bool assignsOnlyNewKeys(Runtime &rt, Object *target, Value source) {
+  if (!source.isObject() || !hasOnlyPlainSlots(rt, source.asObject()) ||
+      !hasOnlyPlainSlots(rt, target) || !target->layout(rt).isExtensible)
+    return false;
+  return std::ranges::all_of(must(enumerableNamesOf(rt, source)), [&](Value name) {
+    PropertyKey key = PropertyKey::fromName(name);
+    const CacheEntry *entry = rt.caches->findGlobal(Access::Get, target->shapeIndex(), key);
+    if (!entry)
+      getPropertyPure(rt, target, key); // Fills the cache for the next time.
+    return entry && entry->action == CacheAction::Missing;
+  });
 }
 
 /// Calls `visit(key, value)` for each own enumerable property, as it is when its turn comes.
@@ -229,7 +234,9 @@ Result<Object *> objectAssign(Runtime &rt, CallArgs args) {
     return setProperty(rt, target, key, value, /*isStrict=*/true);
   };
   for (Value source : args.from(1))
-    if (!source.isNullish())
+    if (assignsOnlyNewKeys(rt, target, source))
+      TRY(copyProperties(rt, target, source, nullptr, 0));
+    else if (!source.isNullish())
       TRY(forEachEnumerable(rt, TRY(toObject(rt, source)), /*withSymbols=*/true, assign));
   return target;
 }
@@ -268,7 +275,7 @@ Result<Array *> objectGetOwnPropertySymbols(Runtime &rt, Value target) {
 KILN_METHOD("Object", "hasOwn", 2)
 Result<bool> objectHasOwn(Runtime &rt, Value target, Value name) {
   Object *object = TRY(toTarget(rt, target));
-  return hasOwnKey(rt, object, TRY(toPropertyKey(rt, name)));
+  return object->hasOwnProperty(rt, TRY(toPropertyKey(rt, name)));
 }
 
 KILN_METHOD("Object", "is", 2, None)
@@ -409,7 +416,7 @@ Result<void> objectDefineSetter(Runtime &rt, This self, Value name, Value setter
 KILN_METHOD("Object.prototype", "hasOwnProperty", 1)
 Result<bool> objectHasOwnProperty(Runtime &rt, This self, Value name) {
   PropertyKey key = TRY(toPropertyKey(rt, name));
-  return hasOwnKey(rt, TRY(toTarget(rt, self)), key);
+  return TRY(toTarget(rt, self))->hasOwnProperty(rt, key);
 }
 
 KILN_METHOD("Object.prototype", "__lookupGetter__", 1)

@@ -53,6 +53,7 @@ function arrayFlatMap(callback, thisArg) {
 /// @builtin Array from 1 Unknown
 function arrayFrom(items, callback, thisArg) {
   if (callback !== undefined) $requireCallable(callback);
+  else if ($spreadsAtOnce(this, items)) return [...items];
   if ($isIterable(items)) {
     const list = $arrayConstruct(this, undefined);
     let count = 0;

@@ -78,6 +78,11 @@ Result<Value> callBuiltinIntrinsic(Runtime &rt, Intrinsic intrinsic, const Value
     return createSuppressedError(rt, args[0], args[1]);
   case Intrinsic::IsIterable:
     return Value::boolean(isIterable(rt, args[0]));
+  case Intrinsic::SpreadsAtOnce:
+    return Value::boolean(args[0] == rt.intrinsic(IntrinsicId::Array) &&
+                          (args[1].is<Set>()
+                               ? iteratesPlainly(rt, args[1])
+                               : args[1].is<Array>() && hasPristineIteration(rt, args[1])));
   case Intrinsic::TypedArrayLength:
     return Value::integer(
         TRY(validateTypedArray(rt, args[0], args[1].asString()->latin1()))->length);

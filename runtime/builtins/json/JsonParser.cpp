@@ -209,6 +209,7 @@ private:
   Result<Value> parseNumber() {
     constexpr int kInt32Digits = 9;
     constexpr int kExactDigits = 15;
+    constexpr int kShortFraction = 6;
     static constexpr double kScales[kExactDigits] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
                                                      1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
     const Char *start = at;
@@ -231,6 +232,20 @@ private:
     if (accept('.')) {
       if (!atDigit())
         return fail("Unterminated fractional number in");
+      // The library reads what looks like a long fraction faster, and stops where JSON does unless
+      // an `e` is bad.
+      if (const auto *fraction = reinterpret_cast<const char *>(at);
+          sizeof(Char) == 1 && end - at > kShortFraction && digitValue(at[kShortFraction]) < 10 &&
+          digitValue(at[kShortFraction / 2]) < 10) {
+        double number = 0;
+        const char *stop = fast_float::from_chars(reinterpret_cast<const char *>(start),
+                                                  reinterpret_cast<const char *>(end), number)
+                               .ptr;
+        if (stop - fraction < end - at && (*stop | 0x20) != 'e') {
+          at += stop - fraction;
+          return Value::number(number);
+        }
+      }
       for (; atDigit() && at - digits <= kExactDigits; ++at)
         significand = significand * 10 + (*at - '0');
       // Both numbers are exact as doubles, so their quotient is rounded once.

@@ -45,18 +45,28 @@ uint32_t findEscape(const String *string, uint32_t index) {
   return index;
 }
 
-/// Puts whole blocks from `index` on, and then the characters up to an escape if it meets one.
+/// Puts characters from `index` on, sixteen at a time, up to an escape or the end. It stops early
+/// where it cannot read a whole block.
 uint32_t putPlainBlocks(TextWriter &out, const String *string, uint32_t index) {
-  const Latin1Char *chars = string->latin1Chars();
-  for (uint32_t count = 16; count == 16 && index + 16 <= string->length; index += count) {
-    __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i *>(chars + index));
-    char *at = out.reserve(sizeof bytes);
-    _mm_storeu_si128(reinterpret_cast<__m128i *>(at), bytes);
-    if (unsigned specials = jsonSpecialsIn(bytes))
-      count = std::countr_zero(specials);
-    out.commit(at + count);
+  constexpr uint32_t kBlock = 16;
+  constexpr uint32_t kStride = 256;
+  const Latin1Char *chars = string->latin1Chars() + index;
+  uint32_t rest = string->length - index;
+  if (!staysInPage(chars + rest - 1, kBlock))
+    return index;
+  for (;; chars += kStride, rest -= kStride, index += kStride) {
+    char *at = out.reserve(kStride);
+    for (uint32_t done = 0; done < kStride; done += kBlock) {
+      __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i *>(chars + done));
+      _mm_storeu_si128(reinterpret_cast<__m128i *>(at + done), bytes);
+      if (uint32_t specials = jsonSpecialsIn(bytes); specials != 0 || done + kBlock >= rest) {
+        done = std::min(done + std::countr_zero(specials | 1 << kBlock), rest);
+        out.commit(at + done);
+        return index + done;
+      }
+    }
+    out.commit(at + kStride);
   }
-  return index;
 }
 
 [[gnu::noinline]] void putQuotedSlowly(TextWriter &out, String *string) {

@@ -57,7 +57,7 @@ Result<Value> regExpPrototypeExec(Runtime &rt, This self, Value subject) {
 
 KILN_METHOD("RegExp.prototype", "test", 1)
 Result<bool> regExpTest(Runtime &rt, This self, Value value) {
-  Object *object = TRY(thisRegExpLike(rt, self, ".test"));
+  Object *object = self.isObject() ? self.asObject() : TRY(thisRegExpLike(rt, self, ".test"));
   String *subject = TRY(toFlatString(rt, value));
   RegExp *pristine = asPristineRegExp(rt, object);
   if (!pristine)

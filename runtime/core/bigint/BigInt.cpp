@@ -90,10 +90,12 @@ Result<Value> multiplyByRows(Runtime &rt, const BigInt *lhs, const BigInt *rhs) 
   for (uint64_t *out = first; uint64_t factor : rhs->digits()) {
     uint64_t carry = 0;
     for (size_t i = 0; i < row.size(); ++i) {
-      UInt128 term = UInt128{row[i]} * factor;
-      uint64_t low = (static_cast<uint64_t>(term) & MP_MASK) + carry + (out != first ? out[i] : 0);
+      // Scaled so that the high word of the product is its high digit.
+      UInt128 term = UInt128{row[i]} * (factor << (64 - kDigitBits));
+      uint64_t low =
+          (static_cast<uint64_t>(term) >> (64 - kDigitBits)) + (out != first ? out[i] : 0) + carry;
       out[i] = low & MP_MASK;
-      carry = static_cast<uint64_t>(term >> kDigitBits) + (low >> kDigitBits);
+      carry = static_cast<uint64_t>(term >> 64) + (low >> kDigitBits);
     }
     out++ [row.size()] = carry;
   }

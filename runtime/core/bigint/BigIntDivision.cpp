@@ -14,16 +14,25 @@ namespace {
 
 using Product = unsigned __int128;
 
-/// Adds `factor` times the divisor to the digits from `window` on. Gives the carry.
-int64_t addMultiple(mp_digit *window, std::span<const mp_digit> divisor, int64_t factor) {
-  int64_t carry = 0;
+/// From the digits at `window`. Gives what is still to be taken from the next.
+mp_digit subtractMultiple(mp_digit *window, std::span<const mp_digit> divisor, mp_digit factor) {
+  mp_digit borrow = 0;
   for (mp_digit digit : divisor) {
-    __int128 sum = static_cast<__int128>(factor) * static_cast<int64_t>(digit) +
-                   (static_cast<int64_t>(*window) + carry);
-    *window++ = static_cast<mp_digit>(sum) & MP_MASK;
-    carry = static_cast<int64_t>(sum >> MP_DIGIT_BIT);
+    // Scaled so that the high word of the product is its high digit.
+    Product product = Product{factor << (64 - MP_DIGIT_BIT)} * digit;
+    auto difference = static_cast<int64_t>(
+        *window - (static_cast<mp_digit>(product) >> (64 - MP_DIGIT_BIT)) - borrow);
+    *window++ = difference & MP_MASK;
+    borrow = static_cast<mp_digit>(product >> 64) - (difference >> MP_DIGIT_BIT);
   }
-  return carry;
+  return borrow;
+}
+
+void addBack(mp_digit *window, std::span<const mp_digit> divisor) {
+  for (mp_digit sum = 0; mp_digit digit : divisor) {
+    sum = *window + digit + (sum >> MP_DIGIT_BIT);
+    *window++ = sum & MP_MASK;
+  }
 }
 
 /// Takes one digit of the quotient out of `window`, which has a digit more than the divisor.
@@ -39,8 +48,8 @@ mp_digit divideStep(mp_digit *window, std::span<const mp_digit> divisor) {
         Product{digit} * divisor[size - 2] > (Product{rest} << MP_DIGIT_BIT | window[size - 2]));
        rest += top)
     --digit;
-  if (static_cast<int64_t>(window[size]) + addMultiple(window, divisor, -digit) < 0) {
-    addMultiple(window, divisor, 1);
+  if (digit != 0 && subtractMultiple(window, divisor, digit) > window[size]) {
+    addBack(window, divisor);
     --digit;
   }
   window[size] = 0;

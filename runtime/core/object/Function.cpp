@@ -63,6 +63,9 @@ bool hasOriginalLengthAndName(Runtime &rt, Function *function) {
   if (function->layoutIndex() == kLazyFunctionLayout)
     return true;
   auto holds = [&](PropertyKey key, Value value) {
+    if (const DictionaryEntry *entry =
+            function->isDictionary() ? function->storage->find(key) : nullptr)
+      return entry->value == value && !(entry->attributes() & attribute::kLazy);
     PropertySlot slot = function->findSlot(rt, key);
     return slot && *slot.value == value;
   };

@@ -6,6 +6,7 @@
 #include "runtime/system/Output.h"
 
 #include <sys/mman.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 namespace kiln {
@@ -89,6 +90,24 @@ int readSome(FileRequest &r) {
          UV_EINTR) {
   }
   return result;
+}
+
+/// Whether both ends of what is to be read of a file are in the page cache.
+bool isCachedRead(const FileRequest &r) {
+  constexpr size_t kMaxLength = 256 * 1024;
+  auto length = static_cast<off_t>(transferRange(r).len);
+  struct stat status{};
+  if (length > off_t{kMaxLength} || fstat(r.file, &status) != 0 || !S_ISREG(status.st_mode))
+    return false;
+  off_t start = r.numbers[2] >= 0 ? static_cast<off_t>(r.numbers[2]) : lseek(r.file, 0, SEEK_CUR);
+  auto isCached = [&](off_t position) {
+    char byte = 0;
+    iovec range{&byte, 1};
+    return preadv2(r.file, &range, 1, position, RWF_NOWAIT) >= 0;
+  };
+  // Files of the kernel have no size, and reading one may consume it.
+  return status.st_size > 0 && start >= 0 && isCached(start) &&
+         isCached(std::max(std::min(start + length, status.st_size) - 1, start));
 }
 
 int writeSome(FileRequest &r) {
@@ -197,7 +216,7 @@ constexpr FileOperation kFileOperations[] = {
     {"open", "open", "pnn", Out::Number, KILN_UV(open, r.path(), r.integer(0), r.integer(1)),
      openEmbedded},
     {"close", "close", "f", Out::Nothing, KILN_UV(close, r.file)},
-    {"read", "read", "fbnnn", Out::Number, readSome},
+    {"read", "read", "fbnnn", Out::Number, readSome, nullptr, isCachedRead},
     {"write", "write", "fbnnn", Out::Number, writeSome},
     {"readBytes", "open", "en", Out::Bytes, readWholeFile, readEmbedded},
     {"readText", "open", "en", Out::Text, readWholeFile, readEmbedded},

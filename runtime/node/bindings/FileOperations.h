@@ -61,6 +61,8 @@ struct FileOperation {
   int (*perform)(FileRequest &);
   /// In place of `perform` if the first path is embedded. Null if the disk serves all the same.
   int (*performEmbedded)(FileRequest &, const EmbeddedFile &) = nullptr;
+  /// Whether `perform` would not have to wait, so that it is quicker than handing it to a thread.
+  bool (*isImmediate)(const FileRequest &) = nullptr;
 };
 
 std::span<const FileOperation> fileOperations();

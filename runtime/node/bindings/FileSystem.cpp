@@ -129,6 +129,11 @@ Result<void> deliverFileCall(Runtime &rt, std::unique_ptr<FileCall> call) {
   return runTask(rt, callback, Value::undefined(), args);
 }
 
+void queueDelivery(FileCall *call) {
+  queueCompletion(
+      [call](Runtime &rt) { return deliverFileCall(rt, std::unique_ptr<FileCall>(call)); });
+}
+
 /// Captures the operation's index.
 Result<Value> runFileOperation(Runtime &rt, Function *callee, CallArgs args) {
   const FileOperation &operation = fileOperations()[callee->captures()[0].asInt32()];
@@ -142,15 +147,18 @@ Result<Value> runFileOperation(Runtime &rt, Function *callee, CallArgs args) {
   ValueArray *retained = ValueArray::create(rt, args.first(count + 1));
   rt.heap.store(retained, retained->values().back(), callbackInContext(rt, args[count]));
   call->retainedId = retainValue(rt, retained);
+  // It must not overtake the requests that are in the pool.
+  if (eventLoop(rt)->active_reqs.count == 0 && operation.isImmediate &&
+      operation.isImmediate(*call)) {
+    call->perform();
+    queueDelivery(call);
+    return Value::undefined();
+  }
   call->work.data = call;
   uv_queue_work(
       eventLoop(rt), &call->work,
       [](uv_work_t *work) { static_cast<FileCall *>(work->data)->perform(); },
-      [](uv_work_t *work, int) {
-        queueCompletion([call = static_cast<FileCall *>(work->data)](Runtime &rt) {
-          return deliverFileCall(rt, std::unique_ptr<FileCall>(call));
-        });
-      });
+      [](uv_work_t *work, int) { queueDelivery(static_cast<FileCall *>(work->data)); });
   return Value::undefined();
 }
 

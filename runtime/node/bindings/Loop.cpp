@@ -29,6 +29,8 @@ LoopState *loopState;
 Result<void> pollForEvents(Runtime &rt, double deadline) {
   constexpr double kLongestWait = 3'600'000;
   double wait = std::clamp(std::ceil(deadline - millisecondsSinceStart()), 0.0, kLongestWait);
+  if (!loopState->completions.empty())
+    wait = 0;
   if (wait > 0)
     flushOutput();
   uv_update_time(&loopState->loop);
@@ -37,7 +39,8 @@ Result<void> pollForEvents(Runtime &rt, double deadline) {
       static_cast<uint64_t>(wait), 0);
   uv_run(&loopState->loop, UV_RUN_ONCE);
   uv_timer_stop(&loopState->deadline);
-  while (!loopState->completions.empty()) {
+  // Those that these add wait for the next round, so that timers get their turn.
+  for (size_t count = loopState->completions.size(); count > 0; --count) {
     Completion completion = std::move(loopState->completions.front());
     loopState->completions.pop_front();
     TRY(completion(rt));
@@ -45,8 +48,9 @@ Result<void> pollForEvents(Runtime &rt, double deadline) {
   return {};
 }
 
-constexpr Poller kLibuvPoller = {[] { return uv_loop_alive(&loopState->loop) != 0; },
-                                 pollForEvents};
+constexpr Poller kLibuvPoller = {
+    [] { return uv_loop_alive(&loopState->loop) != 0 || !loopState->completions.empty(); },
+    pollForEvents};
 
 Map *retainedValues(Runtime &rt) {
   Object *&map = agentOf(rt).roots.retained;

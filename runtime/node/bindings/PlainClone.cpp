@@ -36,7 +36,8 @@ private:
   };
 
   Slot &find(const Object *original) {
-    for (size_t i = hashLowWord(Value(original).bits() / 8);; ++i)
+    // Objects that were made in turn lie side by side, and so do their slots.
+    for (size_t i = Value(original).bits() / sizeof(Object), step = 0;; i += ++step)
       if (Slot &slot = slots[i & (slots.size() - 1)]; !slot.original || slot.original == original)
         return slot;
   }

@@ -28,11 +28,9 @@ function resolve(...paths) {
 }
 
 function join(...paths) {
-  let path = "";
-  for (const part of paths) {
-    if (checkString(part, "path") !== "") path = path === "" ? part : `${path}/${part}`;
-  }
-  return normalize(path);
+  let hasEmptyPart = false;
+  for (const part of paths) if (checkString(part, "path") === "") hasEmptyPart = true;
+  return normalize((hasEmptyPart ? paths.filter(Boolean) : paths).join("/"));
 }
 
 function relative(from, to) {

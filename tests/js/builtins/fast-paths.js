@@ -57,3 +57,10 @@ delete Object.prototype.enumerable;
 const shared = { list: ["s"] };
 const clone = structuredClone([...Array.from({ length: 100 }, () => ({ shared })), shared]);
 console.log(clone[0].shared === clone[100], clone[99].shared !== shared, clone[50]);
+
+const guarded = Object.create({ set b(value) { console.log("setter", value); } });
+for (const target of [{}, {}, {}, { b: 0 }, Object.create(guarded), Object.create(guarded)]) console.log(Object.assign(target, { a: 1, b: 2 }, null, { c: 3 }));
+class List extends Array {}
+console.log(Array.from([1, , 3]), Array.from(new Set("aba")), List.from([1]), [[1, , 2], [[3]], 4, [0.5]].flat(), [[1], [[2, [3]]]].flat(2));
+report("long JSON", 60, (i) => JSON.stringify(`${"x".repeat(240 + i)}${i % 3 ? "\n" : ""}${"é".repeat(i % 2 ? 300 : 0)}`));
+report("JSON fractions", 8, (i) => JSON.parse(["[0.123456789,1.5,222222]", "1.123456789e", "[1.123456789e+2]", "1.123456789.5", "[1.123456789e1e]", "[1.5,2,3,4,5]", "[-0.000000000]", "1.123456789"][i]));

@@ -91,11 +91,19 @@ function errnoError(errno, syscall) {
   return Object.assign(new Error(`${syscall} ${code}`), { errno, code, syscall });
 }
 
-const typeCheck = (type) => (value, name) => {
-  if (typeof value !== type) throw invalidType(name, type, value);
-  return value;
-};
-const checkNumber = typeCheck("number");
+function refuseType(value, name, type) {
+  throw invalidType(name, type, value);
+}
+
+// Each has its type as a literal, which makes the test a few instructions.
+const checkBoolean = (value, name) =>
+  typeof value === "boolean" ? value : refuseType(value, name, "boolean");
+const checkFunction = (value, name) =>
+  typeof value === "function" ? value : refuseType(value, name, "function");
+const checkNumber = (value, name) =>
+  typeof value === "number" ? value : refuseType(value, name, "number");
+const checkString = (value, name) =>
+  typeof value === "string" ? value : refuseType(value, name, "string");
 
 function checkObject(value, name) {
   if (value === null || typeof value !== "object" || Array.isArray(value)) {
@@ -130,13 +138,13 @@ module.exports = {
   AbortError,
   BYTES: "an instance of Buffer, TypedArray, or DataView",
   STRING_OR_BYTES: "of type string or an instance of Buffer, TypedArray, or DataView",
-  checkBoolean: typeCheck("boolean"),
-  checkFunction: typeCheck("function"),
+  checkBoolean,
+  checkFunction,
   checkInteger,
   checkNumber,
   checkObject,
   checkSignal,
-  checkString: typeCheck("string"),
+  checkString,
   codedError,
   describeReceived,
   errnoError,

@@ -1,0 +1,29 @@
+//===- ShortLists.h - Making and reading entries and other short arrays ---===//
+#pragma once
+
+#include "runtime/builtins/Builtin.h"
+
+namespace kiln {
+
+/// For a few values, none of them Empty: quicker than Array::createFrom, as it seeks no doubles.
+[[gnu::always_inline]] inline Array *createShortList(Runtime &rt, std::span<const Value> values) {
+  Array *list = Array::create(rt, values.size(), CellKind::ArrayAny);
+  uint64_t sharedBits = UINT64_MAX;
+  for (Value *out = list->elements; Value value : values) {
+    *out++ = value; // gc-safe: the barrier follows.
+    sharedBits &= value.bits();
+    asm(""); // Keeps this short loop from being vectorized.
+  }
+  list->length = values.size();
+  if (Value::fromBits(sharedBits).isInt32())
+    list->setKind(CellKind::ArrayInt32);
+  rt.heap.writeBarrierAll(list);
+  return list;
+}
+
+inline Result<Value> getElementOf(Runtime &rt, Object *object, uint32_t index) {
+  Value element = object->is<Array>() ? object->as<Array>()->elementOrEmpty(index) : Value::empty();
+  return element.isEmpty() ? object->getIndex(rt, index) : element;
+}
+
+} // namespace kiln
