@@ -265,11 +265,9 @@ Node *GraphBuilder::inlineCollectionMethod(const CallOperands &call, const Built
   std::vector<Node *> inputs{call.receiver};
   inputs.insert(inputs.end(), call.arguments.begin(), call.arguments.end());
   inputs.resize(stores && isMap ? 3 : 2, undefined());
-  if (info.name == "get")
-    return callHelper(Helper::MapGet, inputs);
-  if (info.name == "has")
-    return boxBool(
-        invert(equal(callHelper(isMap ? Helper::MapHas : Helper::SetHas, inputs), integer(0))));
+  if (looksUp)
+    return block != nullptr ? lookUpInTable(call.receiver, isMap, inputs[1], info.name == "get")
+                            : nullptr;
   callHelper(isMap ? Helper::MapSet : Helper::SetAdd, inputs);
   return call.receiver;
 }

@@ -511,6 +511,12 @@ private:
   Node *testKey(Node *object, Node *key, bool mustBeOwn);
   Node *inlineObjectMethod(const CallOperands &call, const BuiltinInfo &info);
 
+  // TableLookups.cpp
+  Node *lookUpInTable(Node *table, bool isMap, Node *key, bool givesValue);
+  Node *searchTable(Node *table, bool isMap, Node *key,
+                    const std::function<Node *(Node *)> &ifFound, Node *ifAbsent,
+                    const std::function<Node *()> &ask);
+
   // ByteAccess.cpp
   Node *inlineBufferMethod(const CallOperands &call, const BuiltinInfo &info);
   Node *inlineDataViewMethod(const CallOperands &call, const BuiltinInfo &info);

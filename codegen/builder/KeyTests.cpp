@@ -41,8 +41,9 @@ Node *GraphBuilder::testKey(Node *object, Node *key, bool mustBeOwn) {
   require(
       field(Width::U32, entry, kFirst + offsetof(Entry, epoch)),
       field(Width::U32, add(caches, times(group, sizeof(uint32_t))), offsetof(CacheState, epochs)));
-  require(both(field(Width::U8, key, String::kFlagsOffset), integer(String::kName)),
-          integer(String::kName));
+  if (!literalName(key))
+    require(both(field(Width::U8, key, String::kFlagsOffset), integer(String::kName)),
+            integer(String::kName));
   Node *layout = emit(Op::Shr, {emit(Op::HeaderLayout, {header}), word32(Cell::kLayoutShift)});
   Node *action = field(Width::U8, entry, kFirst + offsetof(CacheEntry, action));
   auto number = [&](CacheAction known) { return integer(static_cast<int64_t>(known)); };

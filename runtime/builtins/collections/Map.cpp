@@ -37,6 +37,9 @@ TableIterator *createTableIterator(Runtime &rt, OrderedTable *table, IterationKi
       rt.intrinsic(isMap ? IntrinsicId::MapIteratorPrototype : IntrinsicId::SetIteratorPrototype),
       isMap ? CellKind::MapIterator : CellKind::SetIterator);
   iterator->cursor.table = table;
+  // Compiled code can then take even the first step in place.
+  if (table->entries)
+    iterator->cursor.catchUp(rt, iterator);
   iterator->iterationKind = kind;
   return iterator;
 }

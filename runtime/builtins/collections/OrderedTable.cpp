@@ -21,7 +21,8 @@ namespace kiln {
 namespace {
 
 constexpr uint32_t kMinCapacity = 8;
-constexpr uint32_t kGroupSize = sizeof(WordVector) / sizeof(uint32_t);
+constexpr uint32_t kGroupSize = OrderedTable::kGroupSize;
+static_assert(sizeof(WordVector) == kGroupSize * sizeof(uint32_t));
 
 /// A bit for each slot of which the comparison holds.
 template <typename Comparison> uint32_t slotsWhere(Comparison holds) {
@@ -43,7 +44,10 @@ template <typename Comparison> uint32_t slotsWhere(Comparison holds) {
 
 // The three ways of comparing keys. Each has its own copy of the search loop.
 struct IdentityKey {
-  uint32_t hash(Runtime &) const { return hashWord(value.bits()); }
+  uint32_t hash(Runtime &) const {
+    return value.isDouble() ? hashWord(value.bits())
+                            : (value.bits() ^ kHashSeed.word) * OrderedTable::kHashFactor >> 32;
+  }
   bool matches(Runtime &, Value other) const { return other == value; }
   Value value;
 };
@@ -140,6 +144,7 @@ void adopt(Runtime &rt, OrderedTable *table, ValueArray *entries, ByteArray *ind
   rt.heap.store(table, table->index, index);
   table->indexMask = index->length / sizeof(uint32_t) - 1;
   table->firstLive = 0;
+  table->seed = kHashSeed.word;
 }
 
 /// Drops the holes, and leaves room for more entries: at least for `wanted` in all.

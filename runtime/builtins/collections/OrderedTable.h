@@ -14,6 +14,12 @@
 namespace kiln {
 
 struct OrderedTable : Object {
+  /// Slots of the index that are tested together.
+  static constexpr uint32_t kGroupSize = 4;
+  /// The hash of a key that is compared by its bits, and is no double, is the high half of this
+  /// times its bits, once `seed` has flipped some of those.
+  static constexpr uint64_t kHashFactor = 0x9E3779B97F4A7C15;
+
   /// The values that an entry takes.
   uint32_t stride() const { return kind() == CellKind::Map ? 2 : 1; }
   void clear(Runtime &rt);
@@ -24,6 +30,8 @@ struct OrderedTable : Object {
   ValueArray *entries;
   /// Twice as many slots as there is room for entries.
   ByteArray *index;
+  /// The process's, where compiled code finds it. Set with the first entry.
+  uint64_t seed;
   uint32_t size;
   /// Entries in use, holes included.
   uint32_t used;

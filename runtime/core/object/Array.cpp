@@ -173,7 +173,7 @@ void Array::resize(Runtime &rt, uint32_t newLength) {
 void Array::grow(Runtime &rt, uint32_t minimum) {
   if (minimum > kMaxDenseLength)
     exitOutOfMemory();
-  uint32_t roomy = length < (1 << 16) ? 2 * length + 6 : length + length / 2;
+  uint32_t roomy = length < (1 << 16) ? 2 * length + 10 : length + length / 2;
   reallocate(rt, std::clamp(roomy, minimum, kMaxDenseLength));
 }
 

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/core/gc/Tracer.h"
+#include "runtime/core/gc/ZeroedCells.h"
 #include "runtime/core/object/CacheState.h"
 #include "runtime/core/object/Elements.h"
 #include "runtime/core/object/Function.h"
@@ -161,7 +162,7 @@ Object *Object::create(Runtime &rt, Object *prototype, uint32_t inlineCapacity) 
 Object *allocateObject(Runtime &rt, CellKind kind, Object *prototype, size_t bytes) {
   if (prototype)
     prototype->becomePrototype(rt);
-  auto *object = static_cast<Object *>(std::memset(rt.heap.allocate(bytes), 0, bytes));
+  auto *object = static_cast<Object *>(allocateZeroed(rt.heap, bytes));
   LayoutIndex layout = emptyLayoutOf(kind);
   object->header = Cell::makeHeader(kind, layout, rt.shapes.shapeFor(rt, layout, prototype));
   if (kHasFinalizer[static_cast<size_t>(kind)])

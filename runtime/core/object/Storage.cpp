@@ -3,15 +3,14 @@
 #include "runtime/core/object/Storage.h"
 
 #include "runtime/core/gc/Tracer.h"
+#include "runtime/core/gc/ZeroedCells.h"
 #include "runtime/core/object/Array.h"
 
 namespace kiln {
 namespace {
 
 Storage *allocateStorage(Runtime &rt, uint32_t slotCount, size_t bytes, const Storage *previous) {
-  auto *storage = static_cast<Storage *>(rt.heap.tryAllocateZeroed(bytes));
-  if (!storage)
-    exitOutOfMemory();
+  auto *storage = static_cast<Storage *>(allocateZeroed(rt.heap, bytes));
   storage->header = Cell::makeHeader(Storage::kKind);
   storage->slotCount = slotCount;
   if (previous) {

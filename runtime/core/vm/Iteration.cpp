@@ -16,9 +16,15 @@ Result<Value> requireIterator(Runtime &rt, Value iterator) {
   return iterator;
 }
 
+[[gnu::always_inline]] inline Result<Value> getUsualProperty(Runtime &rt, Value object,
+                                                             PropertyKey key) {
+  Value value = tryGlobalLoad(rt, object, key);
+  return value.isEmpty() ? getProperty(rt, object, key) : value;
+}
+
 Result<Value> iteratorMethodOf(Runtime &rt, Value iterable) {
   Value method =
-      iterable.isNullish() ? iterable : TRY(getProperty(rt, iterable, symbols::iterator));
+      iterable.isNullish() ? iterable : TRY(getUsualProperty(rt, iterable, symbols::iterator));
   if (!method.isCallable())
     return throwNotIterable(rt, iterable);
   return method;
@@ -120,7 +126,7 @@ Result<void> iteratorOpenWith(Runtime &rt, Value iterable, Value method, Iterato
 }
 
 Result<Value> nextMethodOf(Runtime &rt, Value iterator) {
-  Value next = TRY(getProperty(rt, TRY(requireIterator(rt, iterator)), names::next));
+  Value next = TRY(getUsualProperty(rt, TRY(requireIterator(rt, iterator)), names::next));
   // A number would pass for an index. Undefined fails in the same way when it is called.
   return next.isNumber() ? Value::undefined() : next;
 }

@@ -49,7 +49,7 @@ int readWholeFile(FileRequest &r) {
     fstat(file, &status);
     if (status.st_size > INT32_MAX)
       return static_cast<int>(UV_EFBIG);
-    // The spare byte lets the second read find the end without more room.
+    // The spare byte shows whether the file has grown.
     r.text.resize(status.st_size > 0 ? status.st_size + 1 : kChunk);
     for (size_t size = 0;;) {
       if (size == r.text.size())
@@ -61,6 +61,11 @@ int readWholeFile(FileRequest &r) {
         return result;
       }
       size += std::max<ssize_t>(count, 0);
+      // A regular file has just given all that it was said to have, and less than was asked for.
+      if (S_ISREG(status.st_mode) && size != 0 && size == static_cast<size_t>(status.st_size)) {
+        r.text.resize(size);
+        return 0;
+      }
     }
   });
 }

@@ -58,3 +58,18 @@ check("String", (x) => String(x), [2048], [99999999], [1e8], [-0], [Symbol("s")]
 check("booleans", (n, flag) => [n + flag, flag * -1, flag - flag], [1, true], [0.5, false], [1, "1"], ["a", true]);
 check("missing elements", (object, at) => object[at], [{ length: 2 }, 1], [{ "-1": 5 }, -1], [{ 1: 6 }, 1], [{ 1e6: 7 }, 1e6],
   [Object.create({ 1: 8 }), 1]);
+
+function lookUpAll(map, set, keys) {
+  let sum = 0;
+  for (const key of keys) sum += (map.get(key) ?? 0.5) + map.has(key) * 1000 + set.has(key) * 1e6;
+  return sum;
+}
+const integers = Array.from({ length: 64 }, (_, i) => (i - 20) * 65536);
+for (const keys of [integers, integers.map(() => ({}))]) {
+  const map = new Map(keys.map((key, i) => [key, i]));
+  const set = new Set(keys);
+  keys.forEach((key, i) => i % 3 || (map.delete(key), set.delete(key)));
+  const lookUp = Function(`return ${lookUpAll}`)();
+  check("tables", keys === integers ? lookUpAll : lookUp, [map, set, keys.slice(0, 8)], [map, set, keys], [new Map(), new Set(), keys],
+    [new Map([[0, 1]]), new Set([0]), [-0, 0.5 * 0]], [new Map([[2 ** 32, 1]]), set, [0, 2 ** 32]], [map, set, ["0", NaN]]);
+}
