@@ -10,7 +10,7 @@ namespace kiln {
   Array *list = Array::create(rt, values.size(), CellKind::ArrayAny);
   uint64_t sharedBits = UINT64_MAX;
   for (Value *out = list->elements; Value value : values) {
-    *out++ = value; // gc-safe: the barrier follows.
+    *out++ = value;
     sharedBits &= value.bits();
     asm(""); // Keeps this short loop from being vectorized.
   }

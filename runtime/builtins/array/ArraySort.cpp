@@ -114,6 +114,7 @@ bool sortByKeys(Runtime &rt, Array *list, std::span<const Value> keys, const Key
 bool sortInOrder(Runtime &rt, Array *list, const KeyOrder &order) {
   if (order.pathLength == 0 && packedKindOf(list->kind()) == CellKind::ArrayInt32) {
     uint32_t flip = order.isDescending ? INT32_MAX : INT32_MIN;
+    // gc-safe: these are numbers.
     sortByKey(list->values(), [flip](Value number) -> uint32_t { return number.asInt32() ^ flip; });
     return true;
   }

@@ -19,6 +19,7 @@ void followTimeZoneVariable(Runtime &rt) {
   if (!rt.agent || !rt.agent->roots.environment)
     return;
   AgentState::Roots &roots = rt.agent->roots;
+  // gc-safe: permanent.
   static const PropertyKey kName = PropertyKey::fromName(atomizeStatic(rt, "TZ"));
   Value zone = lookupOwnProperty(rt, roots.environment, kName).value;
   if (zone == roots.timeZone)

@@ -7,9 +7,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/builtins/AgentState.h"
+#include "runtime/builtins/ShortLists.h"
 #include "runtime/builtins/json/Json.h"
 #include "runtime/builtins/json/JsonScanning.h"
 #include "runtime/builtins/text/Text.h"
+#include "runtime/core/string/ByteVector.h"
 #include "runtime/core/string/StringBuilder.h"
 
 #include <fast_float/fast_float.h>
@@ -156,10 +158,16 @@ private:
   }
 
   /// `key` is the name of the nearest enclosing member.
-  Result<Value> parseValue(PropertyKey key) {
+  [[gnu::always_inline]] Result<Value> parseValue(PropertyKey key) {
     skipSpace();
-    if (!nodes) [[likely]]
-      return parseToken(key);
+    if (nodes) [[unlikely]]
+      return parseNode(key);
+    if (peek() == '"')
+      return parseString();
+    return parseToken(key);
+  }
+
+  [[gnu::noinline]] Result<Value> parseNode(PropertyKey key) {
     size_t index = nodes->size();
     nodes->push_back({.key = key, .start = Value::int32(position())});
     Value value = TRY(parseToken(key));
@@ -206,7 +214,7 @@ private:
     return at != start;
   }
 
-  Result<Value> parseNumber() {
+  [[gnu::noinline]] Result<Value> parseNumber() {
     constexpr int kInt32Digits = 9;
     constexpr int kExactDigits = 15;
     constexpr int kShortFraction = 6;
@@ -287,7 +295,7 @@ private:
   }
 
   [[gnu::noinline]] Result<String *> parseEscapedString(const Char *start) {
-    constexpr std::u16string_view kLetters = u"\"\\/bfnrt";
+    constexpr std::u16string_view kLetters = u"\"n\\/bfrt";
     StringBuilder out(rt);
     for (;; start = at, at = findJsonSpecial(at, end)) {
       out.append(text, start - begin, position());
@@ -306,7 +314,7 @@ private:
         }
         out.appendCodeUnit(unit);
       } else if (size_t letter = kLetters.find(*at); letter != std::u16string_view::npos) {
-        out.appendCodeUnit("\"\\/\b\f\n\r\t"[letter]);
+        out.appendCodeUnit("\"\n\\/\b\f\r\t"[letter]);
         ++at;
       } else {
         return fail("Bad escaped character in");
@@ -314,9 +322,18 @@ private:
     }
   }
 
+  /// There are enough characters from `start` on.
+  bool spells(const Char *start, const String *name) const {
+    constexpr uint32_t kBlock = sizeof(ByteVector);
+    if (sizeof(Char) == 1 && name->length - 1 < kBlock && end - start >= kBlock &&
+        staysInPage(name->chars, kBlock))
+      return topBitsOf(loadVector(start) != loadVector(name->chars)) << (32 - name->length) == 0;
+    return std::equal(start, start + name->length, name->latin1Chars());
+  }
+
   Result<PropertyKey> parseKey(String *&prediction) {
     if (prediction && end - at > prediction->length + 1 && at[prediction->length + 1] == '"' &&
-        std::equal(at + 1, at + 1 + prediction->length, prediction->latin1Chars())) {
+        spells(at + 1, prediction)) {
       at += prediction->length + 2;
       return PropertyKey::fromName(prediction);
     }
@@ -366,7 +383,8 @@ private:
     do
       members.push_back(TRY(parseValue(outerKey)));
     while (members.size() - base < kMaxStacked && acceptAfterSpace(','));
-    Array *array = Array::createFrom(rt, std::span(members).subspan(base));
+    std::span<const Value> items = std::span(members).subspan(base);
+    Array *array = items[0].isNumber() ? Array::createFrom(rt, items) : createShortList(rt, items);
     members.resize(base);
     while (acceptAfterSpace(','))
       array->push(rt, TRY(parseValue(outerKey)));

@@ -60,8 +60,8 @@ public:
       for (size_t length = (text.size() - 1) % chunkLength + 1; !text.empty();
            length = chunkLength) {
         uint64_t chunk = 0;
-        if (std::from_chars(text.data(), text.data() + length, chunk, radix).ptr !=
-            text.data() + length)
+        std::string_view part = text.substr(0, length);
+        if (std::from_chars(part.begin(), part.end(), chunk, radix).ptr != part.end())
           return false;
         checked(mp_mul_d(&result, chunkLimit, &result));
         checked(mp_add_d(&result, chunk, &result));

@@ -132,6 +132,12 @@ Result<Value> nextMethodOf(Runtime &rt, Value iterator) {
 }
 
 Result<Value> iteratorStepSlow(Runtime &rt, Value iterator, Value &next) {
+  if (next.isInt32() && iterator.is<Array>()) {
+    if (Value element = iterator.as<Array>()->elementOrEmpty(next.asInt32()); !element.isEmpty()) {
+      next = Value::int32(next.asInt32() + 1);
+      return element;
+    }
+  }
   if (next.isEmpty())
     return Value::empty();
   if (!next.isNumber()) {
@@ -199,9 +205,18 @@ Result<Value> iteratorResultOf(Runtime &rt, Result<Value> step) {
 }
 
 IndexIterator *createArrayIterator(Runtime &rt, Object *target, IterationKind kind) {
-  auto *iterator = createObject<IndexIterator>(
-      rt, rt.intrinsic(IntrinsicId::ArrayIteratorPrototype), CellKind::ArrayIterator);
+  Object *prototype = rt.intrinsic(IntrinsicId::ArrayIteratorPrototype);
+  // That of the iterator before. Its shape is pinned.
+  static Cell last;
+  if (rt.shapes.shapes[last.shapeIndex()].prototype != prototype) [[unlikely]] {
+    prototype->becomePrototype(rt);
+    last.header = pinnedHeader(rt, CellKind::ArrayIterator, emptyLayoutOf(CellKind::ArrayIterator),
+                               prototype);
+  }
+  auto *iterator = rt.heap.allocateCell<IndexIterator>(last.header);
+  iterator->storage = nullptr;
   iterator->target = target;
+  iterator->index = 0;
   iterator->iterationKind = kind;
   return iterator;
 }

@@ -9,7 +9,7 @@ namespace {
 /// Drops empty parts and dots. A ".." with nothing before it stays only if `mayClimb`. The result
 /// is no longer than `path`, and has no separator at either end.
 template <typename Char>
-size_t writeSimplified(std::span<const Char> path, bool mayClimb, char separator, Char *out) {
+size_t writeSimplified(std::span<const Char> path, bool mayClimb, Char separator, Char *out) {
   size_t size = 0;
   size_t endOfClimb = 0;
   for (size_t start = 0, end = 0; start < path.size(); start = ++end) {
@@ -18,8 +18,9 @@ size_t writeSimplified(std::span<const Char> path, bool mayClimb, char separator
     bool isDots = end - start <= 2 &&
                   std::all_of(&path[start], path.data() + end, [](Char c) { return c == '.'; });
     if (isDots && end - start == 2 && size > endOfClimb) {
-      while (--size > endOfClimb && out[size] != separator) {
-      }
+      do
+        --size;
+      while (size > endOfClimb && out[size] != separator);
     } else if (!isDots || (end - start == 2 && mayClimb)) {
       if (size != 0)
         out[size++] = separator;

@@ -14,7 +14,7 @@
 namespace kiln {
 namespace {
 
-/// The copy of each object so far. gc-safe: the whole value, and its copy, hold them all.
+/// The copy of each object so far.
 class CopyTable {
 public:
   /// Null for a new one. Valid until the next call.
@@ -42,6 +42,7 @@ private:
         return slot;
   }
 
+  /// gc-safe: the whole value, and its copy, hold them all.
   std::vector<Slot> slots = std::vector<Slot>(64);
   size_t count = 0;
 };

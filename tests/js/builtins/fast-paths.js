@@ -64,3 +64,8 @@ class List extends Array {}
 console.log(Array.from([1, , 3]), Array.from(new Set("aba")), List.from([1]), [[1, , 2], [[3]], 4, [0.5]].flat(), [[1], [[2, [3]]]].flat(2));
 report("long JSON", 60, (i) => JSON.stringify(`${"x".repeat(240 + i)}${i % 3 ? "\n" : ""}${"é".repeat(i % 2 ? 300 : 0)}`));
 report("JSON fractions", 8, (i) => JSON.parse(["[0.123456789,1.5,222222]", "1.123456789e", "[1.123456789e+2]", "1.123456789.5", "[1.123456789e1e]", "[1.5,2,3,4,5]", "[-0.000000000]", "1.123456789"][i]));
+report("repeated keys", 40, (i) => {
+  const record = { ["k".repeat(i)]: 1, [`${"k".repeat(i)}j`]: ["x", 1.5], 'a"b': 2, λ: 3 };
+  const text = JSON.stringify([record, record, record, record], null, i % 2);
+  return [text, JSON.stringify(JSON.parse(text.replace("kj", "kk")))];
+});
