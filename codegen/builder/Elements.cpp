@@ -263,7 +263,7 @@ Node *GraphBuilder::translate(const insn::HasProperty &instruction) {
   if (std::optional<KeyRef> name = literalName(key);
       name && isOrdinary && facts != nullptr && !facts->mayRunCode && !changesEachRound) {
     guardType(object, types::Object);
-    return askPurely(Helper::HasNamedPure, object, *name);
+    return boxBool(hasNamed(object, *name));
   }
   if (Node *answer = testKey(object, key, /*mustBeOwn=*/false))
     return answer;

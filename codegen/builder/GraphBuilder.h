@@ -267,7 +267,8 @@ private:
   Node *translate(const insn::WithHas &instruction);
   Node *getUnitVariable(const insn::GetUnitVar &load);
   Node *predictVariable(Node *loaded, uint32_t variable);
-  Node *getVariable(Node *base, int64_t offset, uint32_t variable, Reg destination);
+  Node *getVariable(Node *base, int64_t offset, HeapId heap, uint32_t variable, Reg destination);
+  HeapId scopedHeap(uint32_t variable, uint32_t slot);
   Node *unitVariable(uint32_t slot);
   void storeField(Node *cell, int64_t offset, HeapId heap, Node *value);
   Node *allocate(const std::vector<Node *> &words, TypeSet type);
@@ -382,8 +383,10 @@ private:
   Node *lookUpImplicitly(Node *object, uint32_t key);
   /// The name that a value is, if it is a literal string and no index.
   std::optional<KeyRef> literalName(const Node *key) const;
-  /// Asks a helper that runs no code about a name. Its answer holds until an object changes.
-  Node *askPurely(Helper helper, Node *object, KeyRef key);
+  /// Asks a helper that runs no code about a name, which it takes after the first input. The Bool
+  /// holds until an object changes.
+  Node *askPurely(Helper helper, KeyRef key, std::vector<Node *> inputs);
+  Node *hasNamed(Node *object, KeyRef key);
   Node *nameValue(uint32_t string);
   Node *getWithoutRunningCode(Node *object, KeyRef key, bool inlinesEntry);
   Node *getFromHolder(Node *object, KeyRef key);
@@ -608,6 +611,7 @@ private:
   Interned<FunctionRef> generatorFunctions;
   /// The keys of object literals, as strings of the unit that is beside them.
   std::unordered_map<const Node *, std::pair<uint32_t, std::span<const uint32_t>>> literalKeys;
+  std::set<const Node *> withObjects;
   /// The states of for-in loops, by the keys that they give.
   std::unordered_map<const Node *, Node *> enumerations;
   /// Those that are expected to be over arrays.

@@ -381,16 +381,32 @@ std::optional<KeyRef> GraphBuilder::literalName(const Node *key) const {
   return name->second;
 }
 
-Node *GraphBuilder::askPurely(Helper helper, Node *object, KeyRef key) {
-  Node *call = makeHelperCall(
-      *this, helper,
-      {object, graph.floating(Op::StaticValue, Rep::Tagged, tables.stringValue(key))});
+Node *GraphBuilder::askPurely(Helper helper, KeyRef key, std::vector<Node *> inputs) {
+  inputs.insert(inputs.begin() + 1,
+                graph.floating(Op::StaticValue, Rep::Tagged, tables.stringValue(key)));
+  Node *call = makeHelperCall(*this, helper, inputs);
   call->reads |= heaps::Own;
   call->heap = tables.propertyHeap(key);
   call->types = types::Boolean | types::Empty;
   Node *answer = emit(call);
   guard(invert(hasType(answer, types::Empty)), ExitReason::RunsCode);
-  return boxBool(equal(answer, tagged(Value::boolean(true))));
+  return equal(answer, tagged(Value::boolean(true)));
+}
+
+/// For an ordinary object.
+Node *GraphBuilder::hasNamed(Node *object, KeyRef key) {
+  uint32_t index = tables.cacheOfSite(site, tables.stringValue(key));
+  Node *cache = addressOf(*this, {CodeSymbol::Kind::Caches},
+                          static_cast<int64_t>(index * sizeof(PropertyCache)));
+  Join has(*this);
+  // The object of a `with` stays the same, so a loop is better off asking once.
+  if (!withObjects.contains(object)) {
+    static_assert(offsetof(PropertyCache, layoutWord) == 0);
+    has.addIf(
+        equal(both(loadHeader(*this, object), integer(UINT32_MAX)), loadAnew(Width::U32, cache)),
+        boolean(true));
+  }
+  return has.finish(askPurely(Helper::HasNamedPure, key, {object, cache}));
 }
 
 Node *GraphBuilder::nameValue(uint32_t string) {

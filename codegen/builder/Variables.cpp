@@ -29,16 +29,15 @@ Node *GraphBuilder::translate(const insn::CloneScope &instruction) {
 Node *GraphBuilder::translate(const insn::GetScoped &instruction) {
   if (Node *settled = getSettledVariable(reg(instruction.scope)))
     return settled;
-  Node *value =
-      getVariable(reg(instruction.scope), Scope::kSlotsOffset + offsets::word(instruction.slot),
-                  instruction.variable, instruction.dst);
+  Node *value = getVariable(
+      reg(instruction.scope), Scope::kSlotsOffset + offsets::word(instruction.slot),
+      scopedHeap(instruction.variable, instruction.slot), instruction.variable, instruction.dst);
   return predictVariable(value, instruction.variable);
 }
 
 void GraphBuilder::translate(const insn::SetScoped &instruction) {
   storeField(reg(instruction.scope), Scope::kSlotsOffset + offsets::word(instruction.slot),
-             tables.variableHeap(frame->function.unit, instruction.variable),
-             reg(instruction.value));
+             scopedHeap(instruction.variable, instruction.slot), reg(instruction.value));
 }
 
 Node *GraphBuilder::translate(const insn::GetUnitVar &instruction) {
@@ -56,12 +55,21 @@ void GraphBuilder::translate(const insn::CheckInitialized &instruction) {
   checkInitialized(reg(instruction.value));
 }
 
+/// What eval code stores has another record there, but the same slot.
+HeapId GraphBuilder::scopedHeap(uint32_t variable, uint32_t slot) {
+  return frame->image.variable(variable).isStoredElsewhere
+             ? kAnyHeap - 1 - slot
+             : tables.variableHeap(frame->function.unit, variable);
+}
+
 Node *GraphBuilder::unitVariable(uint32_t slot) {
   return addressOf(*this, {CodeSymbol::Kind::Variables, frame->function.unit}, offsets::word(slot));
 }
 
 Node *GraphBuilder::getUnitVariable(const insn::GetUnitVar &load) {
-  Node *value = getVariable(unitVariable(load.slot), 0, load.variable, load.dst);
+  Node *value = getVariable(unitVariable(load.slot), 0,
+                            tables.variableHeap(frame->function.unit, load.variable), load.variable,
+                            load.dst);
   const auto &constants = compilation.facts.constantVariables;
   auto constant = constants.find({frame->function.unit, uint32_t{load.slot}});
   if (constant == constants.end())
@@ -70,11 +78,12 @@ Node *GraphBuilder::getUnitVariable(const insn::GetUnitVar &load) {
   return tagged(Value::int32(constant->second));
 }
 
-Node *GraphBuilder::getVariable(Node *base, int64_t offset, uint32_t variable, Reg destination) {
+Node *GraphBuilder::getVariable(Node *base, int64_t offset, HeapId heap, uint32_t variable,
+                                Reg destination) {
   const VariableRecord &record = frame->image.variable(variable);
   Node *value = make(Op::Load, {base}, offset, static_cast<uint32_t>(Width::Value));
   value->rep = Rep::Tagged;
-  value->heap = tables.variableHeap(frame->function.unit, variable);
+  value->heap = heap;
   value->types = record.startsEmpty ? types::Any | types::Empty : types::All - types::Empty;
   if (record.value == VariableValue::Mutable || record.isStoredElsewhere)
     return emit(value);
@@ -87,11 +96,7 @@ Node *GraphBuilder::getVariable(Node *base, int64_t offset, uint32_t variable, R
   if (isChecked || (facts != nullptr && !facts->result.maybe(types::Empty)))
     value->reads = heaps::None;
   value = emit(value);
-  // A test for an integer rules Empty out too, and its uses would make it anyway.
-  bool mustBeSet = value->reads == heaps::None && !isChecked;
-  if (mustBeSet && compilation.facts.areObserved && predictedResult() == types::Int32)
-    toIndex(value, types::Int32);
-  else if (mustBeSet)
+  if (value->reads == heaps::None && !isChecked)
     guard(invert(hasType(value, types::Empty)), ExitReason::Uninitialized);
   if (record.value == VariableValue::Closure) {
     value->types = types::Function | types::Empty;
@@ -145,8 +150,8 @@ Node *GraphBuilder::newScope(uint32_t info, Node *original) {
   for (uint32_t i = 0; i < scope.slotCount; ++i) {
     uint32_t variable = scope.firstVariable + i;
     if (original != nullptr)
-      words.push_back(load(Width::Value, tables.variableHeap(frame->function.unit, variable),
-                           original, Scope::kSlotsOffset + offsets::word(i)));
+      words.push_back(load(Width::Value, scopedHeap(variable, i), original,
+                           Scope::kSlotsOffset + offsets::word(i)));
     else
       words.push_back(frame->image.variable(variable).startsEmpty ? empty() : undefined());
   }
@@ -174,8 +179,11 @@ Node *GraphBuilder::translate(const insn::WithHas &instruction) {
   // empty.
   Node *isBare = equal(shapeOfHeader(*this, loadHeader(*this, object)), integer(kBareShape));
   bool isSettled = facts != nullptr && compilation.facts.areObserved && !facts->mayRunCode;
-  if (isSettled && predictedInput(0, object) != types::Object)
-    return askPurely(Helper::WithHasPure, object, {frame->function.unit, instruction.name});
+  if (isSettled && predictedInput(0, object) != types::Object) {
+    withObjects.insert(object);
+    return boxBool(
+        askPurely(Helper::WithHasPure, {frame->function.unit, instruction.name}, {object}));
+  }
   if (isSettled) {
     guard(isBare, ExitReason::WrongShape);
     return tagged(Value::boolean(false));

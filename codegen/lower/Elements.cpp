@@ -178,7 +178,8 @@ void Lowering::lowerSetElement(const Node *node) {
                  add(length, integer(1)));
          });
   }
-  Node *elements = loadElementPointer(*this, array, types::Array);
+  Node *elements =
+      node->inputs.size() > 3 ? node->inputs[3] : loadElementPointer(*this, array, types::Array);
   store(Width::Value, heapId(heaps::Elements), elements, 0, encoded, index);
   writeBarrier(array, value, elements, 0, index);
   done.add(nothing());

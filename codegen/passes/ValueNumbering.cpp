@@ -291,6 +291,10 @@ private:
         decided(test)->isConstant(1)) {
       store->imm = static_cast<int64_t>(ElementPosition::InBounds);
       store->writes = heaps::Elements;
+      // Later loads may wait for the store's address, so that should not take a load of its own.
+      if (Node *elements = lookUp(loadKey(Width::Word, heapId(heaps::Storage), store->inputs[0],
+                                          offsets::kArrayElements)))
+        store->inputs.push_back(elements);
       changed = true;
     }
   }

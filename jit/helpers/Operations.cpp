@@ -144,7 +144,9 @@ int64_t kilnHelperHasKeyPure(Object *object, Value name, uint64_t mustBeOwn) {
 Result<Value> kilnHelperWithHas(Value object, PropertyKey name) {
   return withHas(rt, object, name);
 }
-Value kilnHelperHasNamedPure(Object *object, PropertyKey name) {
+Value kilnHelperHasNamedPure(Object *object, PropertyKey name, PropertyCache *cache) {
+  if (cache->first.shape == 0 && !object->isDictionary())
+    getNamedPure(rt, object, name, *cache);
   return hasNamedPure(rt, object, name);
 }
 Value kilnHelperWithHasPure(Object *object, PropertyKey name) {
