@@ -348,10 +348,14 @@ Result<void> checkTrappedAbsence(Runtime &rt, Object *target, PropertyKey key) {
 
 Object *untrappedTarget(Runtime &rt, Object *object, std::initializer_list<PropertyKey> traps) {
   Object *handler = object->is<Proxy>() ? object->as<Proxy>()->handler() : nullptr;
-  auto isAbsent = [&](PropertyKey trap) {
-    return getPropertyPure(rt, handler, trap).isUndefined();
-  };
-  return handler && std::ranges::all_of(traps, isAbsent) ? object->as<Proxy>()->target() : nullptr;
+  if (!handler)
+    return nullptr;
+  for (PropertyKey trap : traps) {
+    Value method = tryGlobalLoad(rt, handler, trap);
+    if (!(method.isEmpty() ? getPropertyPure(rt, handler, trap) : method).isUndefined())
+      return nullptr;
+  }
+  return object->as<Proxy>()->target();
 }
 
 constinit const ObjectHooks kProxyHooks{

@@ -17,6 +17,10 @@ function* guarded(items, log) {
 function* adder(total) {
   for (;;) total += yield total;
 }
+function* twice(inner) {
+  yield* inner();
+  yield* inner();
+}
 const countTo = (end, step) => ({
   [Symbol.iterator]() {
     let i = 0;
@@ -114,6 +118,13 @@ const cases = {
     const [head = log.push("default"), ...tail] = new Cursor(items, log);
     return `${head}|${tail}`;
   },
+  spread(to, items) {
+    return [-1, ...range(0, to, 1), ...guarded(items, [])].join();
+  },
+  delegated(inner, sent) {
+    const generator = twice(inner);
+    return [generator.next(), generator.next(sent), generator.next(), ...generator].map((step) => step.value ?? step).join();
+  },
   bag(bag) {
     let sum = 0;
     for (const item of bag) sum += item;
@@ -145,6 +156,8 @@ const all = () => [
   logged((log) => cases.cursor([1, 2], log, 9)),
   logged((log) => cases.rest([1, 2, 3], log)),
   cases.bag(new Bag([1, 2, 3])),
+  cases.spread(3, [7]),
+  cases.delegated(() => range(0, 3, 1), 1),
 ];
 for (let i = 0; i < 3000; i++) all();
 console.log(all());
@@ -164,6 +177,8 @@ console.log(cases.counted(2, 0.5), cases.counted(2 ** 32, 2 ** 30), cases.counte
 for (const odd of [{ valueOf: fail }, { raw: 5 }, { raw: { done: 1 } }, { raw: { get value() { return "got"; } } }])
   console.log(logged((log) => cases.cursor([1, odd, 3], log, 9)), logged((log) => cases.rest([1, 2, odd, 3], log)));
 console.log(logged((log) => cases.rest([], log)), cases.bag(new Bag([0.5, "x"])), cases.bag([4, 5]));
+console.log(cases.spread(0, [0.5, "a"]), logged(() => cases.spread(2, [{ valueOf: fail }])), cases.delegated(() => [1, 2, 3]));
+console.log(logged(() => cases.delegated(() => grid(2, 2, (row) => row === 1 && fail()))));
 console.log(countTo(1, 1)[Symbol.iterator].name);
 
 Bag.prototype[Symbol.iterator] = () => 5;
