@@ -236,6 +236,7 @@ private:
   Node *hasKind(Node *value, CellKind kind);
   void guardProtector(size_t offset);
   void countIfUnpredicted(Instruction instruction);
+  void countGenericPath();
 
   // Constants.cpp
   Node *translate(const insn::LoadUndefined &);

@@ -117,7 +117,24 @@ void GraphBuilder::countIfUnpredicted(Instruction instruction) {
                 instruction.is<insn::Construct>();
   bool callsUnknown = isCall && facts->targets.empty() &&
                       !knownFunctions.contains(reg(instruction.as<insn::Call>().callee));
-  if (callsUnknown || isUnpredicted(instruction, *facts).value_or(false))
+  // What an inlined call has given may be known here, though inference lost track of it.
+  SiteFacts known{.inputs = facts->inputs};
+  size_t position = 0;
+  instruction.forEachUse([&](Reg index) {
+    if (position < known.inputs.size())
+      known.inputs[position] = known.inputs[position] & reg(index)->types;
+    ++position;
+  });
+  bool testsUnknown = instruction.is<insn::HasProperty>() && known.inputs.size() == 2 &&
+                      known.inputs[1].maybe(types::OtherObject);
+  if (callsUnknown || testsUnknown ||
+      (isUnpredicted(instruction, *facts).value_or(false) &&
+       isUnpredicted(instruction, known).value_or(false)))
+    countGenericPath();
+}
+
+void GraphBuilder::countGenericPath() {
+  if (graph.genericPathCell != kNone)
     check(Op::CountGenericPath, {}, ExitReason::GenericPaths);
 }
 

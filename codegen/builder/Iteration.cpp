@@ -46,6 +46,7 @@ void GraphBuilder::translate(const insn::IterOpen &instruction) {
 
 /// Gives the value, or Empty.
 Node *GraphBuilder::stepGenerically(Reg iterator, Reg next) {
+  countGenericPath();
   Node *call = makeHelperCall(*this, Helper::IteratorStep, {reg(iterator), reg(next)});
   call->types = types::Any | types::Empty;
   call->predicted = predictedResult() - types::Undefined;

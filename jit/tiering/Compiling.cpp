@@ -59,6 +59,32 @@ Caution Tiers::cautionFor(Code &code) {
           state.retirements >= kRetirementsBeforeGivingUp};
 }
 
+/// Built code leaves no profile, and so cannot be inlined. A call loses little by that, but a
+/// generator, an iterator's method or a trap loses much. Gives the small ones that have none.
+static std::vector<Code *> unprofiledImplicitCallees(const Facts &facts,
+                                                     std::span<Unit *const> units) {
+  constexpr uint32_t kMaxSize = 1000;
+  auto codeOf = [&](const Variant &variant) {
+    return &units[variant.function.unit]->codes[variant.function.index];
+  };
+  std::vector<Code *> callees;
+  for (const Variant &caller : facts.variants) {
+    for (const auto &[offset, site] : caller.sites) {
+      Opcode opcode = Instruction(codeOf(caller)->bytecode + offset).opcode();
+      bool isCall = opcode >= Opcode::Call && opcode <= Opcode::ConstructForward;
+      for (const std::vector<CallTarget> *targets : {&site.targets, &site.forwardedTargets}) {
+        if (targets->size() != 1 || targets->front().variant == kNone)
+          continue;
+        Code *callee = codeOf(facts.variants[targets->front().variant]);
+        bool isImplicit = !isCall || site.targets.empty() || callee->record->isGenerator;
+        if (isImplicit && callee->record->code.count <= kMaxSize && !Tiers::profileOf(*callee))
+          callees.push_back(callee);
+      }
+    }
+  }
+  return callees;
+}
+
 bool Tiers::optimize(Code &code, const Frame *loop) {
   FunctionState &state = stateOf(code);
   if (state.isCompiling || state.staysInBaseline || compileThread.isBusy())
@@ -80,6 +106,18 @@ bool Tiers::optimize(Code &code, const Frame *loop) {
   isReadingProfiles = true;
   task->facts = collectFacts(rt, program, code, cautionFor(code));
   isReadingProfiles = false;
+  for (Code *callee : unprofiledImplicitCallees(task->facts, units)) {
+    const char *entry = reinterpret_cast<const char *>(callee->entry);
+    if (std::optional<CompiledFunction> function = codeMap.findFunction(entry + 1)) {
+      retire(*function);
+      state.isCompiling = false;
+    }
+  }
+  // It comes up again once they have run for a while.
+  if (!state.isCompiling) {
+    state.dueAt = state.baseline->profile.count(0) + rt.options.jitThreshold;
+    return true;
+  }
   if (loop != nullptr) {
     task->loopOffset = loop->offset();
     for (Value value :

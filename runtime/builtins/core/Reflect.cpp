@@ -1,6 +1,7 @@
 //===- Reflect.cpp - The Reflect object -----------------------------------===//
 
 #include "runtime/builtins/Builtin.h"
+#include "runtime/builtins/ShortLists.h"
 #include "runtime/core/vm/FastAccess.h"
 
 namespace kiln {
@@ -78,7 +79,7 @@ KILN_METHOD("Reflect", "ownKeys", 1)
 Result<Array *> reflectOwnKeys(Runtime &rt, Value target) {
   Object *object = TRY(requireObject(rt, target, "Reflect.ownKeys"));
   if (object->kind() == CellKind::Object && object->layout(rt).isPlain)
-    return Array::createFrom(rt, TRY(enumerableOwnKeys(rt, object))->values());
+    return createShortList(rt, TRY(enumerableOwnKeys(rt, object))->values());
   KeyList keys(rt);
   TRY(object->ownKeys(rt, keys));
   Array *result = Array::create(rt, keys.size(), CellKind::ArrayAny);

@@ -222,20 +222,9 @@ Result<bool> testIntegrityLevel(Runtime &rt, Object *object, IntegrityLevel leve
   return true;
 }
 
-Result<ValueArray *> enumerableOwnKeys(Runtime &rt, Object *object) {
-  // An ordinary target runs no code that could give the handler a trap meanwhile.
-  if (Object *target =
-          object->hooks().proxyTarget
-              ? untrappedTarget(rt, object, {names::ownKeys, names::getOwnPropertyDescriptor})
-              : nullptr;
-      target && !target->hooks().ownKeys)
-    object = target;
+[[gnu::noinline]] static Result<ValueArray *> listEnumerableKeys(Runtime &rt, Object *object,
+                                                                 bool isAllInLayout) {
   Array *elements = denseElementsOf(object);
-  bool isAllInLayout =
-      !object->isDictionary() && !object->hooks().ownKeys && (!elements || elements->length == 0);
-  if (isAllInLayout && object->layout(rt).enumerableKeys)
-    return object->layout(rt).enumerableKeys;
-
   RootedVector<Value> names(rt);
   names.reserve(elements ? std::min(elements->length, elements->capacity) : 8);
   if (object->hooks().ownKeys || object->hasFlag(Storage::kSparse)) {
@@ -259,6 +248,23 @@ Result<ValueArray *> enumerableOwnKeys(Runtime &rt, Object *object) {
   if (isAllInLayout)
     rt.shapes.setEnumerableKeys(object->layout(rt), result);
   return result;
+}
+
+Result<ValueArray *> enumerableOwnKeys(Runtime &rt, Object *object) {
+  // An ordinary target runs no code that could give the handler a trap meanwhile.
+  if (Object *target =
+          object->hooks().proxyTarget
+              ? untrappedTarget(rt, object, {names::ownKeys, names::getOwnPropertyDescriptor})
+              : nullptr;
+      target && !target->hooks().ownKeys)
+    object = target;
+  Array *elements = denseElementsOf(object);
+  bool isAllInLayout =
+      !object->isDictionary() && !object->hooks().ownKeys && (!elements || elements->length == 0);
+  if (isAllInLayout && object->layout(rt).enumerableKeys)
+    return object->layout(rt).enumerableKeys;
+
+  return listEnumerableKeys(rt, object, isAllInLayout);
 }
 
 Result<void> toPropertyDescriptor(Runtime &rt, Value value, PropertyDescriptor &descriptor) {
