@@ -127,6 +127,8 @@ Node *Lowering::lowerTruncateValue(const Node *node) {
   word.addIf(isInt32(value), BranchHint::Likely, [&] { return emit(Op::ToWord32, {value}); });
   if (node->testedTypes().maybe(types::WideInt | types::Double))
     word.addIf(isNumber(value), BranchHint::Likely, [&] { return truncateFloat(doubleOf(value)); });
+  if (node->testedTypes().maybe(types::Undefined))
+    word.addIf(equal(value, integer(Value::kUndefined)), word32(0), BranchHint::Likely);
   Node *whole = callHelper(Helper::TruncateSlow, {value});
   guard(invert(equal(whole, integer(INT64_MIN))), node->reason);
   return word.finish(emit(Op::ToWord32, {whole}));

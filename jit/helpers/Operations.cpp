@@ -132,6 +132,10 @@ int64_t kilnHelperHasKeyPure(Object *object, Value name, uint64_t mustBeOwn) {
   PropertyKey key = must(toPropertyKey(rt, name));
   if (object->isDictionary() && object->storage->find(key) != nullptr)
     return 1;
+  if (mustBeOwn == 0 && !key.isIndex()) {
+    Value answer = hasNamedPure(rt, object, key);
+    return answer.isEmpty() ? -1 : static_cast<int64_t>(answer.isTrue());
+  }
   // Reading it fills the global cache, where compiled code looks first.
   if (!object->isDictionary() && key.encoded() == name)
     getPropertyPure(rt, object, key);

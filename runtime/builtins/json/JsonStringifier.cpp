@@ -14,7 +14,6 @@
 
 #include <cmath>
 #include <unordered_set>
-#include <utility>
 
 namespace kiln {
 namespace {
@@ -114,48 +113,6 @@ uint32_t putPlainBlocks(TextWriter &out, const String *string, uint32_t index) {
   if (isKey)
     out.put(':');
 }
-
-/// The text of short keys, with its quotes and colon. For locals only, which keep the keys alive.
-class QuotedKeys {
-public:
-  [[gnu::always_inline]] void put(TextWriter &out, String *key, bool followsComma) {
-    size_t place = reinterpret_cast<uintptr_t>(key) / sizeof(Value) % keys.size();
-    if (keys[place] != key && !learn(key, place)) [[unlikely]]
-      return putLong(out, key, followsComma);
-    char *at = out.reserve(1 + sizeof(Text));
-    *at = ',';
-    std::memcpy(at + followsComma, &texts[place], sizeof(Text));
-    out.commit(at + followsComma + texts[place].size);
-  }
-
-private:
-  struct Text {
-    char chars[31];
-    uint8_t size;
-  };
-
-  [[gnu::noinline]] static void putLong(TextWriter &out, String *key, bool followsComma) {
-    putQuoted(out, key, followsComma, /*isKey=*/true);
-  }
-
-  /// A key is worth the trouble only once it comes again.
-  [[gnu::noinline]] bool learn(String *key, size_t place) {
-    if (keys[place] || std::exchange(seen[place], key) != key || key->isTwoByte() ||
-        key->length + 3 > sizeof(Text::chars) || findEscape(key, 0) != key->length)
-      return false;
-    Text &text = texts[place];
-    text.chars[0] = '"';
-    text.size =
-        std::copy_n("\":", 2, std::ranges::copy(key->latin1(), text.chars + 1).out) - text.chars;
-    keys[place] = key;
-    return true;
-  }
-
-  static constexpr size_t kPlaces = 32;
-  std::array<String *, kPlaces> keys{};
-  std::array<String *, kPlaces> seen{};
-  std::array<Text, kPlaces> texts;
-};
 
 bool isOmitted(Value value) {
   return value.isUndefined() || value.isSymbol() || value.isCallable();
@@ -376,7 +333,7 @@ private:
         continue;
       if (gap)
         startIndentedLine(hasItems);
-      quotedKeys.put(out, keys[i].asString(), hasItems && !gap);
+      putQuoted(out, keys[i].asString(), hasItems && !gap, /*isKey=*/true);
       hasItems = true;
       if (gap)
         out.put(' ');
@@ -419,7 +376,6 @@ private:
 
   Runtime &rt;
   TextWriter out;
-  QuotedKeys quotedKeys;
   /// A function, or Empty.
   Value replacer = Value::empty();
   Array *allowedKeys = nullptr;

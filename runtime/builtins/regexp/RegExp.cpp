@@ -27,6 +27,28 @@ Thrown throwPatternError(Runtime &rt, String *source, regexp::Flags flags, const
   return throwSyntaxError(rt, "{}", regexp::describeError(toUtf16(source), flags, error));
 }
 
+Value &recentSlotFor(const String *source, const String *flags) {
+  uint64_t mixed = (Value(source).bits() * 31 + Value(flags).bits()) * 0x9E3779B97F4A7C15;
+  return regExpState->roots.recent->data()[(mixed >> 40) % RegExpState::kRecentSize];
+}
+
+/// Null unless these very strings have been used lately.
+RegExpData *recentDataFor(const String *source, const String *flags) {
+  auto *data = static_cast<RegExpData *>(recentSlotFor(source, flags).asCell());
+  return data && data->source == source && data->flagsText == flags ? data : nullptr;
+}
+
+/// For the main realm.
+[[gnu::always_inline]] inline RegExp *createUsualRegExp(Runtime &rt, RegExpData *data) {
+  Storage *storage = createStorageOf(rt, {Value::int32(0)});
+  auto *object = rt.heap.allocateCell<RegExp>(regExpState->regExpHeader);
+  object->storage = storage;
+  object->slotCount = 1;
+  object->data = data;
+  object->legacyRealm = rt.realm;
+  return object;
+}
+
 } // namespace
 
 RegExpState &ensureRegExpState(Runtime &rt) {
@@ -66,11 +88,8 @@ Result<RegExpData *> regExpDataFor(Runtime &rt, String *source, regexp::Flags fl
 
 Result<RegExpData *> regExpDataFor(Runtime &rt, String *source, String *flags) {
   ValueArray *recent = ensureRegExpState(rt).roots.recent;
-  uint64_t mixed = (Value(source).bits() * 31 + Value(flags).bits()) * 0x9E3779B97F4A7C15;
-  Value &slot = recent->data()[(mixed >> 40) % RegExpState::kRecentSize];
-  auto *data = slot.isEmpty() ? nullptr : static_cast<RegExpData *>(slot.asCell());
-  if (data && data->source == source && data->flagsText == flags) [[likely]]
-    return data;
+  if (RegExpData *known = recentDataFor(source, flags))
+    return known;
 
   // One letter more than there are flags is sure to be an error.
   std::array<char16_t, regexp::kFlagLetters.size() + 1> letters{};
@@ -80,32 +99,28 @@ Result<RegExpData *> regExpDataFor(Runtime &rt, String *source, String *flags) {
   std::optional<regexp::Flags> parsed = regexp::parseFlags({letters.data(), count});
   if (!parsed)
     return throwSyntaxError(rt, "Invalid flags supplied to RegExp constructor '{}'", flags);
-  data = TRY(regExpDataFor(rt, source, *parsed));
+  RegExpData *data = TRY(regExpDataFor(rt, source, *parsed));
   rt.heap.store(data, data->source, source->flatten(rt));
   rt.heap.store(data, data->flagsText, flags);
-  rt.heap.store(recent, slot, data);
+  rt.heap.store(recent, recentSlotFor(source, flags), data);
   return data;
 }
 
 RegExp *createRegExp(Runtime &rt, RegExpData *data, Object *prototype) {
-  RegExp *object = nullptr;
-  if (!prototype && rt.realm == &rt.mainRealm) [[likely]] {
-    Storage *storage = createStorageOf(rt, {Value::int32(0)});
-    object = rt.heap.allocateCell<RegExp>(regExpState->regExpHeader);
-    object->storage = storage;
-    object->slotCount = 1;
-    object->data = data;
-  } else {
-    object = createSlotted<RegExp>(rt, prototype ? prototype
-                                                 : rt.intrinsic(IntrinsicId::RegExpPrototype));
-    object->data = data;
-    object->defineDirect(rt, names::lastIndex, Value::int32(0), attribute::kWritable);
-  }
+  if (!prototype && rt.realm == &rt.mainRealm) [[likely]]
+    return createUsualRegExp(rt, data);
+  auto *object =
+      createSlotted<RegExp>(rt, prototype ? prototype : rt.intrinsic(IntrinsicId::RegExpPrototype));
+  object->data = data;
+  object->defineDirect(rt, names::lastIndex, Value::int32(0), attribute::kWritable);
   object->legacyRealm = prototype ? nullptr : rt.realm;
   return object;
 }
 
 Result<Value> newRegExp(Runtime &rt, String *pattern, String *flags) {
+  RegExpData *data = regExpState ? recentDataFor(pattern, flags) : nullptr;
+  if (data && rt.realm == &rt.mainRealm) [[likely]]
+    return createUsualRegExp(rt, data);
   return createRegExp(rt, TRY(regExpDataFor(rt, pattern, flags)));
 }
 

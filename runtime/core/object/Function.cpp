@@ -33,7 +33,10 @@ Result<Value> callBound(Runtime &rt, Function *callee, Value, const Value *args,
   std::array<Value, 8> few;
   uint32_t total = leading.size() + count;
   Value *all = total <= few.size() ? few.data() : ValueArray::create(rt, total)->data();
-  std::copy_n(args, count, std::ranges::copy(leading, all).out);
+  for (uint32_t i = 0; i < total; ++i) {
+    all[i] = i < leading.size() ? leading[i] : args[i - leading.size()];
+    asm(""); // Keeps this short loop from becoming calls of memmove.
+  }
   return forward(all, total);
 }
 
@@ -116,7 +119,8 @@ Scope *Scope::clone(Runtime &rt) {
 
 Result<Function *> Function::createBound(Runtime &rt, Function *target, Value boundThis,
                                          std::span<const Value> boundArguments) {
-  Value prototype = TRY(target->getPrototypeOf(rt));
+  Value prototype = target->kind() == CellKind::Function ? Value::cellOrNull(target->prototype(rt))
+                                                         : TRY(target->getPrototypeOf(rt));
   Code *&code = rt.realm->boundCodes[target->isConstructor()];
   if (!code)
     code = &createNativeCode(rt, {.entry = callBound,
@@ -125,7 +129,8 @@ Result<Function *> Function::createBound(Runtime &rt, Function *target, Value bo
   Value captures[] = {target, boundThis,
                       boundArguments.empty() ? nullptr : ValueArray::create(rt, boundArguments)};
   Function *bound = create(rt, *code, captures);
-  bound->setPrototypeDirect(rt, prototype.isNull() ? nullptr : prototype.asObject());
+  if (prototype != bound->prototype(rt))
+    bound->setPrototypeDirect(rt, prototype.isNull() ? nullptr : prototype.asObject());
   // The target's Code tells its length and name, so the bound function's can wait too.
   if (hasOriginalLengthAndName(rt, target) && !target->boundTarget())
     return bound;

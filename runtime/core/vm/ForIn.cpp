@@ -82,15 +82,24 @@ uint32_t countPlainElements(Object *object) {
   return isFull ? array->length : 0;
 }
 
+/// Null unless it is a record whose keys have been listed before, and that inherits none.
+ValueArray *knownKeysOfRecord(Runtime &rt, Object *object) {
+  Object *prototype = object->prototype(rt);
+  bool isRecord = object->kind() == CellKind::Object && !object->storage &&
+                  rt.realm->isIntrinsic(prototype, IntrinsicId::ObjectPrototype) &&
+                  !(prototype->storage->flags & (Storage::kHasEnumerable | Storage::kUnpopulated));
+  return isRecord ? object->layout(rt).enumerableKeys : nullptr;
+}
+
 } // namespace
 
 Result<Value> forInOpen(Runtime &rt, Value value) {
   Object *object = value.isNullish() ? nullptr : must(toObject(rt, value));
-  ValueArray *keys = nullptr;
+  ValueArray *keys = object ? knownKeysOfRecord(rt, object) : nullptr;
   uint32_t elementCount = 0;
-  if (object && inheritsEnumerables(rt, object)) {
+  if (object && !keys && inheritsEnumerables(rt, object)) {
     keys = TRY(enumerableKeysOfChain(rt, object));
-  } else if (object) {
+  } else if (object && !keys) {
     elementCount = countPlainElements(object);
     keys = elementCount != 0 ? indexNames(rt, elementCount) : nullptr;
     keys = keys ? keys : TRY(enumerableOwnKeys(rt, object));

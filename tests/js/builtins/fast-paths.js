@@ -69,3 +69,11 @@ report("repeated keys", 40, (i) => {
   const text = JSON.stringify([record, record, record, record], null, i % 2);
   return [text, JSON.stringify(JSON.parse(text.replace("kj", "kk")))];
 });
+const keysOf = (object) => { const keys = []; for (const key in object) keys.push(key); return keys; };
+console.log(keysOf({ a: 1 }), keysOf({ a: 1 }));
+for (const key of ["inherited", 0]) {
+  Object.prototype[key] = 1;
+  const keys = keysOf({ a: 1 }).join();
+  delete Object.prototype[key];
+  console.log(keys);
+}
