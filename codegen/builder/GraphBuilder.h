@@ -236,7 +236,7 @@ private:
   Node *hasKind(Node *value, CellKind kind);
   void guardProtector(size_t offset);
   void countIfUnpredicted(Instruction instruction);
-  void countGenericPath();
+  void countIfInferred();
 
   // Constants.cpp
   Node *translate(const insn::LoadUndefined &);

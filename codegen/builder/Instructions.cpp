@@ -127,14 +127,21 @@ void GraphBuilder::countIfUnpredicted(Instruction instruction) {
   });
   bool testsUnknown = instruction.is<insn::HasProperty>() && known.inputs.size() == 2 &&
                       known.inputs[1].maybe(types::OtherObject);
-  if (callsUnknown || testsUnknown ||
-      (isUnpredicted(instruction, *facts).value_or(false) &&
-       isUnpredicted(instruction, known).value_or(false)))
-    countGenericPath();
+  bool mixesNumbers =
+      instruction.opcode() >= Opcode::Add && instruction.opcode() <= Opcode::Shr &&
+      std::ranges::any_of(known.inputs, [](TypeSet input) {
+        return input.maybe(types::Number) && input.maybe(types::AnyObject) && !types::Any.is(input);
+      });
+  if (testsUnknown || mixesNumbers)
+    countIfInferred();
+  if (callsUnknown || (isUnpredicted(instruction, *facts).value_or(false) &&
+                       isUnpredicted(instruction, known).value_or(false)))
+    check(Op::CountGenericPath, {}, ExitReason::GenericPaths);
 }
 
-void GraphBuilder::countGenericPath() {
-  if (graph.genericPathCell != kNone)
+/// For a generic path that feedback might avoid. A saved profile has had its chance.
+void GraphBuilder::countIfInferred() {
+  if (graph.genericPathCell != kNone && !compilation.facts.areObserved)
     check(Op::CountGenericPath, {}, ExitReason::GenericPaths);
 }
 

@@ -20,7 +20,7 @@ Node *loadSecondResult(Emitter &emitter) {
 
 void GraphBuilder::translate(const insn::IterOpen &instruction) {
   Node *iterable = reg(instruction.iterable);
-  TypeSet type = predictedInput(0, iterable) - types::Nullish;
+  TypeSet type = predictedInput(0, iterable) - (types::Primitive - types::String);
   if (!isSelfIterating(type)) {
     if (openUserIterator(instruction))
       return;
@@ -46,7 +46,7 @@ void GraphBuilder::translate(const insn::IterOpen &instruction) {
 
 /// Gives the value, or Empty.
 Node *GraphBuilder::stepGenerically(Reg iterator, Reg next) {
-  countGenericPath();
+  countIfInferred();
   Node *call = makeHelperCall(*this, Helper::IteratorStep, {reg(iterator), reg(next)});
   call->types = types::Any | types::Empty;
   call->predicted = predictedResult() - types::Undefined;

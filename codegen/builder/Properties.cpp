@@ -466,6 +466,9 @@ Node *GraphBuilder::translate(const insn::GetNamed &instruction) {
   if (Node *method = getPrimitiveMethod(object, key))
     return method;
   std::optional<std::vector<AccessPlan>> plans = planAccess(key, Opcode::GetNamed);
+  if (!plans && !facts->cases.empty() && receiver.maybe(types::Object) &&
+      receiver.maybe(types::Primitive))
+    countIfInferred();
   if (!plans)
     return getThroughCache(object, key);
   Node *value = selectCase(object, *plans, [&](const AccessPlan &plan, Node *check) {

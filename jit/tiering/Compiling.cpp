@@ -15,6 +15,9 @@ constexpr uint32_t kMaxRetirements = 30;
 /// After this many of them for a changed builtin or property, nothing more is assumed.
 constexpr uint32_t kMaxBrokenAssumptions = 3;
 
+/// How often a function waits for its implicit callees to get a profile.
+constexpr uint32_t kMaxPostponements = 8;
+
 /// The deoptimizations that it takes to retire code. Each retirement makes the next wait longer.
 uint64_t patienceFor(EntryKind kind, uint32_t retirements) {
   return uint64_t{kind == EntryKind::Loop ? 2U : 10U} << std::min(retirements, 4U);
@@ -70,14 +73,18 @@ static std::vector<Code *> unprofiledImplicitCallees(const Facts &facts,
   std::vector<Code *> callees;
   for (const Variant &caller : facts.variants) {
     for (const auto &[offset, site] : caller.sites) {
+      if (site.frequency < kColdFrequency)
+        continue;
       Opcode opcode = Instruction(codeOf(caller)->bytecode + offset).opcode();
       bool isCall = opcode >= Opcode::Call && opcode <= Opcode::ConstructForward;
       for (const std::vector<CallTarget> *targets : {&site.targets, &site.forwardedTargets}) {
         if (targets->size() != 1 || targets->front().variant == kNone)
           continue;
         Code *callee = codeOf(facts.variants[targets->front().variant]);
+        const Profile *profile = Tiers::profileOf(*callee);
         bool isImplicit = !isCall || site.targets.empty() || callee->record->isGenerator;
-        if (isImplicit && callee->record->code.count <= kMaxSize && !Tiers::profileOf(*callee))
+        if (isImplicit && callee->record->code.count <= kMaxSize &&
+            (profile == nullptr || profile->count(0) == 0))
           callees.push_back(callee);
       }
     }
@@ -108,8 +115,12 @@ bool Tiers::optimize(Code &code, const Frame *loop) {
   isReadingProfiles = false;
   for (Code *callee : unprofiledImplicitCallees(task->facts, units)) {
     const char *entry = reinterpret_cast<const char *>(callee->entry);
-    if (std::optional<CompiledFunction> function = codeMap.findFunction(entry + 1)) {
+    if (std::optional<CompiledFunction> function = codeMap.findFunction(entry + 1);
+        function && function->module == built) {
       retire(*function);
+      state.isCompiling = false;
+    } else if (state.postponements < kMaxPostponements) {
+      ++state.postponements;
       state.isCompiling = false;
     }
   }

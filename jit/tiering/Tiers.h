@@ -46,6 +46,7 @@ struct FunctionState {
   /// Its Code's entry is optimized code.
   bool isOptimized = false;
   uint32_t brokenAssumptions = 0;
+  uint32_t postponements = 0;
   bool hasAskedForBaseline = false;
   bool isCompiling = false;
   bool staysInBaseline = false;
