@@ -258,7 +258,7 @@ Node *GraphBuilder::translate(const insn::HasProperty &instruction) {
   TypeSet keyTypes = predictedInput(0, key);
   auto ask = [&] { return callHelper(Helper::HasProperty, {key, object}, types::Boolean); };
   bool isOrdinary = predictedInput(1, object) == types::Object;
-  // Asking is slower than testing in place, but may be shared or moved out of a loop.
+  // For an object that changes each round, the global cache answers faster than the site's.
   bool changesEachRound = object->is(Op::GetElement) || object->is(Op::Phi);
   if (std::optional<KeyRef> name = literalName(key);
       name && isOrdinary && facts != nullptr && !facts->mayRunCode && !changesEachRound) {

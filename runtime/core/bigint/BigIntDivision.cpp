@@ -16,16 +16,22 @@ using Product = unsigned __int128;
 
 /// From the digits at `window`. Gives what is still to be taken from the next.
 mp_digit subtractMultiple(mp_digit *window, std::span<const mp_digit> divisor, mp_digit factor) {
-  mp_digit borrow = 0;
+  constexpr int kSpareBits = 64 - MP_DIGIT_BIT;
+  // Kept apart, so that only one addition and one shift wait for the digit before.
+  mp_digit high = 0;
+  int64_t carry = 0;
+#pragma clang loop unroll_count(4)
   for (mp_digit digit : divisor) {
     // Scaled so that the high word of the product is its high digit.
-    Product product = Product{factor << (64 - MP_DIGIT_BIT)} * digit;
-    auto difference = static_cast<int64_t>(
-        *window - (static_cast<mp_digit>(product) >> (64 - MP_DIGIT_BIT)) - borrow);
-    *window++ = difference & MP_MASK;
-    borrow = static_cast<mp_digit>(product >> 64) - (difference >> MP_DIGIT_BIT);
+    Product product = Product{factor << kSpareBits} * digit;
+    mp_digit difference = *window - (static_cast<mp_digit>(product) >> kSpareBits) - high;
+    asm("" : "+r"(difference));
+    carry += static_cast<int64_t>(difference);
+    *window++ = carry & MP_MASK;
+    carry >>= MP_DIGIT_BIT;
+    high = static_cast<mp_digit>(product >> 64);
   }
-  return borrow;
+  return high - carry;
 }
 
 void addBack(mp_digit *window, std::span<const mp_digit> divisor) {
