@@ -83,7 +83,7 @@ void suspendCoroutine(Runtime &rt, Generator *generator, const Value *registers,
   std::copy_n(registers, generator->registerCount, generator->registers());
   rt.heap.writeBarrierAll(generator);
   generator->position = Value::int32(static_cast<int32_t>(state));
-  generator->encodedStatus = Generator::encode(Generator::statusAt(kind));
+  generator->setStatus(Generator::statusAt(kind));
 }
 
 Result<Value> resultOfResumption(Runtime &rt, Generator *generator, Result<Value> outcome) {

@@ -32,14 +32,16 @@ struct Generator : Object {
   Status status() const { return static_cast<Status>(encodedStatus.asInt32()); }
   bool isRunning() const { return status() < Status::Done; }
   bool isDone() const { return status() == Status::Done; }
-  void finish() { encodedStatus = encode(Status::Done); }
+  // gc-safe: an integer.
+  void setStatus(Status next) { encodedStatus = encode(next); }
+  void finish() { setStatus(Status::Done); }
   void finishUnlessSuspended() {
     if (isRunning())
       finish();
   }
   /// Runs it from where it waits to the next suspension or to the end. The status tells which.
   Result<Value> resume(Runtime &rt, ResumeMode mode, Value sent) {
-    encodedStatus = encode(static_cast<Status>(mode));
+    setStatus(static_cast<Status>(mode));
     rt.heap.store(this, sentValue, sent);
     Result<Value> result = callee->code->entry(rt, callee, Value::undefined(), nullptr, 0, this);
     finishUnlessSuspended();
@@ -54,9 +56,9 @@ struct Generator : Object {
   /// The promise of an async function, or the requests of an async generator. Else null.
   Cell *asyncState;
   Value sentValue;
-  Value encodedStatus;
+  Value encodedStatus; // gc-safe: always an integer.
   /// The `state` of the Suspend that it waits at.
-  Value position;
+  Value position; // gc-safe: always an integer.
   uint64_t registerCount;
 };
 
