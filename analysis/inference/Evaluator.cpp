@@ -100,7 +100,7 @@ void Evaluator::beginStep() {
                  caller ? caller->step.offset : step().offset};
 
   Instruction instruction = step().instruction;
-  TypeSet *inputs = &variant.observed[step().firstType + 1];
+  TypeSet *inputs = variant.observed.data() + step().firstType + 1;
   size_t count = 0;
   instruction.forEachUse([&](Reg reg) { inputs[count++] = solver.predict(registers[reg]); });
   if (!variant.values.empty()) {
