@@ -9,10 +9,10 @@
 namespace kiln {
 
 /// Whether `count` bytes from the readable `address` on lie in its page, and so can be read.
-/// AddressSanitizer would object all the same.
+/// A sanitizer would object all the same.
 inline bool staysInPage(const void *address, size_t count) {
   constexpr uintptr_t kPageSize = 4096;
-  return !__has_feature(address_sanitizer) &&
+  return !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer) &&
          reinterpret_cast<uintptr_t>(address) % kPageSize <= kPageSize - count;
 }
 

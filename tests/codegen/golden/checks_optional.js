@@ -1,5 +1,4 @@
 // keeps: IsDenseArray
-// The array may be null on the paths that do not read it, so its checks stay in the loop.
 function subject(flags, values) {
   let mask = 0;
   for (let i = 0; i < flags.length; i++) if (flags[i] === 1) mask |= values[0];
