@@ -11,9 +11,12 @@ namespace kiln {
 /// Whether `count` bytes from the readable `address` on lie in its page, and so can be read.
 /// A sanitizer would object all the same.
 inline bool staysInPage(const void *address, size_t count) {
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+  return false;
+#else
   constexpr uintptr_t kPageSize = 4096;
-  return !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer) &&
-         reinterpret_cast<uintptr_t>(address) % kPageSize <= kPageSize - count;
+  return reinterpret_cast<uintptr_t>(address) % kPageSize <= kPageSize - count;
+#endif
 }
 
 /// Stays Latin-1 until a character needs more. Text past String::kMaxLength is dropped, and
