@@ -1,6 +1,7 @@
 //===- Iteration.cpp - Iterators and coroutines, for compiled code --------===//
 
 #include "runtime/core/vm/Iteration.h"
+#include "jit/code/SharedWords.h"
 #include "jit/helpers/Definitions.h"
 #include "runtime/builtins/async/Coroutines.h"
 #include "runtime/builtins/async/Promise.h"
