@@ -236,18 +236,18 @@ void GraphBuilder::translate(const insn::SetKeyed &instruction) {
   if (receiver == types::Array && valueTypes == types::Int32 && compilation.facts.areObserved &&
       !value->types.is(types::Number))
     value = boxInt(toIndex(value, valueTypes));
+  // Then the store cannot move an array's elements, and later accesses can share the check.
+  bool staysInside =
+      facts != nullptr && !facts->result.maybe(types::Undefined) && !facts->hasOtherTargets;
   forEachElementType(object, receiver, [&](TypeSet type) {
-    if (type == types::Array) {
+    if (type == types::Array)
       guardProtector(offsetof(Protectors, arraysInheritNoElements));
-      // Then the store cannot move the elements, which keeps them in a register.
-      bool staysInside =
-          facts != nullptr && !facts->result.maybe(types::Undefined) && !facts->hasOtherTargets;
-      if (staysInside)
-        guard(below(index, loadLength(*this, object, type)), ExitReason::OutOfBounds);
+    if (staysInside && (type == types::Array || compilation.facts.areObserved))
+      guard(below(index, lengthOf(object, type)), ExitReason::OutOfBounds);
+    if (type == types::Array)
       setElement(object, index, value, ElementPosition::Anywhere);
-    } else {
+    else
       setTypedElement(object, type, index, value, valueTypes);
-    }
     return undefined();
   });
 }

@@ -41,6 +41,9 @@ void Lowering::run() {
     rewriteBlock(next, [&](Node *node) {
       for (Node *&input : node->inputs)
         input = placed(input);
+      // What it narrows may have just turned out to be an extension.
+      if (node->is(Op::ToWord32))
+        return emit(node);
       if (!node->has(traits::High))
         return append(node);
       Node *result = lowerNode(node);

@@ -43,16 +43,19 @@ private:
   Node *lowerNumberOp(Node *node);
   void findImpureFloats();
   Node *isInt32(Node *value) { return invert(below(value, bits(Value::kInt32Tag))); }
-  Node *isNumber(Node *value) { return invert(below(value, bits(Value::kDoubleOffset))); }
-  Node *isDouble(Node *value) { return isDoubleBits(sub(value, bits(Value::kDoubleOffset))); }
+  Node *isNumber(Node *value) { return isNonZero(both(value, bits(Value::kInt32Tag))); }
+  /// Takes off the offset of a double. The tag of integers does for that, and saves a register.
+  Node *unshift(Node *value) {
+    static_assert(Value::kInt32Tag + Value::kDoubleOffset == 0);
+    return add(value, bits(Value::kInt32Tag));
+  }
+  Node *isDouble(Node *value) { return isDoubleBits(unshift(value)); }
   /// Of a value less the offset.
   Node *isDoubleBits(Node *unshifted) {
     return below(unshifted, bits(Value::kInt32Tag - Value::kDoubleOffset));
   }
   Node *int32Of(Node *value) { return emit(Op::SignExtend, {emit(Op::ToWord32, {value})}); }
-  Node *doubleOf(Node *value) {
-    return emit(Op::FloatFromBits, {sub(value, bits(Value::kDoubleOffset))});
-  }
+  Node *doubleOf(Node *value) { return emit(Op::FloatFromBits, {unshift(value)}); }
   Node *tagInt32(Node *number);
   Node *tagInteger(Node *number);
   Node *tagDouble(Node *number);

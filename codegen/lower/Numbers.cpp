@@ -34,7 +34,7 @@ Node *Lowering::tagInt32(Node *number) {
 }
 
 Node *Lowering::tagDouble(Node *number) {
-  return add(emit(Op::FloatBits, {number}), bits(Value::kDoubleOffset));
+  return sub(emit(Op::FloatBits, {number}), bits(Value::kInt32Tag));
 }
 
 /// Without a branch, which the top bit of a hash would mispredict.
@@ -99,7 +99,7 @@ Node *Lowering::lowerUnboxFloat(const Node *node) {
   TypeSet predicted = node->testedTypes();
   Join number(*this);
   BranchHint hint = predicted.maybe(types::Double) ? BranchHint::Unlikely : BranchHint::Likely;
-  Node *unshifted = sub(value, bits(Value::kDoubleOffset));
+  Node *unshifted = unshift(value);
   number.addIf(invert(isDoubleBits(unshifted)), hint, [&] {
     guard(isInt32(value), node->reason);
     // An array that has held a fraction holds its integers as doubles too. So this one never has.

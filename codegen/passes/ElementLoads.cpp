@@ -30,7 +30,7 @@ public:
       Demand demand = demandOn(node);
       bool isArray = node->aux == static_cast<uint32_t>(ValueType::Array);
       auto history = static_cast<ElementHistory>(node->imm);
-      if (isArray && history == ElementHistory::Numbers && demand.truncates)
+      if (history == ElementHistory::Numbers && demand.truncates)
         mustHit.insert(node);
       else if (demand.testsForUndefined || history == ElementHistory::Missed)
         node->predicted |= types::Undefined;

@@ -142,8 +142,11 @@ void noteOperands(Runtime &rt, SiteFeedback &site, Frame &frame) {
     const auto &store = instruction.as<insn::SetKeyed>();
     noteTrap(rt, site, registers[store.object], names::set);
     const auto *array = registers[store.object].tryAs<Array>();
+    const auto *typed = registers[store.object].tryAs<TypedArray>();
     if (Value key = registers[store.key];
-        array && key.isNumber() && !(key.asNumber() < array->length))
+        (array || typed) && key.isNumber() &&
+        !(key.asNumber() >= 0 &&
+          key.asNumber() < (array ? array->length : static_cast<double>(typed->length))))
       site.result |= types::Undefined;
     return;
   }

@@ -271,7 +271,7 @@ void FunctionEmitter::emitControl(const Node *node) {
         std::ranges::all_of(
             node->block->nodes,
             [&](const Node *other) { return other == node || liveness.isFused(other); }) &&
-        node->block->predecessors.size() == 1 && node->block->phis.empty())
+        !node->block->predecessors.empty() && !node->block->isLoopHeader())
       frame.forwards[node->block->id] = targets[0];
     return isLoopTest(targets[0]) && targets[0]->loop->contains(node->block)
                ? repeatLoopTest(targets[0])

@@ -74,7 +74,7 @@ void Liveness::numberValues() {
         share(input);
     });
     if (!isCold(node->block))
-      forEachInput(node, [&](const Node *input) {
+      forEachOperand(node, [&](const Node *input) {
         facts[input->id].hotUses.push_back(facts[node->id].position);
       });
   });
@@ -166,6 +166,27 @@ void Liveness::recordBlock(const Block *block) {
   std::ranges::for_each(block->phis, define);
 }
 
+std::pair<uint32_t, uint32_t> Liveness::positionsOf(const ir::Loop &loop) const {
+  return {facts[loop.header->nodes.front()->id].position,
+          facts[loop.blocks.back()->terminator()->id].position};
+}
+
+bool Liveness::isUsedSoon(const Node *constant, const Block *block) const {
+  constexpr uint32_t kSoon = 150;
+  uint32_t here = facts[block->nodes.front()->id].position;
+  auto [start, end] =
+      block->loop != nullptr ? positionsOf(*block->loop) : std::pair(here, here + kSoon);
+  const std::vector<uint32_t> &uses = facts[constant->id].hotUses;
+  auto next = std::ranges::lower_bound(uses, start);
+  return next != uses.end() && *next <= end;
+}
+
+uint32_t Liveness::distanceToNextUse(const Node *value, const Node *node) const {
+  const std::vector<uint32_t> &uses = facts[value->id].hotUses;
+  auto next = std::ranges::upper_bound(uses, facts[node->id].position);
+  return next != uses.end() ? *next - facts[node->id].position : kFarAway;
+}
+
 uint32_t Liveness::distanceToUse(const Node *value, const Node *node) const {
   const std::vector<uint32_t> &uses = facts[value->id].hotUses;
   uint32_t here = facts[node->id].position;
@@ -175,12 +196,11 @@ uint32_t Liveness::distanceToUse(const Node *value, const Node *node) const {
   if (loop == nullptr)
     return ahead;
   // A use in the next round comes before any use after the loop.
-  uint32_t start = facts[loop->header->nodes.front()->id].position;
-  uint32_t end = facts[loop->blocks.back()->terminator()->id].position;
+  auto [start, end] = positionsOf(*loop);
   if (here + ahead <= end)
     return ahead;
   auto again = std::ranges::lower_bound(uses, start);
-  if (again != next && !loop->contains(value->block))
+  if (again != next && (value->isConstant() || !loop->contains(value->block)))
     return end - here + *again - start;
   return phiOf(value) != nullptr && loop->contains(phiOf(value)->block) ? end - here
                                                                         : ahead + end - start;
@@ -188,21 +208,24 @@ uint32_t Liveness::distanceToUse(const Node *value, const Node *node) const {
 
 std::pair<std::vector<const Node *>, bool> Liveness::needsOfLoop(const ir::Loop &loop) const {
   std::vector<const Node *> needed;
-  RegisterSet seen(values.size());
+  std::unordered_map<const Node *, uint32_t> counts;
   bool calls = false;
   for (const Block *block : loop.blocks) {
     if (isCold(block))
       continue;
     for (const Node *node : block->nodes) {
       calls |= clobbersRegisters(node);
-      forEachInput(node, [&](const Node *input) {
-        if (!isLiveIn(input, loop.header) || seen.contains(facts[input->id].index))
-          return;
-        needed.push_back(input);
-        seen.insert(facts[input->id].index);
-      });
+      if (!isFused(node))
+        forEachOperand(node, [&](const Node *input) {
+          if (isLiveIn(input, loop.header) && counts[input]++ == 0)
+            needed.push_back(input);
+        });
     }
   }
+  // In memory, a constant is still an operand, while an address takes a load.
+  std::ranges::sort(needed, std::greater(), [&](const Node *value) {
+    return std::pair(counts[value] * (value->isConstant() ? 2 : 3), value->id);
+  });
   return {needed, calls};
 }
 

@@ -19,6 +19,12 @@ inline const Node *underlying(const Node *value) {
   return isSame ? underlying(value->inputs[0]) : value;
 }
 
+/// No instruction can hold it, so it is worth a register.
+inline bool isWideConstant(const Node *value) {
+  return value->isConstant() &&
+         (value->rep == Rep::Float || value->imm != static_cast<int32_t>(value->imm));
+}
+
 class Liveness {
 public:
   explicit Liveness(const ir::Graph &graph);
@@ -32,25 +38,30 @@ public:
   bool clobbersRegisters(const Node *node) const;
   bool crossesCall(const Node *value) const { return facts[value->id].crossesCall; }
   bool isUsed(const Node *value) const { return facts[value->id].isUsed; }
-  /// Not counting the block's own phis.
+  /// Not counting the block's own phis. A constant is live where it is about to be used.
   bool isLiveIn(const Node *value, const Block *block) const {
+    if (value->isConstant())
+      return isUsedSoon(value, block);
     return facts[value->id].index != kNone && liveIn[block->id].contains(facts[value->id].index);
   }
   /// The values whose last use in its block is this node.
   const std::vector<const Node *> &dyingAt(const Node *node) const { return facts[node->id].dying; }
   /// How far it is from `node` to where the value must next be in a register.
   uint32_t distanceToUse(const Node *value, const Node *node) const;
-  /// The values from outside that hot code of the loop computes with, and whether that code calls.
+  /// The same, not counting the node itself nor the next round of a loop.
+  uint32_t distanceToNextUse(const Node *value, const Node *node) const;
+  /// The values from outside that hot code of the loop computes with, the most used first, and
+  /// whether that code calls.
   std::pair<std::vector<const Node *>, bool> needsOfLoop(const ir::Loop &loop) const;
   /// A phi that the value flows into, or null.
   const Node *phiOf(const Node *value) const { return facts[value->id].phi; }
 
-  /// Visits the inputs that need a place, looking through fused ones.
-  template <typename Visit> void forEachInput(const Node *node, Visit &&visit) const {
+  /// Visits the inputs that need a place and the wide constants, looking through fused inputs.
+  template <typename Visit> void forEachOperand(const Node *node, Visit &&visit) const {
     for (const Node *input : node->inputs) {
       if (isFused(input))
-        forEachInput(input, visit);
-      else if (!input->has(ir::traits::Floating))
+        forEachOperand(input, visit);
+      else if (!input->has(ir::traits::Floating) || isWideConstant(input))
         visit(input);
     }
   }
@@ -79,6 +90,15 @@ private:
   bool updateBlock(const Block *block);
   void recordBlock(const Block *block);
   RegisterSet liveOut(const Block *block) const;
+  template <typename Visit> void forEachInput(const Node *node, Visit &&visit) const {
+    forEachOperand(node, [&](const Node *input) {
+      if (!input->isConstant())
+        visit(input);
+    });
+  }
+  /// By hot code: in the block's loop, or else not far ahead.
+  bool isUsedSoon(const Node *constant, const Block *block) const;
+  std::pair<uint32_t, uint32_t> positionsOf(const ir::Loop &loop) const;
   template <typename Visit> void forEachUse(const Node *node, Visit &&visit) const {
     forEachInput(node, visit);
     if (node->state != nullptr)

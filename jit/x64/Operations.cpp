@@ -46,9 +46,10 @@ std::optional<int32_t> FunctionEmitter::immediateOf(const Node *value) const {
 asmjit::Operand FunctionEmitter::operandOf(const Node *value, Register scratch) {
   if (std::optional<int32_t> small = immediateOf(value))
     return asmjit::imm(*small);
-  if (value->has(ir::traits::Floating))
+  Place place = placeOf(value);
+  if (place.constant != nullptr)
     return constantInMemory(bitsOf(value));
-  if (Place place = placeOf(value); place.isMemory())
+  if (place.isMemory())
     return x86::ptr(x86::rbp, place.offset,
                     value->rep == Rep::Word32 || value->rep == Rep::Bool ? 4 : 8);
   if (value->rep == Rep::Float)
@@ -184,6 +185,7 @@ void FunctionEmitter::emitCondition() {
   }
   asmjit::Label isFalse = code.newLabel();
   asmjit::Label done = code.newLabel();
+  makeRoomForResult();
   testAndJump(current, false, isFalse);
   x86::Gp result = general(define()).r32();
   code.mov(result, 1);
@@ -195,15 +197,22 @@ void FunctionEmitter::emitCondition() {
 
 void FunctionEmitter::emitSelect() {
   const Node *condition = current->inputs[0];
+  makeRoomForResult();
   Place ifTrue = placeOf(current->inputs[1]);
   Place ifFalse = placeOf(current->inputs[2]);
   bool comparesIntegers = liveness.isFused(condition) && condition->inputs[0]->rep != Rep::Bool &&
                           condition->inputs[0]->rep != Rep::Float;
   if (comparesIntegers && current->rep != Rep::Float) {
     x86::CondCode holds = compare(condition).condition;
-    emitMove({kOtherScratch}, ifFalse);
-    code.cmov(holds, general(kOtherScratch), general(peek(current->inputs[1], kScratch)));
-    emitMove({define()}, {kOtherScratch});
+    Register result = define(ifFalse.isRegister() ? ifFalse.reg : ifTrue.reg);
+    if (ifTrue.reg == result) {
+      std::swap(ifTrue, ifFalse);
+      holds = x86::negateCond(holds);
+    }
+    emitMove({result}, ifFalse);
+    Register other = ifTrue.isRegister() ? ifTrue.reg : kScratch;
+    emitMove({other}, ifTrue);
+    code.cmov(holds, general(result), general(other));
     return;
   }
   asmjit::Label isFalse = code.newLabel();

@@ -12,6 +12,8 @@ constexpr RegisterMask kGeneral = 0xF3CF;
 constexpr RegisterMask kVectors = 0x3FFF0000;
 /// A loop's invariants leave this many registers of a kind for its other values.
 constexpr int kSpareRegisters = 3;
+/// A constant gets a register if its next use is within this many nodes.
+constexpr uint32_t kNearby = 60;
 
 RegisterMask classOf(const Node *value) { return value->rep == Rep::Float ? kVectors : kGeneral; }
 RegisterMask bit(Register reg) { return RegisterMask{1} << reg; }
@@ -23,12 +25,16 @@ RegisterMask occupiedIn(std::span<const Node *const> state) {
   return mask;
 }
 
+int freeCount(std::span<const Node *const> state, RegisterMask among) {
+  return std::popcount(among & ~occupiedIn(state));
+}
+
 } // namespace
 
 RegisterAllocator::RegisterAllocator(const ir::Graph &graph, const Liveness &liveness,
                                      FrameLayout &frame, x86::Assembler &code)
     : liveness(liveness), frame(frame), code(code), entryStates(graph.blocks.size()) {
-  entryStates[0] = Holders{};
+  entryStates[0] = State{};
   frame.slots.resize(graph.nodeCount());
   frame.forwards.resize(graph.blocks.size());
 }
@@ -53,21 +59,24 @@ Place RegisterAllocator::slotOf(const Node *value) {
 
 Place RegisterAllocator::placeOf(const Node *value) {
   value = underlying(value);
-  if (value->has(ir::traits::Floating))
-    return {.constant = value};
-  Register reg = registerOf(value);
-  return reg != kNoRegister ? Place{reg} : slotOf(value);
+  bool isFloating = value->has(ir::traits::Floating);
+  Register reg = !isFloating || isWideConstant(value) ? registerOf(value) : kNoRegister;
+  return reg != kNoRegister ? Place{reg} : isFloating ? Place{.constant = value} : slotOf(value);
 }
 
 void RegisterAllocator::assign(Register reg, const Node *value) {
   holders[reg] = value;
+  unsaved = value == current ? unsaved | bit(reg) : unsaved & ~bit(reg);
   frame.usedRegisters |= bit(reg);
 }
 
 void RegisterAllocator::evict(RegisterMask mask) {
-  for (Register reg = 0; reg < kRegisterCount; ++reg)
-    if ((mask & bit(reg)) != 0)
-      holders[reg] = nullptr;
+  for (mask &= occupied(); mask != 0; mask &= mask - 1) {
+    Register reg = std::countr_zero(mask);
+    if ((unsaved & bit(reg)) != 0)
+      emitMove(slotOf(holders[reg]), {reg});
+    holders[reg] = nullptr;
+  }
 }
 
 Register RegisterAllocator::freeRegister(const Holders &state, const Node *value,
@@ -83,19 +92,39 @@ Register RegisterAllocator::freeRegister(const Holders &state, const Node *value
   return reg;
 }
 
-Register RegisterAllocator::takeRegister(const Node *value, Register preferred) {
-  Register chosen = freeRegister(holders, value, ~RegisterMask{0}, preferred);
+Register RegisterAllocator::chooseVictim(const Node *value) const {
+  Register chosen = kNoRegister;
   uint32_t farthest = 0;
-  for (RegisterMask rest = chosen == kNoRegister ? classOf(value) & ~locked : 0; rest != 0;
-       rest &= rest - 1) {
+  for (RegisterMask rest = classOf(value) & ~locked; rest != 0; rest &= rest - 1) {
     Register reg = std::countr_zero(rest);
-    if (uint32_t distance = liveness.distanceToUse(holders[reg], current); distance >= farthest) {
+    // Giving up a constant costs least, and a value that must be stored most.
+    uint32_t ease = holders[reg]->isConstant() ? 4 : (unsaved & bit(reg)) == 0 ? 2 : 1;
+    if (uint32_t distance = liveness.distanceToUse(holders[reg], current) * ease;
+        distance >= farthest) {
       farthest = distance;
       chosen = reg;
     }
   }
+  return chosen;
+}
+
+Register RegisterAllocator::takeRegister(const Node *value, Register preferred) {
+  Register chosen = freeRegister(holders, value, ~RegisterMask{0}, preferred);
+  if (chosen == kNoRegister) {
+    chosen = chooseVictim(value);
+    evict(bit(chosen));
+  }
   assign(chosen, value);
   return chosen;
+}
+
+void RegisterAllocator::makeRoomForResult() {
+  auto freesOne = [&](const Node *value) {
+    return classOf(value) == classOf(current) && registerOf(value) != kNoRegister;
+  };
+  if (freeCount(holders, classOf(current)) == 0 &&
+      std::ranges::none_of(liveness.dyingAt(current), freesOne))
+    evict(bit(chooseVictim(current)));
 }
 
 Register RegisterAllocator::peek(const Node *value, Register scratch) {
@@ -109,7 +138,7 @@ Register RegisterAllocator::peek(const Node *value, Register scratch) {
 Register RegisterAllocator::use(const Node *value, Register scratch) {
   value = underlying(value);
   Place place = placeOf(value);
-  // A slow path must not push values out: that would add stores to the fast one.
+  // A slow path would only have to bring back what it pushed out.
   bool isPassing =
       liveness.isCold(current->block) || std::ranges::count(liveness.dyingAt(current), value) != 0;
   if (place.isMemory() && !isPassing)
@@ -128,81 +157,111 @@ void RegisterAllocator::releaseDying() {
 Register RegisterAllocator::define(Register preferred) {
   releaseDying();
   if (const Node *phi = liveness.phiOf(current); phi != nullptr && entryStates[phi->block->id])
-    if (Register reg = find(*entryStates[phi->block->id], phi);
+    if (Register reg = find(entryStates[phi->block->id]->holders, phi);
         reg != kNoRegister && holders[reg] == nullptr)
       preferred = reg;
   return takeRegister(current, preferred);
 }
 
-void RegisterAllocator::storeIfSpilled(const Node *value) {
-  if (Register reg = registerOf(value); reg != kNoRegister && frame.slots[value->id] != 0)
-    emitMove(slotOf(value), {reg});
-}
-
 void RegisterAllocator::beginBlock(const Block *block) {
-  holders = *entryStates[block->id];
+  holders = entryStates[block->id]->holders;
+  unsaved = entryStates[block->id]->unsaved;
   for (const Node *&value : holders)
     if (value != nullptr && !liveness.isLiveIn(value, block) &&
         !(value->block == block && value->is(Op::Phi)))
       value = nullptr;
-  for (const Node *phi : block->phis)
-    storeIfSpilled(phi);
 }
 
 void RegisterAllocator::beginNode(const Node *node) {
   current = node;
   locked = 0;
+  if (!liveness.isCold(node->block) && !node->is(Op::Call))
+    loadConstants();
+}
+
+void RegisterAllocator::loadConstants() {
+  liveness.forEachOperand(current, [&](const Node *value) {
+    if (!value->isConstant() || registerOf(value) != kNoRegister ||
+        freeCount(holders, classOf(value)) <= kSpareRegisters ||
+        liveness.distanceToNextUse(value, current) > kNearby)
+      return;
+    emitMove({takeRegister(value, kNoRegister)}, {.constant = value});
+  });
 }
 
 void RegisterAllocator::endNode() {
   releaseDying();
-  storeIfSpilled(current);
   if (Register reg = registerOf(current); reg != kNoRegister && !liveness.isUsed(current))
     holders[reg] = nullptr;
 }
 
-RegisterAllocator::Holders RegisterAllocator::chooseEntryState(const Block *target,
-                                                               size_t position) {
-  std::vector<const Node *> invariants;
-  bool loopCalls = false;
-  if (target->isLoopHeader())
-    std::tie(invariants, loopCalls) = liveness.needsOfLoop(*target->loop);
+void RegisterAllocator::placeInvariants(const Block *header, State &state) {
+  auto [invariants, loopCalls] = liveness.needsOfLoop(*header->loop);
+  RegisterMask allowed = loopCalls ? kCalleeSaved : ~RegisterMask{0};
+  // Those that are in a register choose first, so that they need not move.
+  std::vector<const Node *> placed;
+  std::map<RegisterMask, int> room;
+  for (RegisterMask kind : {kGeneral, kVectors})
+    room[kind] = std::min(freeCount(state.holders, kind) - kSpareRegisters,
+                          freeCount(state.holders, kind & allowed));
+  for (const Node *value : invariants)
+    if (room[classOf(value)]-- > 0)
+      placed.push_back(value);
+  std::ranges::partition(placed,
+                         [&](const Node *value) { return registerOf(value) != kNoRegister; });
+  for (const Node *value : placed) {
+    Register from = registerOf(value);
+    Register reg = freeRegister(state.holders, value, allowed, from);
+    state.holders[reg] = value;
+    // One that may lose its register is stored before the loop, and not in each round.
+    if (from != kNoRegister && (unsaved & bit(from)) != 0 && !loopCalls &&
+        room[classOf(value)] > kSpareRegisters)
+      state.unsaved |= bit(reg);
+  }
+}
 
-  Holders state{};
+RegisterAllocator::State RegisterAllocator::chooseEntryState(const Block *target, size_t position) {
+  State state;
   if (!target->isLoopHeader())
     for (Register reg = 0; reg < kRegisterCount; ++reg)
-      if (holders[reg] != nullptr && liveness.isLiveIn(holders[reg], target))
-        state[reg] = holders[reg];
+      if (holders[reg] != nullptr && liveness.isLiveIn(holders[reg], target)) {
+        state.holders[reg] = holders[reg];
+        state.unsaved |= unsaved & bit(reg);
+      }
   for (const Node *phi : target->phis) {
     Register preferred = registerOf(phi->inputs[position]);
-    Register reg =
-        liveness.isUsed(phi) ? freeRegister(state, phi, ~RegisterMask{0}, preferred) : kNoRegister;
-    if (reg != kNoRegister)
-      state[reg] = phi;
+    Register reg = liveness.isUsed(phi)
+                       ? freeRegister(state.holders, phi, ~RegisterMask{0}, preferred)
+                       : kNoRegister;
+    if (reg != kNoRegister) {
+      state.holders[reg] = phi;
+      state.unsaved |= bit(reg);
+    }
   }
-  for (const Node *value : invariants) {
-    bool isCrowded = std::popcount(classOf(value) & ~occupiedIn(state)) <= kSpareRegisters;
-    Register reg = isCrowded
-                       ? kNoRegister
-                       : freeRegister(state, value, loopCalls ? kCalleeSaved : ~RegisterMask{0},
-                                      registerOf(value));
-    if (reg != kNoRegister)
-      state[reg] = value;
-  }
+  if (target->isLoopHeader())
+    placeInvariants(target, state);
   return state;
 }
 
 bool RegisterAllocator::enterFrom(const Block *block, const Block *target) {
   size_t position = std::ranges::find(target->predecessors, block) - target->predecessors.begin();
-  std::optional<Holders> &state = entryStates[target->id];
+  std::optional<State> &state = entryStates[target->id];
   if (!state)
     state = chooseEntryState(target, position);
   std::vector<Move> moves;
-  for (Register reg = 0; reg < kRegisterCount; ++reg)
-    if (const Node *value = (*state)[reg]; value != nullptr && liveness.isLiveIn(value, target))
+  for (Register reg = 0; reg < kRegisterCount; ++reg) {
+    if (const Node *value = state->holders[reg];
+        value != nullptr && liveness.isLiveIn(value, target))
       moves.push_back({{reg}, placeOf(value)});
+    const Node *held = holders[reg];
+    if (held == nullptr || (unsaved & bit(reg)) == 0 || !liveness.isLiveIn(held, target))
+      continue;
+    if (Register there = find(state->holders, held);
+        there == kNoRegister || (state->unsaved & bit(there)) == 0)
+      moves.push_back({slotOf(held), {reg}});
+  }
   for (const Node *phi : target->phis)
-    if (Register reg = find(*state, phi); liveness.isUsed(phi))
+    if (Register reg = find(state->holders, phi); liveness.isUsed(phi))
       moves.push_back(
           {reg != kNoRegister ? Place{reg} : slotOf(phi), placeOf(phi->inputs[position])});
   bool anyMoves = std::ranges::any_of(moves, [](const Move &move) { return move.to != move.from; });
@@ -212,9 +271,9 @@ bool RegisterAllocator::enterFrom(const Block *block, const Block *target) {
 
 x86::Mem RegisterAllocator::constantInMemory(int64_t bits) {
   // A test fuses with its jump only if its address is not relative to the instruction.
-  static constexpr uint64_t kOfTypeTests[] = {
-      Value::kNotCellMask, Value::kInt32Tag, Value::kDoubleOffset,
-      Value::kInt32Tag - Value::kDoubleOffset, Value::kDoubleOffset - ir::kLowestCell};
+  static constexpr uint64_t kOfTypeTests[] = {Value::kNotCellMask, Value::kInt32Tag,
+                                              Value::kInt32Tag - Value::kDoubleOffset,
+                                              Value::kDoubleOffset - ir::kLowestCell};
   if (const uint64_t *common = std::ranges::find(kOfTypeTests, static_cast<uint64_t>(bits));
       common != std::end(kOfTypeTests))
     return x86::ptr_abs(reinterpret_cast<uintptr_t>(common), sizeof *common);

@@ -2,8 +2,9 @@
 //
 // Registers are assigned in one forward walk. The first edge to reach a block fixes its
 // registers, and the others move values to match; hot blocks come first, so cold paths
-// bear that cost. A value that ever loses its register is stored once, where it is
-// defined. The walk is therefore made twice: the first only finds those values.
+// bear that cost. A value is stored when it first loses its register. Constants that no
+// instruction can hold get the registers that are left over. The walk is made twice: the
+// first only finds the frame's layout.
 //
 //===----------------------------------------------------------------------===//
 #pragma once
@@ -78,12 +79,12 @@ protected:
 
   void beginBlock(const Block *block);
   void beginNode(const Node *node);
-  /// Frees the node's dead inputs, and stores its result if that needs a slot.
+  /// Frees the node's dead inputs.
   void endNode();
   /// Moves values to where `target` expects them. Gives whether any had to move.
   bool enterFrom(const Block *block, const Block *target);
   /// For a target with no other predecessor.
-  void passStateTo(const Block *target) { entryStates[target->id] = holders; }
+  void passStateTo(const Block *target) { entryStates[target->id] = {holders, unsaved}; }
 
   Place placeOf(const Node *value);
   Place slotAt(uint32_t slot) const;
@@ -93,6 +94,8 @@ protected:
   Register peek(const Node *value, Register scratch);
   /// A register for the current node, which may be that of an input that dies here.
   Register define(Register preferred = kNoRegister);
+  /// After this, `define` emits nothing, and so may be used between jumps.
+  void makeRoomForResult();
   void releaseDying();
   void assign(Register reg, const Node *value);
   /// The registers that hold values.
@@ -115,6 +118,10 @@ protected:
 
 private:
   using Holders = std::array<const Node *, kRegisterCount>;
+  struct State {
+    Holders holders{};
+    RegisterMask unsaved = 0;
+  };
 
   Register registerOf(const Node *value) const { return find(holders, underlying(value)); }
   static Register find(const Holders &state, const Node *value);
@@ -122,13 +129,17 @@ private:
   Register freeRegister(const Holders &state, const Node *value, RegisterMask allowed,
                         Register preferred);
   Register takeRegister(const Node *value, Register preferred);
-  Holders chooseEntryState(const Block *target, size_t position);
-  void storeIfSpilled(const Node *value);
+  Register chooseVictim(const Node *value) const;
+  void loadConstants();
+  State chooseEntryState(const Block *target, size_t position);
+  void placeInvariants(const Block *header, State &state);
 
   Holders holders{};
+  /// The registers whose values are not in their slots.
+  RegisterMask unsaved = 0;
   RegisterMask locked = 0;
   std::map<int64_t, asmjit::Label> constants;
-  std::vector<std::optional<Holders>> entryStates;
+  std::vector<std::optional<State>> entryStates;
 };
 
 } // namespace kiln::x64
