@@ -14,6 +14,9 @@ done
 expect 0 '*?gc? marking: *?gc? marking: *?gc? full: *?gc? sweeping: *' \
   env KILN_OPTIONS='--stress-gc --trace-gc' "$kiln" run "$marking.js"
 
+# A heap that is large enough to be marked on another thread.
+expect 0 462006 env KILN_OPTIONS='--verify-heap --max-nursery=1' "$kiln" run "$here/../js/runtime/racing-marker.js" 300
+
 # A unit keeps its template objects, so they show whether it has been freed.
 cat >units.js <<'JS'
 function evaluate(rounds) {

@@ -15,5 +15,12 @@ for program in "$tests"/sanitizers/churn.js "$tests"/js/{optimizer,speculation,p
     ((++failures))
   fi
 done
+# The collector's thread.
+((++runs))
+if ! KILN_OPTIONS=--stress-gc "$tests/expect-output" "$tests/js/runtime/racing-marker.out" \
+  "$kiln" run "$tests/js/runtime/racing-marker.js"; then
+  echo "FAILED: racing-marker.js"
+  ((++failures))
+fi
 echo "$runs programs: $failures failed"
 exit $((runs == 0 || failures > 0))

@@ -76,6 +76,9 @@ bool tryPrepend(Runtime &rt, Array *array, Value item) {
   --array->elements;
   ++array->length;
   ++array->capacity;
+  // The concurrent marker may have seen the new start with the old length.
+  if (rt.heap.isMarking())
+    rt.heap.writeBarrierAll(array);
   array->setElement(rt, 0, item);
   return true;
 }

@@ -96,15 +96,15 @@ void *Collector::allocateLarge(size_t bytes, bool zeroed) {
   block.sweepParity = sweepParity;
   freshBlocks.push_back(index);
   pacer.youngBytes += bytes;
-  // A growing array leaves holes behind that its next buffer does not fit in.
+  // The holes that it did not fit in should not add to the peak.
   if (bytes >= kHugeCellBytes)
-    space.trim(pacer.nurseryBytes + 2 * bytes, SIZE_MAX);
+    space.trim(std::max(pacer.minSpareBytes(), space.bytesBelowPeak()), SIZE_MAX);
   return space.start(index);
 }
 
 void Collector::collectIfDue(size_t upcomingBytes) {
   if (pacer.isYoungDue(upcomingBytes))
-    collect(CollectionKind::Young);
+    collect(CollectionKind::Young, upcomingBytes);
 }
 
 } // namespace kiln

@@ -100,6 +100,10 @@ void BlockSpace::prefaultAfter(size_t offset) {
   constexpr size_t kMaxPages = 8;
   size_t ahead = std::clamp<size_t>(offset / 16 / kHugePageSize, 1, kMaxPages) * kHugePageSize;
   size_t next = offset + kHugePageSize;
+  // A large heap outgrows what is expected while it is being marked.
+  constexpr size_t kLargeOffset = 32 * kHugePageSize;
+  if (offset < kLargeOffset && next + ahead > expectedBytes)
+    return;
   if (offset >= kMinOffset && next + ahead <= std::min(reservedBytes, maxUsedBlocks * kBlockSize))
     prefaulter.request(next, next + ahead);
 }
@@ -132,6 +136,7 @@ BlockIndex BlockSpace::take(size_t count, bool zeroed) {
     block = {.head = first, .use = Block::Use::LargeTail, .isDirty = true};
   }
   usedBlocks += count;
+  peakBlocks = std::max(peakBlocks, usedBlocks);
   return first;
 }
 

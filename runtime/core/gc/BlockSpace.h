@@ -74,6 +74,9 @@ public:
 
   void setLimit(size_t maxBytes) { maxUsedBlocks = maxBytes / kBlockSize; }
   bool hasRoomFor(size_t bytes) const { return usedBlocks + bytes / kBlockSize <= maxUsedBlocks; }
+  /// The most that has been in use at once.
+  size_t peakBytes() const { return peakBlocks * kBlockSize; }
+  size_t bytesBelowPeak() const { return (peakBlocks - usedBlocks) * kBlockSize; }
   /// Takes the lowest `count` adjacent free blocks; kNoBlock if the heap may not grow so far.
   BlockIndex take(size_t count, bool zeroed);
   void giveBack(BlockIndex first, size_t count);
@@ -92,6 +95,8 @@ public:
   Block *blocks;
   /// No block from here on has been used.
   BlockIndex frontier = 0;
+  /// Pages past this are not mapped ahead of time.
+  size_t expectedBytes = 0;
   Prefaulter prefaulter;
 
 private:
@@ -106,6 +111,7 @@ private:
   std::array<BlockIndex, 33> searchStarts{};
   size_t maxUsedBlocks;
   size_t usedBlocks = 0;
+  size_t peakBlocks = 0;
   size_t dirtyFreeBlocks = 0;
 };
 

@@ -7,6 +7,7 @@
 #include "runtime/system/Output.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdio>
 #include <utility>
 
@@ -41,7 +42,8 @@ void dropUnmarkedFrom(WeakCellList &list, const Tracer &tracer, bool finalizes) 
 Collector::Collector(Runtime &rt, const RuntimeOptions &options)
     : pacer(options), rt(rt), heap(rt.heap), space(initialHeapLimit(options)),
       youngTracer(rt, space, Tracer::Purpose::Young, space.ages),
-      fullTracer(rt, space, Tracer::Purpose::Full, space.marks), isStressed(options.stressGc) {}
+      fullTracer(rt, space, Tracer::Purpose::Full, space.marks), marker(fullTracer),
+      isStressed(options.stressGc) {}
 
 void Collector::remember(Cell *owner, const void *slot) {
   auto address = reinterpret_cast<uintptr_t>(slot);
@@ -57,7 +59,7 @@ void Collector::remember(Cell *owner, const void *slot) {
   rememberedCells.push_back(owner);
 }
 
-void Collector::collect(CollectionKind kind) {
+void Collector::collect(CollectionKind kind, size_t upcomingBytes) {
   Clock::time_point start = Clock::now();
   size_t bytesBefore = pacer.oldBytes + pacer.youngBytes - pacer.youngExternalBytes;
   // Spills the callee-saved registers to where scanStack finds them.
@@ -69,7 +71,8 @@ void Collector::collect(CollectionKind kind) {
   if (kind == CollectionKind::Full)
     completeFullCollection();
   else
-    work = advanceFullCollection(youngTracer.work);
+    work = advanceFullCollection(
+        youngTracer.work + youngTracer.rereadBytes / Tracer::kRereadBytesPerWork, upcomingBytes);
   heap.stats.allocatedBytes += pacer.youngBytes;
   heap.stats.liveBytes = pacer.oldBytes;
   pacer.planNursery(phase == Phase::Marking);
@@ -108,11 +111,19 @@ void Collector::keepFreshCells() {
     bool isSmall = block.use == Block::Use::Small;
     size_t step = isSmall ? block.cellSize() : kBlockSize;
     char *end = isSmall ? allocatedEnd(index) : space.start(index) + step;
-    for (char *cell = space.start(index); cell < end; cell += step) {
-      if (youngTracer.mark(reinterpret_cast<uintptr_t>(cell))) {
-        reinterpret_cast<Cell *>(cell)->addGcState(gc_state::kOld | gc_state::kWatchStores);
-        ++youngTracer.work;
+    // A word of age bits at a time, since each store to it would wait for the one before.
+    for (char *cell = space.start(index); cell < end;) {
+      size_t word = (reinterpret_cast<uintptr_t>(cell) - space.base) / BlockSpace::kBytesPerBitWord;
+      char *wordEnd =
+          reinterpret_cast<char *>(space.base + (word + 1) * BlockSpace::kBytesPerBitWord);
+      uint64_t bits = 0;
+      for (char *last = std::min(end, wordEnd); cell < last; cell += step) {
+        bits |= uint64_t{1} << (reinterpret_cast<uintptr_t>(cell) / 8 % 64);
+        if (!(reinterpret_cast<Cell *>(cell)->gcState() & gc_state::kOld))
+          reinterpret_cast<Cell *>(cell)->addGcState(gc_state::kOld | gc_state::kWatchStores);
       }
+      youngTracer.work += std::popcount(bits & ~space.ages[word]);
+      space.ages[word] |= bits;
     }
   }
 }
@@ -154,7 +165,9 @@ void Collector::markRemembered() {
   bool isMarking = phase == Phase::Marking;
   for (Cell *cell : rememberedCells) {
     youngTracer.push(cell);
-    if (isMarking && fullTracer.isLive(cell))
+    if (marker.isLent())
+      marker.noteChanged(cell);
+    else if (isMarking && fullTracer.isLive(cell))
       fullTracer.traceAgain(cell);
   }
   rememberedCells.clear();
@@ -165,7 +178,9 @@ void Collector::markRemembered() {
     for (uint64_t card = std::exchange(space.cards[index], 0); card != 0; card &= card - 1) {
       Value value = slots[std::countr_zero(card)];
       youngTracer.visit(value);
-      if (isMarking)
+      if (marker.isLent())
+        marker.noteStored(value);
+      else if (isMarking)
         fullTracer.visit(value);
     }
   }

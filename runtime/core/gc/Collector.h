@@ -3,7 +3,7 @@
 // Every pause starts with a young collection, which marks the age bits of what the roots
 // and the old cells that the barrier reported can reach. All cells are then old.
 //
-// A full collection spreads over such pauses, in a second set of bits. While it marks,
+// A full collection marks in such pauses and between them, in a second set of bits. Meanwhile
 // the barrier reports stores of old cells too, and their owners are traced again. It ends
 // in a pause where the roots lead to nothing new; its marks then become the age bits.
 //
@@ -13,6 +13,7 @@
 #pragma once
 
 #include "runtime/core/gc/BlockSpace.h"
+#include "runtime/core/gc/ConcurrentMarker.h"
 #include "runtime/core/gc/Heap.h"
 #include "runtime/core/gc/Pacer.h"
 #include "runtime/core/gc/Tracer.h"
@@ -32,7 +33,7 @@ public:
   // Collector.cpp
   void remember(Cell *owner, const void *slot);
   /// A full one is done in this pause, and keeps nothing that was garbage before it.
-  void collect(CollectionKind kind);
+  void collect(CollectionKind kind, size_t upcomingBytes = 0);
   bool contains(const Cell *cell) const {
     return space.contains(reinterpret_cast<uintptr_t>(cell));
   }
@@ -73,10 +74,11 @@ private:
 
   // FullCollection.cpp
   /// Gives a word for what it did.
-  const char *advanceFullCollection(size_t youngWork);
+  const char *advanceFullCollection(size_t youngWork, size_t upcomingBytes);
   void completeFullCollection();
   void startMarking();
-  /// Gives whether marking is done.
+  /// These give whether marking is done.
+  bool advanceMarking(size_t youngWork, bool isFirst, size_t upcomingBytes);
   bool markWithin(MarkingBudget budget);
   void finishMarking();
 
@@ -98,7 +100,9 @@ private:
   Heap &heap;
   BlockSpace space;
   Tracer youngTracer;
-  Tracer fullTracer;
+  /// Another thread writes to it, so it shares no cache line.
+  alignas(64) Tracer fullTracer;
+  ConcurrentMarker marker;
   std::array<SizeClassState, kSizeClassCount> sizeClasses;
   std::vector<BlockIndex> freshBlocks;
   std::vector<Cell *> rememberedCells;

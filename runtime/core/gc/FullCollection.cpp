@@ -13,25 +13,25 @@ constexpr size_t kBlocksSweptInPause = 2048;
 constexpr size_t kBytesTrimmedInPause = 8 << 20;
 constexpr size_t kBlocksSweptUnderStress = 8;
 constexpr size_t kWorkBetweenClockReads = 1024;
+/// It stops within microseconds, unless the system has taken its core away.
+constexpr std::chrono::microseconds kWaitForMarker(100);
 
 } // namespace
 
-const char *Collector::advanceFullCollection(size_t youngWork) {
+const char *Collector::advanceFullCollection(size_t youngWork, size_t upcomingBytes) {
   const char *work = "young";
   if (phase == Phase::Trimming && !space.trim(pacer.spareBytes(), kBytesTrimmedInPause))
     phase = Phase::Idle;
-  if ((phase == Phase::Idle || phase == Phase::Trimming) && pacer.isFullDue())
+  bool isFirst =
+      (phase == Phase::Idle || phase == Phase::Trimming) && pacer.isFullDue(upcomingBytes);
+  if (isFirst)
     startMarking();
   if (phase == Phase::Marking) {
     Clock::time_point start = Clock::now();
-    bool isDone = markWithin(pacer.markingBudget(youngWork));
+    bool isDone = advanceMarking(youngWork, isFirst, upcomingBytes);
     pacer.markingTime += Clock::now() - start;
-    if (!isDone) {
-      // Only when the program runs before marking ends must its changes be followed.
-      if (std::exchange(heap.settledMask, 0) != 0)
-        rt.followShapeChanges();
+    if (!isDone)
       return "marking";
-    }
     finishMarking();
     work = "full";
   } else if (phase == Phase::Sweeping) {
@@ -44,8 +44,10 @@ const char *Collector::advanceFullCollection(size_t youngWork) {
 
 void Collector::completeFullCollection() {
   // One that is under way has marked cells that may have died since.
-  if (phase == Phase::Marking)
+  if (phase == Phase::Marking) {
+    marker.takeBack(Clock::time_point::max());
     finishMarking();
+  }
   if (phase == Phase::Sweeping)
     sweepSome(SIZE_MAX);
   startMarking();
@@ -58,14 +60,32 @@ void Collector::completeFullCollection() {
 void Collector::startMarking() {
   phase = Phase::Marking;
   hasReadEphemerons = false;
+  pacer.noteMarkingStarted();
   markRoots(fullTracer);
+}
+
+bool Collector::advanceMarking(size_t youngWork, bool isFirst, size_t upcomingBytes) {
+  bool isConcurrent = pacer.marksConcurrently();
+  bool isBehind = pacer.isMarkingBehind(upcomingBytes);
+  MarkingBudget budget = pacer.markingBudget(youngWork, !isConcurrent || isBehind);
+  if (marker.isLent() &&
+      !((isBehind || marker.isIdle()) && marker.takeBack(Clock::now() + kWaitForMarker)))
+    return false;
+  if (!(isFirst && isConcurrent && !isBehind) && markWithin(budget))
+    return true;
+  // Only when the program runs before marking ends must its changes be followed.
+  if (std::exchange(heap.settledMask, 0) != 0)
+    rt.followShapeChanges();
+  if (isConcurrent)
+    marker.lend();
+  return false;
 }
 
 bool Collector::markWithin(MarkingBudget budget) {
   Clock::time_point deadline = Clock::now() + budget.time;
   fullTracer.work = 0;
   auto drain = [&] {
-    while (!fullTracer.drain(isStressed ? budget.work : kWorkBetweenClockReads))
+    while (!marker.drain(isStressed ? budget.work : kWorkBetweenClockReads))
       if (fullTracer.work >= budget.work && Clock::now() >= deadline)
         return false;
     return true;
@@ -84,6 +104,9 @@ bool Collector::markWithin(MarkingBudget budget) {
 
 void Collector::finishMarking() {
   markRoots(fullTracer);
+  marker.drain(SIZE_MAX);
+  marker.noteMarkingDone();
+  pacer.noteMarkingDone();
   fullTracer.finish();
   dropUnmarked(fullTracer);
   std::swap(space.ages, space.marks);

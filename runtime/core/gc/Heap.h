@@ -77,6 +77,7 @@ struct Heap {
     slot = cell;
     writeBarrier(owner, &slot, cell);
   }
+  bool isMarking() const { return settledMask == 0; }
   bool needsBarrier(const Cell *owner, Value value) const {
     return (owner->gcState() & gc_state::kWatchStores) && value.isCell() &&
            !(value.asCell()->gcState() & settledMask);

@@ -7,6 +7,14 @@
 
 namespace kiln {
 
+bool HelperThread::hasOtherCore() {
+  static const bool hasOther = [] {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) > 1;
+  }();
+  return hasOther;
+}
+
 bool HelperThread::start(size_t stackBytes, void *(*run)(void *), void *argument) {
   if (state != State::New)
     return isRunning();

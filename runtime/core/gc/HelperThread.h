@@ -11,6 +11,7 @@ namespace kiln {
 /// It takes no signals, and is never joined: it may own nothing that must be put away at exit.
 class HelperThread {
 public:
+  static bool hasOtherCore();
   /// Gives whether the thread runs. Only the first call tries to start it.
   bool start(size_t stackBytes, void *(*run)(void *), void *argument);
   bool isRunning() const { return state == State::Running; }

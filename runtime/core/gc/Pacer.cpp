@@ -2,6 +2,7 @@
 
 #include "runtime/core/gc/Pacer.h"
 
+#include "runtime/core/gc/HelperThread.h"
 #include "runtime/core/state/RuntimeOptions.h"
 
 #include <algorithm>
@@ -15,12 +16,15 @@ using namespace std::chrono_literals;
 constexpr size_t kMebibyte = 1 << 20;
 constexpr size_t kDefaultMinNursery = 1 * kMebibyte;
 constexpr size_t kDefaultMaxNursery = 32 * kMebibyte;
-constexpr size_t kMinHeadroom = 6 * kMebibyte;
+constexpr size_t kMinHeadroom = 4 * kMebibyte;
+/// Less is marked in about the time that it takes to wake another thread.
+constexpr size_t kMinConcurrentBytes = 3 * kMebibyte;
 /// Below this, even marking all of the heap is a short pause, so only throughput counts.
 constexpr size_t kLargeHeapBytes = 24 * kMebibyte;
 /// In a large heap a young collection must stay short though everything survives.
 constexpr size_t kLargeHeapNursery = 2 * kMebibyte;
 constexpr auto kSmallHeapMarkingTime = 4ms;
+constexpr auto kShareWindow = 250ms;
 constexpr auto kMarkingTimePerMebibyte = 350us;
 
 size_t megabytesOr(uint32_t megabytes, size_t fallback) {
@@ -29,14 +33,15 @@ size_t megabytesOr(uint32_t megabytes, size_t fallback) {
 
 /// How far the heap may outgrow what a full collection kept. Marking costs about live / headroom
 /// for each byte that is promoted, so a program gets more the more of its time that has taken.
-size_t headroomFor(size_t liveBytes, double markingShare) {
+/// What it has used before does not raise its peak, and so needs no such reason.
+size_t headroomFor(size_t liveBytes, size_t bytesBelowPeak, double markingShare) {
   constexpr double kNegligibleShare = 0.04;
-  size_t lean = std::max(kMinHeadroom, std::min(liveBytes * 3 / 4, 8 * kMebibyte + liveBytes / 2));
-  size_t ample =
-      std::max({2 * kMinHeadroom, std::min(2 * liveBytes, 32 * kMebibyte + liveBytes / 2),
-                std::min(liveBytes, 256 * kMebibyte), lean});
+  size_t lean = std::max(kMinHeadroom, std::min(liveBytes * 3 / 4, 3 * kMebibyte + liveBytes / 3));
+  size_t ample = std::max({12 * kMebibyte, std::min(2 * liveBytes, 32 * kMebibyte + liveBytes / 2),
+                           std::min(liveBytes, 256 * kMebibyte), lean});
   double need = std::clamp(markingShare / kNegligibleShare - 1, 0.0, 1.0);
-  return lean + static_cast<size_t>(need * static_cast<double>(ample - lean));
+  size_t earned = lean + static_cast<size_t>(need * static_cast<double>(ample - lean));
+  return std::clamp(bytesBelowPeak, earned, ample);
 }
 
 } // namespace
@@ -51,31 +56,48 @@ Pacer::Pacer(const RuntimeOptions &options)
 }
 
 size_t Pacer::roomBytes() const {
-  size_t target = keptBytes + headroomBytes;
-  return target - std::min(target, oldBytes + externalBytes);
+  return targetBytes() - std::min(targetBytes(), oldBytes + externalBytes);
 }
 
-bool Pacer::isHeapLarge() const { return keptBytes >= kLargeHeapBytes; }
+size_t Pacer::liveBytes() const { return keptBytes - std::min(growthWhileMarking, keptBytes / 2); }
+
+bool Pacer::isHeapLarge() const { return liveBytes() >= kLargeHeapBytes; }
 
 bool Pacer::expectsAllToSurvive() const {
   return isStressed ? pauses % 7 == 3 : youngBytes < trustedBytes;
 }
 
-bool Pacer::isFullDue() const {
+bool Pacer::isFullDue(size_t upcomingBytes) const {
   if (isStressed && pausesSinceFull > 4 + 2 * oldBytes / (nurseryBytes + 1024))
     return true;
-  // The rest of the room is for what is promoted while marking goes on.
-  return roomBytes() < headroomBytes / 3;
+  return roomBytes() < reserveBytes() + std::min(upcomingBytes, oldBytes);
 }
 
-MarkingBudget Pacer::markingBudget(size_t youngWork) const {
+size_t Pacer::reserveBytes() const {
+  return std::clamp(growthWhileMarking, headroomBytes / 3, headroomBytes / 2);
+}
+
+bool Pacer::marksConcurrently() const {
+  return isStressed ? pauses / 16 % 2 == 0
+                    : keptBytes >= kMinConcurrentBytes && HelperThread::hasOtherCore();
+}
+
+bool Pacer::isMarkingBehind(size_t upcomingBytes) const {
+  return isStressed ? pauses % 4 == 0 : roomBytes() <= upcomingBytes;
+}
+
+MarkingBudget Pacer::markingBudget(size_t youngWork, bool isUrgent) const {
   // Marking ends because it outruns promotion.
-  size_t work = 4 * youngWork + 256;
+  size_t work = (isUrgent ? 4 : 1) * youngWork + 256;
   if (isStressed)
     return {work, {}};
-  if (!isHeapLarge())
+  if (isUrgent && !isHeapLarge())
     return {work, kSmallHeapMarkingTime};
   return {work, kMarkingTimePerMebibyte * std::max<size_t>(youngBytes / kMebibyte, 1)};
+}
+
+void Pacer::noteMarkingDone() {
+  growthWhileMarking = oldBytes - std::min(oldBytes, bytesBeforeMarking);
 }
 
 void Pacer::noteExternalAllocation(size_t bytes) {
@@ -99,12 +121,16 @@ void Pacer::noteYoungCollection(size_t survivedBytes, size_t rereadBytes, bool k
     wantedNurseryBytes = std::max(wantedNurseryBytes - wantedNurseryBytes / 8, minNurseryBytes);
 }
 
-void Pacer::noteSweepingDone() {
+void Pacer::noteSweepingDone(size_t peakBytes) {
   externalBytes = 0;
   keptBytes = oldBytes;
   Clock::time_point now = Clock::now();
   std::chrono::duration<double> cycle = now - std::exchange(cycleStart, now);
-  headroomBytes = headroomFor(keptBytes, std::exchange(markingTime, {}) / cycle);
+  // An average over some time, since one cycle of a heap that is being built says little.
+  double weight = std::min(cycle / kShareWindow, 1.0);
+  markingShare += weight * (std::exchange(markingTime, {}) / cycle - markingShare);
+  headroomBytes =
+      headroomFor(liveBytes(), peakBytes - std::min(peakBytes, keptBytes), markingShare);
   pausesSinceFull = 0;
 }
 
@@ -114,6 +140,8 @@ void Pacer::planNursery(bool isMarking) {
   ++pausesSinceFull;
   // Both generations share the headroom, so a large nursery does not raise the peak.
   size_t limit = isMarking ? 0 : roomBytes();
+  if (marksConcurrently())
+    limit -= std::min(limit, reserveBytes() * 3 / 4);
   if (isHeapLarge())
     limit = std::min(limit, kLargeHeapNursery);
   // What is reread makes a pause long whatever the nursery's size, so it should be seldom.

@@ -24,19 +24,28 @@ public:
   bool isYoungDue(size_t upcomingBytes) const { return youngBytes + upcomingBytes >= nurseryBytes; }
   /// Whether this young collection is not worth the search for garbage.
   bool expectsAllToSurvive() const;
-  bool isFullDue() const;
+  bool isFullDue(size_t upcomingBytes) const;
   /// Whether short pauses count for more than throughput.
   bool isHeapLarge() const;
   /// For a pause whose young collection took `youngWork`.
-  MarkingBudget markingBudget(size_t youngWork) const;
+  MarkingBudget markingBudget(size_t youngWork, bool isUrgent) const;
+  /// Whether there is enough to mark for another thread to be of use.
+  bool marksConcurrently() const;
+  /// Whether the heap has used up its room to grow.
+  bool isMarkingBehind(size_t upcomingBytes) const;
+  /// The size at which the heap is expected to stop growing.
+  size_t targetBytes() const { return keptBytes + headroomBytes; }
   /// The free memory that is worth keeping from the system.
+  size_t minSpareBytes() const { return headroomBytes / 4; }
   size_t spareBytes() const { return headroomBytes + headroomBytes / 2; }
 
   void noteExternalAllocation(size_t bytes);
   /// `rereadBytes` is what the collection read though it did not survive it: roots and old cells.
   void noteYoungCollection(size_t survivedBytes, size_t rereadBytes, bool keptAll);
+  void noteMarkingStarted() { bytesBeforeMarking = oldBytes; }
+  void noteMarkingDone();
   /// `oldBytes` is now just what a full collection kept.
-  void noteSweepingDone();
+  void noteSweepingDone(size_t peakBytes);
   /// Ends a pause.
   void planNursery(bool isMarking);
 
@@ -50,6 +59,10 @@ public:
 
 private:
   size_t roomBytes() const;
+  /// What was kept, less what was promoted during marking: about as much has died meanwhile.
+  size_t liveBytes() const;
+  /// The part of the headroom that is for what is promoted while marking goes on.
+  size_t reserveBytes() const;
 
   bool isStressed;
   size_t minNurseryBytes;
@@ -62,6 +75,10 @@ private:
   size_t keptBytes = 0;
   size_t headroomBytes;
   Clock::time_point cycleStart = Clock::now();
+  /// Of the program's recent time.
+  double markingShare = 0;
+  size_t bytesBeforeMarking = 0;
+  size_t growthWhileMarking = 0;
   size_t externalBytes = 0;
   size_t pauses = 0;
   size_t pausesSinceFull = 0;

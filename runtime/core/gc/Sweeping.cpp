@@ -48,7 +48,8 @@ void Collector::sweepSome(size_t count) {
   }
   if (nextToSweep == space.frontier) {
     phase = Phase::Trimming;
-    pacer.noteSweepingDone();
+    pacer.noteSweepingDone(space.peakBytes());
+    space.expectedBytes = pacer.targetBytes();
   }
 }
 

@@ -65,12 +65,17 @@ bool Tracer::deferLongRange(std::span<const Value> values) {
   return false;
 }
 
-void Tracer::markPartOfRange() {
+std::span<const Value> Tracer::takePartOfRange() {
   std::span<const Value> &range = longRanges.back();
   std::span<const Value> part = range.first(std::min(range.size(), kLongRange));
   range = range.subspan(part.size());
   if (range.empty())
     longRanges.pop_back();
+  return part;
+}
+
+void Tracer::markPartOfRange() {
+  std::span<const Value> part = takePartOfRange();
   // An array may have shrunk since, and the slots past its end may name cells that are gone.
   for (Value value : part)
     if (!isLive(value) && space.isOld(value.asCell()))
@@ -81,7 +86,9 @@ void Tracer::markPartOfRange() {
 void Tracer::traceAgain(Cell *cell) {
   // Deferred, the ranges of a cell that changes between all pauses would pile up.
   defersLongRanges = false;
+  rereadBytes = 0;
   traceCell(cell);
+  work += rereadBytes / kRereadBytesPerWork;
   defersLongRanges = true;
 }
 

@@ -56,6 +56,7 @@ public:
 
 private:
   friend class Collector;
+  friend class ConcurrentMarker;
   struct WeakCell {
     Cell *cell;
     const WeakHooks *hooks;
@@ -63,6 +64,9 @@ private:
 
   /// A range of more values is marked in parts.
   static constexpr size_t kLongRange = 1024;
+
+  /// Rereading this much takes no longer than tracing a cell.
+  static constexpr size_t kRereadBytesPerWork = 512;
 
   /// One range test rejects every value that is not a heap cell.
   bool mark(uint64_t address) {
@@ -81,6 +85,7 @@ private:
   void traceCell(Cell *cell);
   void releaseEphemerons(Cell *key);
   bool deferLongRange(std::span<const Value> values);
+  std::span<const Value> takePartOfRange();
   void markPartOfRange();
   /// For a marked cell that has changed.
   void traceAgain(Cell *cell);

@@ -12,6 +12,8 @@
 
 #include "runtime/core/object/Object.h"
 
+#include <atomic>
+
 namespace kiln {
 
 constexpr bool isHoleyKind(CellKind kind) { return (static_cast<uint8_t>(kind) & 1) != 0; }
@@ -108,6 +110,8 @@ struct Array : Object {
   /// Drops the first `count` elements in constant time.
   void dropFront(uint32_t count) {
     elements += count;
+    // The concurrent marker must not see the new length with the old start.
+    std::atomic_signal_fence(std::memory_order_release);
     length -= count;
     capacity -= count;
   }

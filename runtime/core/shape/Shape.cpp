@@ -116,6 +116,8 @@ struct ShapeTable::State {
   LayoutIndex firstTransientLayout = kFirstSeededLayout;
 };
 
+size_t ShapeTable::layoutCount() const { return state->layouts.size(); }
+
 void ShapeTable::initialize() {
   state = new State;
   state->layouts.resize(kFirstSeededLayout);

@@ -144,6 +144,8 @@ public:
   /// After a full collection's marking. Returns whether it freed a shape.
   bool sweep();
   bool isFree(ShapeIndex shape) const { return shapes[shape].layout == 0; }
+  /// Free ones included.
+  size_t layoutCount() const;
   bool isFreeLayout(LayoutIndex index) const { return layouts[index] == nullptr; }
 
   /// By index. Both tables move when they grow.
