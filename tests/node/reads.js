@@ -23,6 +23,15 @@ async function main() {
   while (!hasFired) await read(1, 0);
   fs.closeSync(fd);
   console.log(await read(1, 0));
+  // Small files that are in memory are read at once, and others by a thread.
+  for (const size of [0, 1, 16383, 16384, 16385, 300000, 700000, 5]) {
+    fs.writeFileSync(name, "é".repeat(size >> 1) + "x".repeat(size & 1));
+    const text = await fs.promises.readFile(name, "utf8");
+    console.log(text.length, (await fs.promises.readFile(name)).length, fs.readFileSync(name, "utf8") === text);
+  }
+  for (const bad of [folder, `${name}.missing`]) console.log(await fs.promises.readFile(bad).catch((error) => error.code));
+  for (const entry of ["same prefix b", "same prefix a", "é", "B", "a", ".hidden"]) fs.mkdirSync(path.join(folder, entry));
+  console.log(fs.readdirSync(folder, { withFileTypes: true }).map((entry) => `${entry.name}${entry.isDirectory() ? "/" : ""}`));
   fs.rmSync(folder, { recursive: true });
 }
 main();

@@ -5,9 +5,14 @@
 #include "runtime/node/EmbeddedFiles.h"
 #include "runtime/system/Output.h"
 
+#include <algorithm>
+#include <cstring>
+#include <linux/openat2.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
+#include <utility>
 
 namespace kiln {
 namespace {
@@ -42,30 +47,29 @@ template <typename Use> int withOpenFile(FileRequest &r, const char *syscall, in
   return result;
 }
 
+/// The C library's goes by way of an empty path, which takes twice as long.
+bool statDescriptor(int file, struct stat &status) {
+  return syscall(SYS_fstat, file, &status) == 0;
+}
+
 int readWholeFile(FileRequest &r) {
   return withOpenFile(r, "read", 0666, [&](int file) {
-    constexpr size_t kChunk = 64 * 1024;
-    struct stat status{};
-    fstat(file, &status);
-    if (status.st_size > INT32_MAX)
-      return static_cast<int>(UV_EFBIG);
-    // The spare byte shows whether the file has grown.
-    r.text.resize(status.st_size > 0 ? status.st_size + 1 : kChunk);
+    constexpr size_t kFirstRoom = 16 * 1024;
+    r.room.resize(std::max(r.room.size(), kFirstRoom));
     for (size_t size = 0;;) {
-      if (size == r.text.size())
-        r.text.resize(size * 2);
-      ssize_t count = read(file, r.text.data() + size, r.text.size() - size);
+      // Only a file that fills the room is asked its size.
+      if (struct stat status{}; size == r.room.size()) {
+        statDescriptor(file, status);
+        if (status.st_size > INT32_MAX)
+          return static_cast<int>(UV_EFBIG);
+        r.room.resize(std::cmp_greater_equal(status.st_size, size) ? status.st_size + 1 : 2 * size);
+      }
+      ssize_t count = read(file, r.room.data() + size, r.room.size() - size);
       if (count == 0 || (count < 0 && errno != EINTR)) {
-        int result = orErrno(count);
-        r.text.resize(size);
-        return result;
+        r.contents = {r.room.data(), size};
+        return orErrno(count);
       }
       size += std::max<ssize_t>(count, 0);
-      // A regular file has just given all that it was said to have, and less than was asked for.
-      if (S_ISREG(status.st_mode) && size != 0 && size == static_cast<size_t>(status.st_size)) {
-        r.text.resize(size);
-        return 0;
-      }
     }
   });
 }
@@ -97,23 +101,60 @@ int readSome(FileRequest &r) {
   return result;
 }
 
-/// Whether both ends of what is to be read of a file are in the page cache.
-bool isCachedRead(const FileRequest &r) {
-  constexpr size_t kMaxLength = 256 * 1024;
-  auto length = static_cast<off_t>(transferRange(r).len);
+/// Whether `length` is modest, and both ends of that much of a file are in the page cache. A
+/// negative `start` is the file's position.
+bool isCachedRange(int file, off_t start, off_t length) {
+  constexpr off_t kMaxLength = 256 * 1024;
+  constexpr off_t kPageSize = 4096;
   struct stat status{};
-  if (length > off_t{kMaxLength} || fstat(r.file, &status) != 0 || !S_ISREG(status.st_mode))
+  // Files of the kernel have no size, and reading one may consume it.
+  if (length > kMaxLength || !statDescriptor(file, status) || !S_ISREG(status.st_mode) ||
+      status.st_size == 0)
     return false;
-  off_t start = r.numbers[2] >= 0 ? static_cast<off_t>(r.numbers[2]) : lseek(r.file, 0, SEEK_CUR);
   auto isCached = [&](off_t position) {
     char byte = 0;
     iovec range{&byte, 1};
-    return preadv2(r.file, &range, 1, position, RWF_NOWAIT) >= 0;
+    return preadv2(file, &range, 1, position, RWF_NOWAIT) >= 0;
   };
-  // Files of the kernel have no size, and reading one may consume it.
-  return status.st_size > 0 && start >= 0 && isCached(start) &&
-         isCached(std::max(std::min(start + length, status.st_size) - 1, start));
+  start = start >= 0 ? start : lseek(file, 0, SEEK_CUR);
+  off_t last = std::max(std::min(start + length, status.st_size) - 1, start);
+  return start >= 0 && isCached(start) && (last / kPageSize == start / kPageSize || isCached(last));
 }
+
+bool isCachedRead(const FileRequest &r) {
+  return isCachedRange(r.file, static_cast<off_t>(r.numbers[2]),
+                       static_cast<off_t>(transferRange(r).len));
+}
+
+/// The size of the regular file that is to be opened for reading, if the system can find it with no
+/// waiting; else -1. It is not really opened, since that would wake the writer of a pipe.
+off_t sizeIfAtHand(const FileRequest &r) {
+  if (r.file >= 0 || r.integer(0) != O_RDONLY)
+    return -1;
+  open_how how{.flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_CACHED};
+  auto file = static_cast<int>(syscall(SYS_openat2, AT_FDCWD, r.path(), &how, sizeof how));
+  if (file < 0)
+    return -1;
+  struct stat status{};
+  bool isRegular = statDescriptor(file, status) && S_ISREG(status.st_mode);
+  close(file);
+  return isRegular ? status.st_size : -1;
+}
+
+bool isCachedOpen(const FileRequest &r) { return sizeIfAtHand(r) > 0; }
+
+bool isCachedFile(const FileRequest &r) {
+  off_t size = sizeIfAtHand(r);
+  int file = size > 0 ? open(r.path(), O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+  if (file < 0)
+    return false;
+  bool isCached = isCachedRange(file, 0, size);
+  close(file);
+  return isCached;
+}
+
+/// Closing it has nothing to write out.
+bool isReadOnly(const FileRequest &r) { return (fcntl(r.file, F_GETFL) & O_ACCMODE) == O_RDONLY; }
 
 int writeSome(FileRequest &r) {
   uv_buf_t range = transferRange(r);
@@ -123,11 +164,38 @@ int writeSome(FileRequest &r) {
   return static_cast<int>(range.len);
 }
 
+uv_dirent_type_t entryTypeOf(unsigned char type) {
+  constexpr std::pair<int, uv_dirent_type_t> kTypes[] = {
+      {DT_REG, UV_DIRENT_FILE},  {DT_DIR, UV_DIRENT_DIR},     {DT_LNK, UV_DIRENT_LINK},
+      {DT_FIFO, UV_DIRENT_FIFO}, {DT_SOCK, UV_DIRENT_SOCKET}, {DT_CHR, UV_DIRENT_CHAR},
+      {DT_BLK, UV_DIRENT_BLOCK}};
+  for (auto [system, own] : kTypes)
+    if (system == type)
+      return own;
+  return UV_DIRENT_UNKNOWN;
+}
+
+/// Sorted, as by uv_fs_scandir, which allocates each entry.
 int listFolder(FileRequest &r) {
-  int result = uv_fs_scandir(nullptr, &r.fs, r.path(), 0, nullptr);
-  for (uv_dirent_t entry; result >= 0 && uv_fs_scandir_next(&r.fs, &entry) == 0;)
-    r.entries.emplace_back(entry.name, entry.type);
-  return result;
+  int folder = orErrno(open(r.path(), O_RDONLY | O_DIRECTORY | O_NONBLOCK | O_CLOEXEC));
+  if (folder < 0)
+    return folder;
+  alignas(dirent64) char records[32 * 1024];
+  int size = 0;
+  while ((size = orErrno(getdents64(folder, records, sizeof records))) > 0) {
+    for (const char *at = records; at < records + size;) {
+      const auto *entry = reinterpret_cast<const dirent64 *>(at);
+      if (std::string_view name = entry->d_name; name != "." && name != "..")
+        r.addEntry(name, entryTypeOf(entry->d_type));
+      at += entry->d_reclen;
+    }
+  }
+  close(folder);
+  std::ranges::sort(r.entries, [&](const FileRequest::Entry &a, const FileRequest::Entry &b) {
+    return a.prefix != b.prefix ? a.prefix < b.prefix
+                                : std::strcmp(&r.text[a.start], &r.text[b.start]) < 0;
+  });
+  return size;
 }
 
 /// Sets `text` to the first folder that it makes.
@@ -168,7 +236,7 @@ int readEmbedded(FileRequest &r, const EmbeddedFile &embedded) {
   r.syscall = "read";
   if (embedded.isFolder())
     return UV_EISDIR;
-  r.text = embedded.contents();
+  r.contents = embedded.contents();
   return 0;
 }
 
@@ -194,7 +262,7 @@ int listEmbedded(FileRequest &r, const EmbeddedFile &folder) {
     return UV_ENOTDIR;
   for (std::string_view name : folder.list()) {
     const EmbeddedFile *entry = findEmbedded(std::string(folder.path()).append("/").append(name));
-    r.entries.emplace_back(name, entry && entry->isFolder() ? UV_DIRENT_DIR : UV_DIRENT_FILE);
+    r.addEntry(name, entry && entry->isFolder() ? UV_DIRENT_DIR : UV_DIRENT_FILE);
   }
   return 0;
 }
@@ -219,12 +287,12 @@ int copyEmbedded(FileRequest &r, const EmbeddedFile &embedded) {
 using Out = FileOutcome;
 constexpr FileOperation kFileOperations[] = {
     {"open", "open", "pnn", Out::Number, KILN_UV(open, r.path(), r.integer(0), r.integer(1)),
-     openEmbedded},
-    {"close", "close", "f", Out::Nothing, KILN_UV(close, r.file)},
+     openEmbedded, isCachedOpen},
+    {"close", "close", "f", Out::Nothing, KILN_UV(close, r.file), nullptr, isReadOnly},
     {"read", "read", "fbnnn", Out::Number, readSome, nullptr, isCachedRead},
     {"write", "write", "fbnnn", Out::Number, writeSome},
-    {"readBytes", "open", "en", Out::Bytes, readWholeFile, readEmbedded},
-    {"readText", "open", "en", Out::Text, readWholeFile, readEmbedded},
+    {"readBytes", "open", "en", Out::Bytes, readWholeFile, readEmbedded, isCachedFile},
+    {"readText", "open", "en", Out::Text, readWholeFile, readEmbedded, isCachedFile},
     {"writeFile", "open", "ebnn", Out::Nothing, writeWholeFile},
     {"access", "access", "pn", Out::Nothing, KILN_UV(access, r.path(), r.integer(0)),
      accessEmbedded},

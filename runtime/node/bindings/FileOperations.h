@@ -6,6 +6,8 @@
 //===----------------------------------------------------------------------===//
 #pragma once
 
+#include <array>
+#include <optional>
 #include <span>
 #include <string>
 #include <uv.h>
@@ -20,19 +22,37 @@ struct FileRequest {
   int integer(size_t index) const { return static_cast<int>(static_cast<int64_t>(numbers[index])); }
 
   /// On disk.
-  std::vector<std::string> paths;
+  std::array<std::string, 2> paths;
   /// -1 if a path stands in its place.
   int file = -1;
-  std::vector<double> numbers;
+  std::array<double, 3> numbers{};
   std::span<uint8_t> bytes;
   /// The system call that an error is about.
-  const char *syscall;
+  const char *syscall = nullptr;
 
   uv_fs_t fs{};
-  /// The text or bytes of the result, or those that `bytes` refers to.
+  /// The text of the result, the names of `entries`, or what `bytes` refers to.
   std::string text;
-  /// Names, with their uv_dirent_type_t.
-  std::vector<std::pair<std::string, int>> entries;
+  /// What was read of a file, which lies in `room` unless it is embedded.
+  std::optional<std::string_view> contents;
+  std::string room;
+
+  struct Entry {
+    /// Of its name, which ends with a zero.
+    uint32_t start;
+    uint32_t length;
+    uv_dirent_type_t type;
+    /// The first bytes of its name, as a number that sorts like them.
+    uint64_t prefix;
+  };
+  std::vector<Entry> entries;
+  void addEntry(std::string_view name, uv_dirent_type_t type) {
+    uint64_t prefix = 0;
+    name.copy(reinterpret_cast<char *>(&prefix), sizeof prefix);
+    entries.push_back({static_cast<uint32_t>(text.size()), static_cast<uint32_t>(name.size()), type,
+                       __builtin_bswap64(prefix)});
+    text.append(name).push_back(0);
+  }
 };
 
 enum class FileOutcome : uint8_t {

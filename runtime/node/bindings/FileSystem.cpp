@@ -6,32 +6,29 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/builtins/async/AsyncContext.h"
-#include "runtime/core/object/TypedArray.h"
 #include "runtime/node/EmbeddedFiles.h"
 #include "runtime/node/EventLoop.h"
 #include "runtime/node/bindings/FileOperations.h"
 #include "runtime/node/bindings/Loop.h"
 
 #include <memory>
+#include <utility>
 
 namespace kiln {
 namespace {
 
 struct FileCall : FileRequest {
-  FileCall(Runtime &rt, const FileOperation &operation, CallArgs args);
-  FileCall(const FileCall &) = delete;
-  FileCall &operator=(const FileCall &) = delete;
-  ~FileCall() { uv_fs_req_cleanup(&fs); }
-
+  void prepare(Runtime &rt, const FileOperation &wanted, CallArgs args);
   void perform() {
     if (!isDone)
-      result = operation.perform(*this);
+      result = operation->perform(*this);
   }
   Result<Value> outcome(Runtime &rt);
 
-  const FileOperation &operation;
+  const FileOperation *operation = nullptr;
   /// As the program gave them.
-  std::vector<std::string> givenPaths;
+  std::array<std::string, 2> givenPaths;
+  size_t pathCount = 0;
   bool isDone = false;
   int result = 0;
   uv_work_t work{};
@@ -39,65 +36,91 @@ struct FileCall : FileRequest {
   int32_t retainedId = 0;
 };
 
-FileCall::FileCall(Runtime &rt, const FileOperation &operation, CallArgs args)
-    : FileRequest{.syscall = operation.syscall}, operation(operation) {
-  for (size_t i = 0; char letter : operation.parameters) {
+/// The last call is kept for the next, which then needs no memory of its own.
+FileCall *spareCall;
+struct Recycle {
+  void operator()(FileCall *call) const {
+    constexpr size_t kMaxKeptBytes = 512 * 1024;
+    uv_fs_req_cleanup(&call->fs);
+    if (spareCall || call->room.capacity() + call->text.capacity() > kMaxKeptBytes)
+      delete call;
+    else
+      spareCall = call;
+  }
+};
+using OwnedCall = std::unique_ptr<FileCall, Recycle>;
+
+void FileCall::prepare(Runtime &rt, const FileOperation &wanted, CallArgs args) {
+  operation = &wanted;
+  syscall = wanted.syscall;
+  file = -1;
+  pathCount = 0;
+  text.clear();
+  contents.reset();
+  entries.clear();
+  double *number = numbers.data();
+  for (size_t i = 0; char letter : wanted.parameters) {
     Value value = args[i++];
     if (letter == 'n') {
-      numbers.push_back(argumentAs<double>(rt, value));
+      *number++ = argumentAs<double>(rt, value);
     } else if (letter == 'b') {
       bytes = bytesOrUtf8Of(rt, value, text);
     } else if (letter == 'f' || (letter == 'e' && value.isNumber())) {
       file = argumentAs<int32_t>(rt, value);
     } else {
-      const std::string &given = givenPaths.emplace_back(textOf(rt, value));
-      paths.push_back(letter == 't' ? given : diskPathOf(given));
+      std::string encoded;
+      const std::string &given = givenPaths[pathCount] = asText(bytesOrUtf8Of(rt, value, encoded));
+      if (letter != 't' && given.starts_with(kEmbeddedRoot))
+        paths[pathCount++] = diskPathOf(given);
+      else
+        paths[pathCount++] = given;
     }
   }
-  if (const EmbeddedFile *embedded =
-          operation.performEmbedded && !paths.empty() ? findEmbedded(givenPaths[0]) : nullptr) {
-    result = operation.performEmbedded(*this, *embedded);
-    isDone = true;
-  }
+  const EmbeddedFile *embedded =
+      wanted.performEmbedded && pathCount != 0 ? findEmbedded(givenPaths[0]) : nullptr;
+  isDone = embedded != nullptr;
+  if (isDone)
+    result = wanted.performEmbedded(*this, *embedded);
 }
 
-Result<Value> createNumbers(Runtime &rt, std::initializer_list<uint64_t> counts,
-                            std::initializer_list<uv_timespec_t> times = {}) {
-  TypedArray *array =
-      TRY(TypedArray::create(rt, CellKind::Float64Array, counts.size() + 2 * times.size()));
-  double *out = std::ranges::copy(counts, reinterpret_cast<double *>(array->data)).out;
+Array *createNumbers(Runtime &rt, std::initializer_list<uint64_t> counts,
+                     std::initializer_list<uv_timespec_t> times = {}) {
+  Array *array = Array::create(rt, counts.size() + 2 * times.size(), CellKind::ArrayAny);
+  // gc-safe: these are numbers.
+  auto add = [&](double number) { array->elements[array->length++] = Value::number(number); };
+  std::ranges::for_each(counts, add);
   for (uv_timespec_t time : times) {
-    *out++ = time.tv_sec;
-    *out++ = time.tv_nsec;
+    add(time.tv_sec);
+    add(time.tv_nsec);
   }
   return array;
 }
 
 Result<Value> FileCall::outcome(Runtime &rt) {
-  if (operation.outcome == FileOutcome::Success)
+  if (operation->outcome == FileOutcome::Success)
     return Value::boolean(result >= 0);
-  if (operation.outcome == FileOutcome::StatusIfAny &&
+  if (operation->outcome == FileOutcome::StatusIfAny &&
       (result == UV_ENOENT || result == UV_ENOTDIR))
     return Value::undefined();
   if (result < 0) {
-    size_t pathCount = std::string_view(syscall) == operation.syscall ? givenPaths.size() : 0;
+    size_t shown = std::string_view(syscall) == operation->syscall ? pathCount : 0;
     return rt.throwValue(createSystemError(rt, result, syscall,
-                                           pathCount > 0 ? givenPaths.data() : nullptr,
-                                           pathCount > 1 ? &givenPaths[1] : nullptr));
+                                           shown > 0 ? givenPaths.data() : nullptr,
+                                           shown > 1 ? &givenPaths[1] : nullptr));
   }
-  switch (operation.outcome) {
+  switch (operation->outcome) {
   case FileOutcome::Number:
     return Value::int32(result);
   case FileOutcome::Text:
-    return decodeUtf8Bytes(rt, text);
+    return decodeUtf8Bytes(rt, contents.value_or(text));
   case FileOutcome::Bytes:
-    return createBuffer(rt, text);
+    return createBuffer(rt, contents.value_or(text));
   case FileOutcome::Entries: {
     Array *names = Array::create(rt, entries.size());
     Array *types = Array::create(rt, entries.size());
-    for (const auto &[name, type] : entries) {
-      names->push(rt, String::fromUtf8(rt, name));
-      types->push(rt, Value::int32(type));
+    for (const Entry &entry : entries) {
+      names->push(rt, String::fromUtf8(rt, {&text[entry.start], entry.length}));
+      types->push(rt, Value::int32(entry.type));
     }
     return createArrayOf(rt, {names, types});
   }
@@ -119,7 +142,7 @@ Result<Value> FileCall::outcome(Runtime &rt) {
   }
 }
 
-Result<void> deliverFileCall(Runtime &rt, std::unique_ptr<FileCall> call) {
+Result<void> deliverFileCall(Runtime &rt, OwnedCall call) {
   Value callback = retainedValue(rt, call->retainedId).as<ValueArray>()->values().back();
   releaseValue(rt, call->retainedId);
   Result<Value> outcome = call->outcome(rt);
@@ -130,20 +153,19 @@ Result<void> deliverFileCall(Runtime &rt, std::unique_ptr<FileCall> call) {
 }
 
 void queueDelivery(FileCall *call) {
-  queueCompletion(
-      [call](Runtime &rt) { return deliverFileCall(rt, std::unique_ptr<FileCall>(call)); });
+  queueCompletion([call](Runtime &rt) { return deliverFileCall(rt, OwnedCall(call)); });
 }
 
 /// Captures the operation's index.
 Result<Value> runFileOperation(Runtime &rt, Function *callee, CallArgs args) {
   const FileOperation &operation = fileOperations()[callee->captures()[0].asInt32()];
   size_t count = operation.parameters.size();
+  FileCall *call = spareCall ? std::exchange(spareCall, nullptr) : new FileCall;
+  call->prepare(rt, operation, args);
   if (!args[count].isCallable()) {
-    FileCall call(rt, operation, args);
-    call.perform();
-    return call.outcome(rt);
+    call->perform();
+    return OwnedCall(call)->outcome(rt);
   }
-  auto *call = new FileCall(rt, operation, args);
   ValueArray *retained = ValueArray::create(rt, args.first(count + 1));
   rt.heap.store(retained, retained->values().back(), callbackInContext(rt, args[count]));
   call->retainedId = retainValue(rt, retained);

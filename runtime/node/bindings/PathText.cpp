@@ -24,7 +24,8 @@ size_t writeSimplified(std::span<const Char> path, bool mayClimb, Char separator
     } else if (!isDots || (end - start == 2 && mayClimb)) {
       if (size != 0)
         out[size++] = separator;
-      size = std::copy(&path[start], path.data() + end, out + size) - out;
+      std::memmove(out + size, &path[start], (end - start) * sizeof(Char));
+      size += end - start;
       endOfClimb = isDots ? size : endOfClimb;
     }
   }
@@ -41,10 +42,45 @@ Result<String *> simplifyPath(Runtime &rt, String *path, bool mayClimb, bool isW
   return substring(rt, room, 0, size);
 }
 
+/// path.join for POSIX, of an array of strings.
+Result<String *> joinPaths(Runtime &rt, Value list) {
+  std::span<const Value> parts = list.is<Array>() ? list.as<Array>()->values() : std::span<Value>();
+  uint64_t length = 0;
+  bool isTwoByte = false;
+  for (Value part : parts) {
+    String *text = argumentAs<String *>(rt, part);
+    length += text->length + (text->length != 0);
+    isTwoByte |= text->isTwoByte();
+  }
+  if (length == 0)
+    return characterString('.');
+  size_t size = 0;
+  String *room = TRY(createString(rt, length, isTwoByte, [&]<typename Char>(Char *out) {
+    Char *end = out;
+    for (Value part : parts)
+      if (part.isString() && part.asString()->length != 0) {
+        end = copyChars(end, part.asString());
+        *end++ = '/';
+      }
+    bool isAbsolute = out[0] == '/';
+    bool isFolder = end[-2] == '/';
+    // The result never overtakes what is still to be read.
+    size = isAbsolute +
+           writeSimplified<Char>({out + isAbsolute, end}, !isAbsolute, '/', out + isAbsolute);
+    if (size == 0)
+      out[size++] = '.';
+    if (isFolder && out[size - 1] != '/')
+      out[size++] = '/';
+  }));
+  return substring(rt, room, 0, size);
+}
+
 } // namespace
 
 void definePathBinding(Runtime &rt, Object *object) {
-  Exports{rt, object}.function<simplifyPath>("simplify");
+  Exports exports{rt, object};
+  exports.function<simplifyPath>("simplify");
+  exports.function<joinPaths>("joinParts");
 }
 
 } // namespace kiln

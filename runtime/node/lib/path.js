@@ -1,5 +1,5 @@
 // path: file paths as POSIX writes them.
-const { simplify } = require("binding/path");
+const { joinParts, simplify } = require("binding/path");
 const { checkString } = require("internal/errors");
 const { formatPath, lastPart, splitExtension, stripSuffix } = require("internal/path_parts");
 const { defineComputed } = require("internal/properties");
@@ -8,11 +8,7 @@ const { defineComputed } = require("internal/properties");
 const isSimple = (path) => !path.includes("//") && !path.includes("/.") && path[0] !== ".";
 
 function normalize(path) {
-  if (checkString(path, "path") !== "" && isSimple(path)) return path;
-  const isAbsolute = path[0] === "/";
-  const body = simplify(path, !isAbsolute);
-  if (body === "" && isAbsolute) return "/";
-  return (isAbsolute ? "/" : "") + (body || ".") + (path.endsWith("/") ? "/" : "");
+  return checkString(path, "path") !== "" && isSimple(path) ? path : joinParts([path]);
 }
 
 function resolve(...paths) {
@@ -28,9 +24,8 @@ function resolve(...paths) {
 }
 
 function join(...paths) {
-  let hasEmptyPart = false;
-  for (const part of paths) if (checkString(part, "path") === "") hasEmptyPart = true;
-  return normalize((hasEmptyPart ? paths.filter(Boolean) : paths).join("/"));
+  for (const part of paths) checkString(part, "path");
+  return joinParts(paths);
 }
 
 function relative(from, to) {

@@ -101,11 +101,10 @@ function writeWhole(perform, file, data, options, flag) {
 }
 
 function statWith(name) {
+  const [stat, statIfAny] = [binding[name], binding[`${name}IfAny`]];
   return (perform, path, options) =>
-    perform(
-      binding[options?.throwIfNoEntry === false ? `${name}IfAny` : name],
-      [toPath(path)],
-      (numbers) => createStats(numbers, options),
+    perform(options?.throwIfNoEntry === false ? statIfAny : stat, [toPath(path)], (numbers) =>
+      createStats(numbers, options),
     );
 }
 
@@ -227,15 +226,10 @@ const operations = {
     perform(binding.utimes, [toPath(path), ...times(atime, mtime)]),
   // A string is followed by a position and an encoding.
   write(perform, fd, data, offset, length, position) {
-    const isText = typeof data === "string";
-    const range = isText
-      ? [0, Infinity, offset ?? -1]
-      : rangeIn(toData(data, null, "buffer"), offset, length, position);
-    return perform(binding.write, [
-      toDescriptor(fd),
-      isText ? toData(data, length) : data,
-      ...range,
-    ]);
+    if (typeof data === "string")
+      return perform(binding.write, [toDescriptor(fd), toData(data, length), 0, Infinity, offset ?? -1]);
+    const range = rangeIn(toData(data, null, "buffer"), offset, length, position);
+    return perform(binding.write, [toDescriptor(fd), data, ...range]);
   },
   writeFile: (perform, file, data, options) => writeWhole(perform, file, data, options, "w"),
   writev(perform, fd, buffers, position) {
@@ -247,7 +241,8 @@ const operations = {
 };
 
 function performNow(native, args, finish) {
-  const result = native(...args);
+  // None takes more, and those that are missing are not functions.
+  const result = native(args[0], args[1], args[2], args[3], args[4]);
   return finish ? finish(result) : result;
 }
 
