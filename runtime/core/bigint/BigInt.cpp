@@ -139,7 +139,7 @@ Result<Value> multiplyByRows(Runtime &rt, const BigInt *lhs, const BigInt *rhs) 
     checked(mp_mul(&a, &b, &result));
     break;
   case Opcode::Div:
-    divideDigits(a, b, result, unused);
+    divideDigits(a, b, result, unused, /*wantsRemainder=*/false);
     break;
   case Opcode::Mod:
     divideDigits(a, b, unused, result);

@@ -42,6 +42,6 @@ struct Digits : mp_int {
 
 /// Rounds towards zero. The divisor is not zero, and neither result is an operand.
 void divideDigits(const mp_int &dividend, const mp_int &divisor, Digits &quotient,
-                  Digits &remainder);
+                  Digits &remainder, bool wantsRemainder = true);
 
 } // namespace kiln
