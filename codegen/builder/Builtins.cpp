@@ -46,6 +46,19 @@ Node *GraphBuilder::callBuiltin(const CallOperands &call, BuiltinId builtin) {
         predicted.is(types::Number) || predicted.is(types::String))
       return stringOf(call.arguments[0], predicted);
 
+  if (info.role == BuiltinRole::Constructor && info.name == "Number" && !call.arguments.empty()) {
+    Node *value = call.arguments[0];
+    if (TypeSet predicted = predictedOperand(value);
+        facts != nullptr && !value->is(Op::VirtualObject) && !predicted.empty() &&
+        (predicted.is(types::Number) || predicted == types::Boolean)) {
+      replaceBooleanByNumber(value, predicted);
+      guardType(value, types::Number);
+      return value;
+    }
+  }
+
+  if (Node *iterator = inlineIteratorCreation(call, info))
+    return iterator;
   Node *result = nullptr;
   if (info.owner == "Math")
     result = inlineMath(call, builtin);
@@ -63,6 +76,10 @@ Node *GraphBuilder::callBuiltin(const CallOperands &call, BuiltinId builtin) {
     result = inlineForwardedCall(call, info);
   else if (info.owner == "%GeneratorPrototype%" && info.name == "next")
     result = inlineGeneratorNext(call, entry);
+  else if (info.name == "next")
+    result = inlineNativeNext(call, info);
+  else if (info.owner == "RegExp.prototype")
+    result = inlineLiteralMatch(call, info);
   else if (info.owner == "Reflect")
     result = inlineReflection(call, info);
   else if (info.owner == "Map.prototype" || info.owner == "Set.prototype")
@@ -73,11 +90,8 @@ Node *GraphBuilder::callBuiltin(const CallOperands &call, BuiltinId builtin) {
     result = inlineMethod(call, info);
   if (result != nullptr || block == nullptr)
     return result;
-  result =
-      callEntry(entry, call, guardHarmlessOperands(call, info) ? heaps::Collections : heaps::All);
-  if (info.owner != "Array.prototype" || predictedOperand(call.receiver) == types::Array)
-    noteIteratorOrigin(result, info);
-  return result;
+  return callEntry(entry, call,
+                   guardHarmlessOperands(call, info) ? heaps::Collections : heaps::All);
 }
 
 /// Whether the call is sure to change nothing that compiled code reads, but for collections.
@@ -152,6 +166,9 @@ Node *GraphBuilder::inlineMethod(const CallOperands &call, const BuiltinInfo &in
     return boxInt(add(length, integer(1)));
   }
 
+  if (Node *result =
+          info.owner == "String.prototype" ? inlineStringRange(call, info.name) : nullptr)
+    return result;
   if (info.owner == "String.prototype" && (info.name == "startsWith" || info.name == "endsWith"))
     return inlineAffixTest(call, info.name == "endsWith");
 

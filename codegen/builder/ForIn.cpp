@@ -27,6 +27,9 @@ void GraphBuilder::translate(const insn::ForInStep &instruction) {
   auto slowUnless = [&](Node *condition, BranchHint hint) {
     slow.addIf(invert(condition), nothing(), hint);
   };
+  auto finishIf = [&](Node *isDone) {
+    finishStepIf(isDone, instruction.dst, instruction.done, instruction.dst, undefined());
+  };
   if (arrayEnumerations.contains(state)) {
     slowUnless(less(position, field(Width::Length32, offsetof(ForInState, elementCount))),
                BranchHint::Unusual);
@@ -37,18 +40,18 @@ void GraphBuilder::translate(const insn::ForInStep &instruction) {
     Node *shape = field(Width::Length32, offsetof(ForInState, shape));
     slowUnless(invert(equal(shape, integer(0))), BranchHint::None);
     slowUnless(equal(shapeOfHeader(*this, loadHeader(*this, object)), shape), BranchHint::Unlikely);
-    next.addIf(invert(less(position, field(Width::Length32, offsetof(ForInState, count)))),
-               empty());
+    finishIf(invert(less(position, field(Width::Length32, offsetof(ForInState, count)))));
   }
-  store(Width::U32, heap, state, offsetof(ForInState, position), add(position, integer(1)));
-  Node *name = load(Width::Value, kAnyHeap, field(Width::Word, offsetof(ForInState, keys)),
-                    sizeof(ValueArray), position);
-  name->types = name->predicted = types::String;
-  next.add(name);
+  next.add(emit(Op::Add, {position, integer(1)}, 1));
   slow.finish();
-  Node *key = next.finish(callHelper(Helper::ForInStep, {state}, types::String | types::Empty));
-  finishStepIf(hasType(key, types::Empty), instruction.dst, instruction.done, instruction.dst,
-               undefined());
+  finishIf(
+      hasType(callHelper(Helper::ForInStep, {state}, types::String | types::Empty), types::Empty));
+  // One store for both paths, so that what follows need not load it again.
+  Node *passed = next.finish(load(Width::Length32, heap, state, offsetof(ForInState, position)));
+  store(Width::Length32, heap, state, offsetof(ForInState, position), passed);
+  Node *key = load(Width::Value, kAnyHeap, field(Width::Word, offsetof(ForInState, keys)),
+                   sizeof(ValueArray) - sizeof(Value), passed);
+  key->types = key->predicted = types::String;
   frame->registers[instruction.dst] = key;
   enumerations[key] = state;
 }
@@ -61,6 +64,13 @@ Node *GraphBuilder::tryDenseElement(Node *array, Node *index) {
   element.addIf(invert(below(index, loadLength(*this, array, types::Array))), empty(),
                 BranchHint::Unlikely);
   return element.finish(loadElement(*this, array, types::Array, index));
+}
+
+/// Whether it is the object of the loop, and is sure to have each key of that as its own.
+Node *GraphBuilder::keepsEnumeratedKeys(Node *object, Node *state) {
+  return both(equal(object, load(Width::Value, kAnyHeap, state, offsetof(ForInState, object))),
+              equal(shapeOfHeader(*this, loadHeader(*this, object)),
+                    load(Width::Length32, kAnyHeap, state, offsetof(ForInState, shape))));
 }
 
 /// `object[key]` for the key that a for-in loop has just given, if that is an element or an inline

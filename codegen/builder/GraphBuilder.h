@@ -120,12 +120,19 @@ struct CalleeChoice {
   std::vector<KnownFunction> functions;
 };
 
-/// What an iterator is expected to be, from the call or the collection that it came from.
+/// An iterator of an array, a map or a set that this graph has made.
 struct NativeIterator {
-  CellKind kind;
-  IterationKind iterationKind;
-  /// Once it is open: the Bool that says whether it is, and has the original `next`.
-  Node *isAsExpected = nullptr;
+  IteratedKind kind;
+  IterationKind gives;
+  Node *header;
+  bool isOpen = false;
+};
+
+/// A regex literal that nothing uses before the call at `matchOffset`.
+struct RegExpLiteral {
+  Node *data;
+  const Activation *activation;
+  uint32_t matchOffset;
 };
 
 /// An integer, and the Bool that says whether it is negative zero.
@@ -282,7 +289,6 @@ private:
   void translate(const insn::ArrayAppend &instruction);
   void translate(const insn::ArraySpread &instruction);
   void translate(const insn::CopyProperties &instruction);
-  Node *translate(const insn::NewRegExp &instruction);
   Node *newArray(const std::vector<Node *> &values);
   bool isUntouched(const Node *value) const;
   /// Null unless the object is a literal that has the property, and is as it was made.
@@ -452,15 +458,34 @@ private:
   Node *translate(const insn::ForInOpen &instruction);
   void translate(const insn::ForInStep &instruction);
   Node *tryDenseElement(Node *array, Node *index);
+  Node *keepsEnumeratedKeys(Node *object, Node *state);
   Node *tryEnumeratedValue(Node *object, Node *state);
 
-  // NativeIterators.cpp
-  void noteIteratorOrigin(const Node *iterator, const BuiltinInfo &method);
-  void expectNativeIterator(const Node *iterable, TypeSet type, Node *iterator, Node *next);
-  /// False if the iterator is not expected to be a native one.
-  bool stepNativeIterator(const insn::IterStep &instruction);
-  void stepTable(const insn::IterStep &instruction, NativeIterator expected);
-  void stepArray(const insn::IterStep &instruction, NativeIterator expected);
+  // NativeIterators.cpp. Those that take a call, and the next, give null where they do not apply.
+  Node *nextOfNativeIterator(Node *iterator);
+  Node *inlineIteratorCreation(const CallOperands &call, const BuiltinInfo &method);
+  Node *inlineNativeNext(const CallOperands &call, const BuiltinInfo &method);
+  Node *allocateNativeIterator(Node *target, IteratedKind kind, IterationKind gives);
+  void guardOriginalMethods(Node *iterator, const NativeIterator &native);
+  /// False if the instruction is still to be built.
+  bool openNativeIterator(const insn::IterOpen &instruction, TypeSet type);
+  const NativeIterator *openedNatively(const Node *iterator) const;
+  /// Builds the way out of a step for when the condition holds, which starts with the function.
+  using FinishIf = std::function<void(Node *, const std::function<void()> &)>;
+  Node *stepNatively(Node *iterator, NativeIterator native, const FinishIf &finishIf);
+  Node *takeNatively(Node *iterator, NativeIterator native);
+  Node *stepTable(Node *iterator, NativeIterator native, const FinishIf &finishIf);
+  Node *stepArray(Node *iterator, IterationKind gives, const FinishIf &finishIf);
+
+  // RegExpLiterals.cpp. The last two give null where they do not apply.
+  Node *translate(const insn::NewRegExp &instruction);
+  std::optional<uint32_t> findSoleMatch(const insn::NewRegExp &literal) const;
+  Node *methodOfRegExpLiteral(const Node *object, KeyRef key);
+  Node *inlineLiteralMatch(const CallOperands &call, const BuiltinInfo &method);
+
+  // StringMethods.cpp
+  bool guardStringsThenIntegers(const CallOperands &call, size_t stringCount);
+  Node *inlineStringRange(const CallOperands &call, std::string_view name);
 
   // Calls.cpp
   Node *translate(const insn::Call &instruction);
@@ -513,6 +538,7 @@ private:
 
   // KeyTests.cpp
   Node *testKey(Node *object, Node *key, bool mustBeOwn);
+  Node *inlineSameValue(Node *a, Node *b);
   Node *inlineObjectMethod(const CallOperands &call, const BuiltinInfo &info);
 
   // TableLookups.cpp
@@ -607,6 +633,7 @@ private:
   std::unordered_map<const Node *, const LiveValue *> liveValues;
   std::unordered_map<const Node *, CalleeChoice> calleeChoices;
   std::unordered_map<const Node *, NativeIterator> nativeIterators;
+  std::unordered_map<const Node *, RegExpLiteral> regExpLiterals;
   std::unordered_map<const Node *, FreshGenerator> freshGenerators;
   /// The functions of those generators, which each have a binding.
   Interned<FunctionRef> generatorFunctions;

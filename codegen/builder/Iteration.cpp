@@ -22,12 +22,11 @@ void GraphBuilder::translate(const insn::IterOpen &instruction) {
   Node *iterable = reg(instruction.iterable);
   TypeSet type = predictedInput(0, iterable) - (types::Primitive - types::String);
   if (!isSelfIterating(type)) {
-    if (openUserIterator(instruction))
+    if (openNativeIterator(instruction, type) || openUserIterator(instruction))
       return;
     Node *iterator = callHelper(Helper::IteratorOpen, {iterable});
     frame->registers[instruction.iterator] = iterator;
     frame->registers[instruction.next] = loadSecondResult(*this);
-    expectNativeIterator(iterable, type, iterator, reg(instruction.next));
     return;
   }
   guardElements(iterable, type);
@@ -72,10 +71,17 @@ void GraphBuilder::finishStepIf(Node *isDone, Reg destination, uint32_t target, 
 }
 
 void GraphBuilder::translate(const insn::IterStep &instruction) {
-  if (stepNativeIterator(instruction) || stepGenerator(instruction) ||
-      stepUserIterator(instruction))
-    return;
   Node *iterator = reg(instruction.iterator);
+  if (const NativeIterator *native = openedNatively(iterator)) {
+    Node *value = stepNatively(iterator, *native, [&](Node *isDone, const auto &beforeLeaving) {
+      finishStepIf(isDone, instruction.dst, instruction.done, instruction.next, empty(),
+                   beforeLeaving);
+    });
+    frame->registers[instruction.dst] = value;
+    return;
+  }
+  if (stepGenerator(instruction) || stepUserIterator(instruction))
+    return;
   TypeSet type = predictedInput(0, iterator);
   if (!isSelfIterating(type)) {
     Node *next = reg(instruction.next);
@@ -132,6 +138,16 @@ void GraphBuilder::stepString(const insn::IterStep &instruction, Node *index) {
 
 void GraphBuilder::translate(const insn::IterTake &instruction) {
   Node *iterator = reg(instruction.iterator);
+  if (const NativeIterator *native = openedNatively(iterator)) {
+    Node *value = takeNatively(iterator, *native);
+    if (value == nullptr)
+      return;
+    instructionHadEffect = true;
+    Node *isDone = hasType(value, types::Empty);
+    frame->registers[instruction.next] = select(isDone, empty(), reg(instruction.next));
+    frame->registers[instruction.dst] = select(isDone, undefined(), value);
+    return;
+  }
   if (predictedInput(0, iterator) != types::Array) {
     Node *value = stepGenerically(instruction.iterator, instruction.next);
     frame->registers[instruction.dst] = select(hasType(value, types::Empty), undefined(), value);
@@ -149,7 +165,9 @@ void GraphBuilder::translate(const insn::IterTake &instruction) {
 }
 
 void GraphBuilder::translate(const insn::IterClose &instruction) {
-  if (isSelfIterating(predictedInput(0, reg(instruction.iterator))))
+  if (const NativeIterator *native = openedNatively(reg(instruction.iterator)))
+    guardOriginalMethods(reg(instruction.iterator), *native);
+  else if (isSelfIterating(predictedInput(0, reg(instruction.iterator))))
     guardType(reg(instruction.next), types::Number);
   else if (!reg(instruction.next)->types.is(types::Number | types::Empty) &&
            !(knownFunctions.contains(reg(instruction.next)) &&

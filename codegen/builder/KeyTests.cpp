@@ -24,6 +24,27 @@ Node *GraphBuilder::testKey(Node *object, Node *key, bool mustBeOwn) {
     return undefined();
   Node *header = loadHeader(*this, object);
   Node *shape = shapeOfHeader(*this, header);
+  auto answerOf = [&](Node *action) {
+    auto number = [&](CacheAction known) { return integer(static_cast<int64_t>(known)); };
+    return mustBeOwn ? less(action, number(CacheAction::TypedArrayLength))
+                     : invert(equal(action, number(CacheAction::Missing)));
+  };
+  Join result(*this);
+  Join slow(*this);
+  Node *cache = integer(0);
+  if (std::optional<KeyRef> name = literalName(key)) {
+    uint32_t index = tables.cacheOfSite(site, tables.stringValue(*name));
+    cache = addressOf(*this, {CodeSymbol::Kind::Caches},
+                      static_cast<int64_t>(index * sizeof(PropertyCache)));
+    constexpr size_t kEntry = offsetof(PropertyCache, first);
+    Node *known = field(Width::U32, cache, kEntry + offsetof(CacheEntry, shape));
+    result.addIf(equal(known, shape), BranchHint::None, [&] {
+      return answerOf(field(Width::U8, cache, kEntry + offsetof(CacheEntry, action)));
+    });
+    slow.addIf(equal(known, integer(0)), nothing(), BranchHint::Unusual);
+  } else if (auto loop = enumerations.find(key); loop != enumerations.end()) {
+    result.addIf(keepsEnumeratedKeys(object, loop->second), boolean(true));
+  }
   Node *hash = emit(Op::Shr, {key, integer(3)});
   Node *caches = load(Width::Word, kAnyHeap, runtimeAddress(*this), offsetof(Runtime, caches));
   using Entry = CacheState::GlobalEntry;
@@ -46,22 +67,39 @@ Node *GraphBuilder::testKey(Node *object, Node *key, bool mustBeOwn) {
             integer(String::kName));
   Node *layout = emit(Op::Shr, {emit(Op::HeaderLayout, {header}), word32(Cell::kLayoutShift)});
   Node *action = field(Width::U8, entry, kFirst + offsetof(CacheEntry, action));
-  auto number = [&](CacheAction known) { return integer(static_cast<int64_t>(known)); };
-
-  Join result(*this);
-  result.addIf(
+  slow.addIf(
       either(invert(equal(difference, integer(0))), equal(layout, word32(kDictionaryLayout))),
-      BranchHint::Unusual, [&] {
-        Node *answer = callHelper(Helper::HasKeyPure, {object, key, integer(mustBeOwn ? 1 : 0)});
-        guard(lessEqual(integer(0), answer), ExitReason::RunsCode);
-        return less(integer(0), answer);
-      });
-  return boxBool(result.finish(mustBeOwn ? less(action, number(CacheAction::TypedArrayLength))
-                                         : invert(equal(action, number(CacheAction::Missing)))));
+      nothing(), BranchHint::Unusual);
+  result.add(answerOf(action));
+  slow.finish();
+  Node *answer = callHelper(Helper::HasKeyPure, {object, key, integer(mustBeOwn ? 1 : 0), cache});
+  guard(lessEqual(integer(0), answer), ExitReason::RunsCode);
+  return boxBool(result.finish(less(integer(0), answer)));
+}
+
+/// Null unless the values are predicted to be numbers, or one of them not to be.
+Node *GraphBuilder::inlineSameValue(Node *a, Node *b) {
+  TypeSet aTypes = predictedOperand(a);
+  TypeSet bTypes = predictedOperand(b);
+  if (facts == nullptr || a->is(Op::VirtualObject) || b->is(Op::VirtualObject) || aTypes.empty() ||
+      bTypes.empty())
+    return nullptr;
+  if ((aTypes | bTypes).is(types::Number)) {
+    Node *x = toFloat(a, aTypes);
+    Node *y = toFloat(b, bTypes);
+    return boxBool(either(equal(emit(Op::FloatBits, {x}), emit(Op::FloatBits, {y})),
+                          both(invert(equal(x, x)), invert(equal(y, y)))));
+  }
+  if (aTypes.maybe(types::Number) && bTypes.maybe(types::Number))
+    return nullptr;
+  guard(invert(hasType(aTypes.maybe(types::Number) ? b : a, types::Number)), ExitReason::WrongType);
+  return boxBool(emit(Op::StrictEqual, {a, b}, (aTypes | bTypes).bits()));
 }
 
 Node *GraphBuilder::inlineObjectMethod(const CallOperands &call, const BuiltinInfo &info) {
   const std::vector<Node *> &arguments = call.arguments;
+  if (info.name == "is" && arguments.size() == 2)
+    return inlineSameValue(arguments[0], arguments[1]);
   if (info.name == "hasOwn" && arguments.size() == 2)
     return testKey(arguments[0], arguments[1], /*mustBeOwn=*/true);
   if (info.name == "hasOwnProperty" && arguments.size() == 1)

@@ -1,4 +1,4 @@
-//===- Literals.cpp - Object, array and regex literals --------------------===//
+//===- Literals.cpp - Object and array literals ---------------------------===//
 
 #include "codegen/builder/GraphBuilder.h"
 
@@ -77,11 +77,6 @@ void GraphBuilder::translate(const insn::CopyProperties &instruction) {
   std::vector<Node *> inputs = regs(instruction.excluded);
   inputs.insert(inputs.begin(), {reg(instruction.target), reg(instruction.source)});
   callHelper(Helper::CopyProperties, inputs);
-}
-
-Node *GraphBuilder::translate(const insn::NewRegExp &instruction) {
-  return callHelper(Helper::NewRegExp, {keyOf(instruction.pattern), keyOf(instruction.flags)},
-                    types::AnyObject);
 }
 
 } // namespace kiln::ir

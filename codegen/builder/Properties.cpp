@@ -447,10 +447,14 @@ Node *GraphBuilder::translate(const insn::GetNamed &instruction) {
   if (facts == nullptr)
     return getThroughCache(object, key);
 
-  if (Node *next = frame->image.utf8(instruction.name) == "next"
-                       ? methodOfFreshGenerator(object, "next")
-                       : nullptr)
-    return next;
+  if (frame->image.utf8(instruction.name) == "next") {
+    if (Node *next = methodOfFreshGenerator(object, "next"))
+      return next;
+    if (Node *next = nextOfNativeIterator(object))
+      return next;
+  }
+  if (Node *method = methodOfRegExpLiteral(object, key))
+    return method;
   if (!facts->targets.empty())
     return accessProxy(Completion::GetTrap, object, nameValue(instruction.name), nullptr,
                        [&] { return getThroughCache(object, key); });

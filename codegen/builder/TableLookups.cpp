@@ -26,20 +26,26 @@ Node *GraphBuilder::searchTable(Node *table, bool isMap, Node *key,
   HeapId heap = heapId(heaps::Collections);
   Join result(*this);
   Join unsettled(*this);
-  result.addIf(equal(load(Width::Length32, heap, table, offsetof(OrderedTable, size)), integer(0)),
-               ifAbsent, BranchHint::Unusual);
+  // Loaded before the first branch, so that a loop can keep them.
+  Node *seed = load(Width::Word, heap, table, offsetof(OrderedTable, seed));
+  Node *mask = load(Width::U32, heap, table, offsetof(OrderedTable, indexMask));
+  Node *index = load(Width::Word, heap, table, offsetof(OrderedTable, index));
+  result.addIf(equal(mask, integer(0)), ifAbsent, BranchHint::Unusual);
   if (block == nullptr)
     return result.finish();
-  Node *seeded =
-      emit(Op::Xor, {load(Width::Word, heap, table, offsetof(OrderedTable, seed)), bits});
+  Node *seeded = emit(Op::Xor, {seed, bits});
   Node *hash = emit(
       Op::Shr, {emit(Op::Mul, {seeded, integer(std::bit_cast<int64_t>(OrderedTable::kHashFactor))}),
                 integer(32)});
-  Node *mask = load(Width::U32, heap, table, offsetof(OrderedTable, indexMask));
   Node *place = both(hash, mask);
+  if (!isMap) {
+    Node *filter = add(index, emit(Op::Shl, {mask, integer(2)}));
+    Node *byte = load(Width::U8, heap, filter, sizeof(ByteArray) + sizeof(uint32_t), place);
+    Node *bit = emit(Op::Shr, {hash, integer(OrderedTable::kFilterShift)});
+    result.addIf(equal(both(emit(Op::Shr, {byte, bit}), integer(1)), integer(0)), ifAbsent);
+  }
   Node *tag = sub(hash, place);
   Node *first = both(place, integer(-int64_t{OrderedTable::kGroupSize}));
-  Node *index = load(Width::Word, heap, table, offsetof(OrderedTable, index));
   Node *slot = nullptr;
   Node *position = nullptr;
   for (size_t i = 0; i < OrderedTable::kGroupSize; ++i) {

@@ -29,8 +29,9 @@ std::optional<size_t> accessedWord(const Node *access, const Node *object) {
   if (!object->is(Op::Allocate) || access->inputs.empty() || access->input(0) != object)
     return std::nullopt;
   bool isLoad = access->is(Op::Load) && access->inputs.size() == 1;
-  bool isStore =
-      (access->is(Op::StoreField) || access->is(Op::StoreHeader)) && access->input(1) != object;
+  bool isStore = (access->is(Op::StoreField) || access->is(Op::StoreHeader) ||
+                  (access->is(Op::Store) && access->inputs.size() == 2)) &&
+                 access->input(1) != object;
   if (!(isLoad || isStore) || (!access->is(Op::StoreHeader) && byteSize(access->width()) != 8))
     return std::nullopt;
   size_t word = access->imm / 8;

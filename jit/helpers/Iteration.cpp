@@ -5,7 +5,6 @@
 #include "jit/helpers/Definitions.h"
 #include "runtime/builtins/async/Coroutines.h"
 #include "runtime/builtins/async/Promise.h"
-#include "runtime/builtins/collections/Collections.h"
 #include "runtime/core/object/Generator.h"
 #include "runtime/core/vm/ForIn.h"
 #include "runtime/core/vm/Upcalls.h"
@@ -27,22 +26,8 @@ Result<Value> kilnHelperIteratorStep(Value iterator, Value next) {
   kilnSecondResult = next.bits();
   return value;
 }
-uint64_t kilnHelperStepsNatively(Value iterator, Value next, uint64_t cellKind,
-                                 uint64_t iterationKind) {
-  auto kind = static_cast<CellKind>(cellKind);
-  if (!iterator.hasKind(kind) || !next.isCallable())
-    return 0;
-  bool isOfArray = kind == CellKind::ArrayIterator;
-  IteratorStep step = isOfArray                       ? stepArrayIterator
-                      : kind == CellKind::MapIterator ? stepMapIterator
-                                                      : stepSetIterator;
-  IterationKind actual = isOfArray ? iterator.as<IndexIterator>()->iterationKind
-                                   : iterator.as<TableIterator>()->iterationKind;
-  return next.as<Function>()->code->step == step &&
-                 next.as<Function>()->code->realm == &rt.mainRealm &&
-                 actual == static_cast<IterationKind>(iterationKind)
-             ? 1
-             : 0;
+KILN_COLD_HELPER uint64_t kilnHelperIteratorHeader(uint64_t kind) {
+  return iteratorHeaderOf(rt, static_cast<IteratedKind>(kind));
 }
 Result<Value> kilnHelperForInOpen(Value object) { return forInOpen(rt, object); }
 Result<Value> kilnHelperForInStep(Value state) { return forInStep(rt, state); }

@@ -73,9 +73,11 @@ Result<Value> kilnHelperHasProperty(Value key, Value object) {
     return Value::boolean(true);
   return opHasProperty(rt, key, object);
 }
-/// -1 if a hook has the answer.
-int64_t kilnHelperHasKeyPure(Object *object, Value name, uint64_t mustBeOwn) {
+/// -1 if a hook has the answer. Only a literal name has a cache.
+int64_t kilnHelperHasKeyPure(Object *object, Value name, uint64_t mustBeOwn, PropertyCache *cache) {
   PropertyKey key = must(toPropertyKey(rt, name));
+  if (cache != nullptr && cache->first.shape == 0 && !object->isDictionary())
+    getNamedPure(rt, object, key, *cache);
   if (object->isDictionary() && object->storage->find(key) != nullptr)
     return 1;
   if (mustBeOwn == 0 && !key.isIndex()) {
@@ -106,6 +108,13 @@ Result<Value> kilnHelperCopyProperties(Value target, Value source, Words exclude
   return asValue(copyProperties(rt, target, source, excluded, count));
 }
 Result<Value> kilnHelperSetKeyed(Value object, Value key, Value value, uint64_t isStrict) {
+  if (object.isObject() && key.isString() && (key.asString()->flags() & String::kName) != 0) {
+    PropertyKey name = PropertyKey::fromName(key);
+    const CacheEntry *entry =
+        rt.caches->findGlobal(Access::Set, object.asObject()->shapeIndex(), name);
+    if (entry != nullptr && tryCachedStore(rt, object.asObject(), name, value, *entry))
+      return Value::undefined();
+  }
   return asValue(setKeyed(rt, object, key, value, isStrict != 0));
 }
 Result<Value> kilnHelperCompleteTrap(uint64_t completion, Value answer, Words operands,

@@ -152,8 +152,17 @@ bool trySortDirectly(Runtime &rt, Value value, Value comparator) {
   if (list->length < 2)
     return true;
   if (!comparator.isUndefined()) {
-    std::optional<KeyOrder> order = keyOrderOf(comparator);
-    return order && sortInOrder(rt, list, *order);
+    // What the last comparator was found to do. Its Code can be freed only after a full collection.
+    static struct {
+      const Code *code;
+      uint64_t fullCollections;
+      std::optional<KeyOrder> order; // gc-safe: the unit of the comparator keeps the keys.
+    } last;
+    const Code *code =
+        comparator.hasKind(CellKind::Function) ? comparator.as<Function>()->code : nullptr;
+    if (code != last.code || last.fullCollections != rt.heap.stats.fullCollections || !last.order)
+      last = {code, rt.heap.stats.fullCollections, keyOrderOf(comparator)};
+    return last.order && sortInOrder(rt, list, *last.order);
   }
   if (packedKindOf(list->kind()) == CellKind::ArrayAny)
     return list->elements[0].isString() && sortInOrder(rt, list, {});

@@ -61,12 +61,11 @@ void distribute(std::span<Item> items, Item *spare, KeyOf keyOf) {
 
 /// `keyOf` gives an unsigned integer.
 template <typename Item, typename KeyOf> void sortByKey(std::span<Item> items, KeyOf keyOf) {
-  if (items.size() > radix_sort::kMaxInserted) {
-    if (std::ranges::is_sorted(items, {}, keyOf))
-      return;
+  if (std::ranges::is_sorted(items, {}, keyOf))
+    return;
+  if (items.size() > radix_sort::kMaxInserted)
     radix_sort::distribute(items, std::make_unique_for_overwrite<Item[]>(items.size()).get(),
                            keyOf);
-  }
   radix_sort::insertEach(items, keyOf);
 }
 

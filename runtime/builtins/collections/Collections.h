@@ -15,6 +15,9 @@ struct TableIterator : SlottedObject {
   IterationKind iterationKind;
 };
 
+inline constexpr size_t kTableIteratorSlotCount =
+    (sizeof(TableIterator) - sizeof(SlottedObject)) / sizeof(Value);
+
 TableIterator *createTableIterator(Runtime &rt, OrderedTable *table, IterationKind kind);
 
 /// IteratorSteps. They check their receiver.

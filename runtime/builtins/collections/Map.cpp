@@ -2,6 +2,7 @@
 
 #include "runtime/builtins/ShortLists.h"
 #include "runtime/builtins/collections/Collections.h"
+#include "runtime/core/gc/ZeroedCells.h"
 #include "runtime/core/vm/Upcalls.h"
 
 namespace kiln {
@@ -31,15 +32,12 @@ Result<Object *> iterateMap(Runtime &rt, Value self, std::string_view method, It
 } // namespace
 
 TableIterator *createTableIterator(Runtime &rt, OrderedTable *table, IterationKind kind) {
-  bool isMap = table->is<Map>();
-  auto *iterator = createSlotted<TableIterator>(
-      rt,
-      rt.intrinsic(isMap ? IntrinsicId::MapIteratorPrototype : IntrinsicId::SetIteratorPrototype),
-      isMap ? CellKind::MapIterator : CellKind::SetIterator);
-  iterator->cursor.table = table;
-  // Compiled code can then take even the first step in place.
-  if (table->entries)
-    iterator->cursor.catchUp(rt, iterator);
+  uint64_t header = iteratorHeaderOf(rt, table->is<Map>() ? IteratedKind::Map : IteratedKind::Set);
+  table->hasCursors = true;
+  auto *iterator = static_cast<TableIterator *>(allocateZeroed(rt.heap, sizeof(TableIterator)));
+  iterator->header = header;
+  iterator->slotCount = kTableIteratorSlotCount;
+  iterator->cursor = {table, table->entries, table->firstLive};
   iterator->iterationKind = kind;
   return iterator;
 }

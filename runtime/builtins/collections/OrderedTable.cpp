@@ -124,7 +124,10 @@ template <uint32_t Stride, typename Key>
 
 /// Taking the slots of deleted entries keeps a key that comes and goes from lengthening its chain.
 [[gnu::always_inline]] inline void addToIndex(uint32_t *slots, uint32_t mask, uint32_t hash,
-                                              uint32_t position) {
+                                              uint32_t position, bool hasFilter) {
+  if (hasFilter)
+    reinterpret_cast<uint8_t *>(slots + mask + 1)[hash & mask] |=
+        1 << (hash >> OrderedTable::kFilterShift);
   for (uint32_t i = hash & -kGroupSize;; i += kGroupSize) {
     auto group = loadVector<WordVector>(&slots[i & mask]);
     if (uint32_t unused = slotsWhere((group == 0) | (group == mask))) [[likely]] {
@@ -136,13 +139,15 @@ template <uint32_t Stride, typename Key>
   }
 }
 
+size_t bytesPerSlot(const OrderedTable *table) { return sizeof(uint32_t) + table->is<Set>(); }
+
 void adopt(Runtime &rt, OrderedTable *table, ValueArray *entries, ByteArray *index) {
-  if (table->hasCursors)
+  if (table->hasCursors && table->entries)
     rt.heap.store(table->entries, table->entries->data()[0], entries);
   rt.heap.writeBarrierAll(entries);
   rt.heap.store(table, table->entries, entries);
   rt.heap.store(table, table->index, index);
-  table->indexMask = index->length / sizeof(uint32_t) - 1;
+  table->indexMask = (entries->length - 1) * (2 / table->stride()) - 1;
   table->firstLive = 0;
   table->seed = kHashSeed.word;
 }
@@ -151,7 +156,7 @@ void adopt(Runtime &rt, OrderedTable *table, ValueArray *entries, ByteArray *ind
 [[gnu::noinline]] void rebuild(Runtime &rt, OrderedTable *table, uint32_t wanted = 0) {
   size_t stride = table->stride();
   size_t capacity = std::bit_ceil(std::max({table->size + table->size / 2, kMinCapacity, wanted}));
-  ByteArray *index = ByteArray::create(rt, 2 * capacity * sizeof(uint32_t));
+  ByteArray *index = ByteArray::create(rt, 2 * capacity * bytesPerSlot(table));
   ValueArray *entries = ValueArray::create(rt, 1 + capacity * stride);
   uint32_t count = 0;
   for (size_t i = table->firstLive; i < table->used; ++i) {
@@ -163,7 +168,7 @@ void adopt(Runtime &rt, OrderedTable *table, ValueArray *entries, ByteArray *ind
     copy[0] = entry[0];
     copy[stride - 1] = entry[stride - 1]; // gc-safe: likewise.
     uint32_t hash = hashOfKey(rt, *entry);
-    addToIndex(index->data<uint32_t>(), 2 * capacity - 1, hash, count++);
+    addToIndex(index->data<uint32_t>(), 2 * capacity - 1, hash, count++, stride == 1);
   }
   adopt(rt, table, entries, index);
   table->used = count;
@@ -187,7 +192,7 @@ template <uint32_t Stride> struct Insert {
     if (!entry) {
       if (table->used * 2 >= table->indexMask) [[unlikely]]
         rebuild(rt, table);
-      addToIndex(table->index->data<uint32_t>(), table->indexMask, hash, table->used);
+      addToIndex(table->index->data<uint32_t>(), table->indexMask, hash, table->used, Stride == 1);
       entry = table->entries->data() + 1 + size_t{table->used++} * Stride;
       ++table->size;
       rt.heap.store(table->entries, *entry, key.value);
@@ -206,6 +211,10 @@ template <uint32_t Stride> struct Remove {
     *slot = table->indexMask;
     std::fill_n(entry, Stride, Value::empty());
     --table->size;
+    // Programs take the first key of a map that they use as a queue, again and again.
+    while (table->firstLive < table->used &&
+           table->entries->data()[1 + size_t{table->firstLive} * Stride].isEmpty())
+      ++table->firstLive;
     // Iteration must not take much longer than the size warrants.
     if (table->used - table->firstLive > 4 * (table->size + kMinCapacity))
       rebuild(rt, table);
@@ -253,17 +262,13 @@ void OrderedTable::copyFrom(Runtime &rt, const OrderedTable &source) {
   adopt(rt, this, ValueArray::create(rt, source.entries->values()), slots);
   size = source.size;
   used = source.used;
+  firstLive = source.firstLive;
 }
 
 bool TableCursor::catchUp(Runtime &rt, Cell *owner) {
   size_t stride = table->stride();
-  if (!entries) {
-    // Programs take the first key of a map that they use as a queue, again and again.
-    while (table->firstLive < table->used &&
-           table->entries->data()[1 + table->firstLive * stride].isEmpty())
-      ++table->firstLive;
+  if (!entries)
     position = table->firstLive;
-  }
   // gc-safe: the barrier follows the last of these stores.
   for (; entries && entries != table->entries; entries = entries->data()[0].as<ValueArray>()) {
     size_t passed = 0;

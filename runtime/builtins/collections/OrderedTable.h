@@ -5,6 +5,9 @@
 // holds an entry's position and, in its spare bits, part of the hash, so a lookup
 // seldom reads an entry other than the one it wants.
 //
+// Sets are often asked about keys that they lack. So a byte for each slot follows a Set's index,
+// with a bit for each key that starts its search there.
+//
 //===----------------------------------------------------------------------===//
 #pragma once
 
@@ -19,6 +22,8 @@ struct OrderedTable : Object {
   /// The hash of a key that is compared by its bits, and is no double, is the high half of this
   /// times its bits, once `seed` has flipped some of those.
   static constexpr uint64_t kHashFactor = 0x9E3779B97F4A7C15;
+  /// The bits of a hash from this one on choose the bit in a byte of a Set's filter.
+  static constexpr int kFilterShift = 29;
 
   /// The values that an entry takes.
   uint32_t stride() const { return kind() == CellKind::Map ? 2 : 1; }
@@ -28,7 +33,7 @@ struct OrderedTable : Object {
 
   /// Null until the first entry. Element 0 is the array that replaced it, for cursors to follow.
   ValueArray *entries;
-  /// Twice as many slots as there is room for entries.
+  /// Twice as many slots as there is room for entries, and then any filter.
   ByteArray *index;
   /// The process's, where compiled code finds it. Set with the first entry.
   uint64_t seed;
@@ -68,7 +73,7 @@ struct TableCursor {
 
   /// Null once it has reached the end.
   OrderedTable *table = nullptr;
-  /// Null before the first step.
+  /// May be null before the first step.
   ValueArray *entries = nullptr;
   size_t position = 0;
 };

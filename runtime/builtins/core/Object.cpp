@@ -2,6 +2,7 @@
 
 #include "runtime/builtins/ShortLists.h"
 #include "runtime/builtins/core/Core.h"
+#include "runtime/core/object/Proxy.h"
 #include "runtime/core/vm/FastAccess.h"
 #include "runtime/core/vm/Iteration.h"
 #include "runtime/core/vm/Literals.h"
@@ -26,8 +27,26 @@ std::optional<std::span<const Value>> inlineValuesOf(Runtime &rt, Value value) {
                         : std::nullopt;
 }
 
+/// Whether the target is ordinary, and the handler is sure to lack the traps that listing keys
+/// takes.
+[[gnu::always_inline]] inline bool listsKeysOfTarget(Runtime &rt, Proxy *proxy) {
+  // The shape of the last such handler, and CacheState::changeCount then.
+  static std::pair<ShapeIndex, uint64_t> known;
+  Object *handler = proxy->handler();
+  if (!handler || proxy->target()->kind() != CellKind::Object)
+    return false;
+  std::pair asked(handler->shapeIndex(), rt.caches->changeCount);
+  if (asked != known && !handler->isDictionary() &&
+      hasNamedPure(rt, handler, names::ownKeys) == Value::boolean(false) &&
+      hasNamedPure(rt, handler, names::getOwnPropertyDescriptor) == Value::boolean(false))
+    known = asked;
+  return asked == known;
+}
+
 [[gnu::always_inline]] inline Result<std::span<const Value>> enumerableNamesOf(Runtime &rt,
                                                                                Value value) {
+  if (value.hasKind(CellKind::Proxy) && listsKeysOfTarget(rt, value.as<Proxy>()))
+    value = value.as<Proxy>()->target();
   if (value.hasKind(CellKind::Object) && !value.asObject()->storage)
     if (ValueArray *known = value.asObject()->layout(rt).enumerableKeys)
       return std::span<const Value>(known->values());
@@ -36,16 +55,33 @@ std::optional<std::span<const Value>> inlineValuesOf(Runtime &rt, Value value) {
 
 /// Whether assigning the properties of `source` to `target` is known to do what spreading would.
 bool assignsOnlyNewKeys(Runtime &rt, Object *target, Value source) {
-  if (!source.isObject() || !hasOnlyPlainSlots(rt, source.asObject()) ||
-      !hasOnlyPlainSlots(rt, target) || !target->layout(rt).isExtensible)
+  if (!source.hasKind(CellKind::Object) || target->kind() != CellKind::Object)
     return false;
-  return std::ranges::all_of(must(enumerableNamesOf(rt, source)), [&](Value name) {
+  // Where the answer was yes before.
+  struct Assignment {
+    bool operator==(const Assignment &) const = default;
+    ShapeIndex target;
+    LayoutIndex source;
+    uint64_t changeCount;
+  };
+  static std::array<Assignment, 64> assignments;
+  Assignment asked{target->shapeIndex(), source.asObject()->layoutIndex(), rt.caches->changeCount};
+  Assignment &known = assignments[(asked.target * 7 + asked.source) % assignments.size()];
+  if (known == asked && !source.asObject()->storage && !target->storage)
+    return true;
+  if (!hasOnlyPlainSlots(rt, source.asObject()) || !hasOnlyPlainSlots(rt, target) ||
+      !target->layout(rt).isExtensible)
+    return false;
+  bool areNew = std::ranges::all_of(must(enumerableNamesOf(rt, source)), [&](Value name) {
     PropertyKey key = PropertyKey::fromName(name);
     const CacheEntry *entry = rt.caches->findGlobal(Access::Get, target->shapeIndex(), key);
     if (!entry)
       getPropertyPure(rt, target, key); // Fills the cache for the next time.
     return entry && entry->action == CacheAction::Missing;
   });
+  if (areNew)
+    known = asked;
+  return areNew;
 }
 
 /// Calls `visit(key, value)` for each own enumerable property, as it is when its turn comes.

@@ -27,21 +27,10 @@ Thrown throwPatternError(Runtime &rt, String *source, regexp::Flags flags, const
   return throwSyntaxError(rt, "{}", regexp::describeError(toUtf16(source), flags, error));
 }
 
-Value &recentSlotFor(const String *source, const String *flags) {
-  uint64_t mixed = (Value(source).bits() * 31 + Value(flags).bits()) * 0x9E3779B97F4A7C15;
-  return regExpState->roots.recent->data()[(mixed >> 40) % RegExpState::kRecentSize];
-}
-
-/// Null unless these very strings have been used lately.
-RegExpData *recentDataFor(const String *source, const String *flags) {
-  auto *data = static_cast<RegExpData *>(recentSlotFor(source, flags).asCell());
-  return data && data->source == source && data->flagsText == flags ? data : nullptr;
-}
-
 /// For the main realm.
 [[gnu::always_inline]] inline RegExp *createUsualRegExp(Runtime &rt, RegExpData *data) {
   Storage *storage = createStorageOf(rt, {Value::int32(0)});
-  auto *object = rt.heap.allocateCell<RegExp>(regExpState->regExpHeader);
+  auto *object = rt.heap.allocateCell<RegExp>(rt.mainRealm.regExpHeader);
   object->storage = storage;
   object->slotCount = 1;
   object->data = data;
@@ -59,8 +48,8 @@ RegExpState &ensureRegExpState(Runtime &rt) {
       {reinterpret_cast<const Value *>(&state.roots), sizeof(state.roots) / sizeof(Value)});
   state.roots.cache = ValueArray::create(rt, RegExpState::kCacheSize);
   state.roots.recent = ValueArray::create(rt, RegExpState::kRecentSize);
-  state.regExpHeader = headerWith(rt, CellKind::RegExp, IntrinsicId::RegExpPrototype,
-                                  {names::lastIndex}, attribute::kWritable);
+  rt.mainRealm.regExpHeader = headerWith(rt, CellKind::RegExp, IntrinsicId::RegExpPrototype,
+                                         {names::lastIndex}, attribute::kWritable);
   state.resultHeader = headerWith(rt, CellKind::ArrayAny, IntrinsicId::ArrayPrototype,
                                   {names::index, names::input, names::groups}, attribute::kPlain);
   return state;
@@ -118,7 +107,7 @@ RegExp *createRegExp(Runtime &rt, RegExpData *data, Object *prototype) {
 }
 
 Result<Value> newRegExp(Runtime &rt, String *pattern, String *flags) {
-  RegExpData *data = regExpState ? recentDataFor(pattern, flags) : nullptr;
+  RegExpData *data = recentDataFor(pattern, flags);
   if (data && rt.realm == &rt.mainRealm) [[likely]]
     return createUsualRegExp(rt, data);
   return createRegExp(rt, TRY(regExpDataFor(rt, pattern, flags)));

@@ -64,9 +64,7 @@ struct RegExpState {
   /// Whether `registers` still holds that match.
   bool holdsLastMatch;
   uint32_t evictionCount;
-  /// Pinned, for the main realm: of a RegExp with no more than a writable `lastIndex`, and of the
-  /// result of `exec`.
-  uint64_t regExpHeader;
+  /// Of the result of `exec` in the main realm. Pinned.
   uint64_t resultHeader;
   std::vector<int32_t> registers;
   regexp::BacktrackStack stack;
@@ -75,6 +73,17 @@ struct RegExpState {
 /// Null until there is a RegExp.
 extern RegExpState *regExpState;
 RegExpState &ensureRegExpState(Runtime &rt);
+
+inline Value &recentSlotFor(const String *source, const String *flags) {
+  uint64_t mixed = (Value(source).bits() * 31 + Value(flags).bits()) * 0x9E3779B97F4A7C15;
+  return regExpState->roots.recent->data()[(mixed >> 40) % RegExpState::kRecentSize];
+}
+/// Null unless these very strings have been used lately.
+inline RegExpData *recentDataFor(const String *source, const String *flags) {
+  auto *data =
+      regExpState ? static_cast<RegExpData *>(recentSlotFor(source, flags).asCell()) : nullptr;
+  return data && data->source == source && data->flagsText == flags ? data : nullptr;
+}
 
 /// Throws a SyntaxError if the pattern or the flags are invalid.
 Result<RegExpData *> regExpDataFor(Runtime &rt, String *source, String *flags);
@@ -92,20 +101,20 @@ RegExp *createRegExp(Runtime &rt, RegExpData *data, Object *prototype = nullptr)
 }
 
 /// Whether `lastIndex` is writable, and in the first slot.
-inline bool hasUsualShape(const RegExp *object) {
-  return object->shapeIndex() == Cell{regExpState->regExpHeader}.shapeIndex();
+inline bool hasUsualShape(Runtime &rt, const RegExp *object) {
+  return object->shapeIndex() == Cell{rt.mainRealm.regExpHeader}.shapeIndex();
 }
 /// The value as a RegExp, if using it can run no program code; else null. Its `lastIndex` is then
 /// an int32 that is not negative, and stays writable as long as no such code runs.
 inline RegExp *asPristineRegExp(Runtime &rt, Value value) {
-  if (!value.is<RegExp>() || !hasUsualShape(value.as<RegExp>()) || !rt.protectors.regExpMethods)
+  if (!value.is<RegExp>() || !hasUsualShape(rt, value.as<RegExp>()) || !rt.protectors.regExpMethods)
     return nullptr;
   Value lastIndex = value.as<RegExp>()->storage->slots()[0];
   return lastIndex.isInt32() && lastIndex.asInt32() >= 0 ? value.as<RegExp>() : nullptr;
 }
 
 inline Result<uint64_t> getLastIndex(Runtime &rt, Object *object) {
-  Value index = object->is<RegExp>() && hasUsualShape(object->as<RegExp>())
+  Value index = object->is<RegExp>() && hasUsualShape(rt, object->as<RegExp>())
                     ? object->storage->slots()[0]
                     : TRY(object->get(rt, names::lastIndex));
   if (index.isInt32()) [[likely]]
@@ -114,7 +123,7 @@ inline Result<uint64_t> getLastIndex(Runtime &rt, Object *object) {
 }
 
 inline Result<void> setLastIndex(Runtime &rt, Object *object, uint64_t index) {
-  if (!object->is<RegExp>() || !hasUsualShape(object->as<RegExp>())) [[unlikely]]
+  if (!object->is<RegExp>() || !hasUsualShape(rt, object->as<RegExp>())) [[unlikely]]
     return object->setOrThrow(rt, names::lastIndex, Value::integer(index));
   object->storage->slots()[0] = Value::integer(index);
   return {};

@@ -3,6 +3,7 @@
 #include "runtime/builtins/ThisPrimitive.h"
 #include "runtime/builtins/text/CaseMapping.h"
 #include "runtime/builtins/text/Text.h"
+#include "runtime/core/string/ByteVector.h"
 #include "runtime/core/string/StringBuilder.h"
 #include "runtime/core/vm/Iteration.h"
 
@@ -61,20 +62,35 @@ constexpr char16_t kNeedsContext = 0xFFFF;
 }
 
 /// Null unless each unit maps to one of the same width, whatever is around it.
-template <CaseMapping MapUnicode> String *mapEachUnit(Runtime &rt, const String *string) {
+template <CaseMapping MapUnicode>
+String *mapEachUnit(Runtime &rt, const String *string, Latin1Char first) {
   // Filled on demand; 0 is not known yet.
   static std::array<char16_t, 0x10000> known;
   return string->withChars([&]<typename Char>(std::span<const Char> chars) -> String * {
     Char *out = nullptr;
     String *result = String::allocate(rt, chars.size(), out);
-    for (Char unit : chars) {
-      char16_t mapped = known[unit];
+    auto tryMap = [&](size_t index) {
+      char16_t mapped = known[chars[index]];
       if (mapped == 0) [[unlikely]]
-        mapped = known[unit] = mapAlone(unit, MapUnicode);
-      if (mapped == kNeedsContext || mapped != static_cast<Char>(mapped)) [[unlikely]]
-        return nullptr;
-      *out++ = mapped;
+        mapped = known[chars[index]] = mapAlone(chars[index], MapUnicode);
+      out[index] = mapped;
+      return mapped != kNeedsContext && mapped == static_cast<Char>(mapped);
+    };
+    // ASCII is mapped a block at a time, and the other units of a block one by one.
+    using Block = std::conditional_t<sizeof(Char) == 1, ByteVector, UnitVector>;
+    constexpr size_t kBlockLength = sizeof(Block) / sizeof(Char);
+    size_t done = 0;
+    for (; done + kBlockLength <= chars.size(); done += kBlockLength) {
+      auto block = loadVector<Block>(&chars[done]);
+      storeVector(out + done, block ^ (std::bit_cast<Block>(block - first < 26) & 0x20));
+      for (uint32_t others = topBitsOf(block >= 0x80) & (sizeof(Char) == 1 ? 0xFFFF : 0x5555);
+           others != 0; others &= others - 1)
+        if (!tryMap(done + std::countr_zero(others) / sizeof(Char))) [[unlikely]]
+          return nullptr;
     }
+    for (; done < chars.size(); ++done)
+      if (!tryMap(done)) [[unlikely]]
+        return nullptr;
     return result;
   });
 }
@@ -93,7 +109,7 @@ Result<String *> mapCase(Runtime &rt, String *string, Latin1Char first) {
     }
   }
   if (highBits != 0) {
-    if (String *result = string->length > 1 ? mapEachUnit<MapUnicode>(rt, string) : nullptr)
+    if (String *result = string->length > 1 ? mapEachUnit<MapUnicode>(rt, string, first) : nullptr)
       return result;
     std::u16string mapped = MapUnicode(toUtf16(string));
     if (mapped.size() > String::kMaxLength)

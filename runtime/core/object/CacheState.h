@@ -79,6 +79,8 @@ struct CacheState {
   uint32_t epochs[kKeyGroupCount];
   /// Grows when a prototype's own prototype changes, and when shapes are freed.
   uint64_t ancestorEpoch;
+  /// Grows whenever any of `epochs` does.
+  uint64_t changeCount;
   GlobalEntry global[3][kGlobalEntryCount];
   AncestorEntry ancestors[kAncestorEntryCount];
   CopyEntry copies[256];

@@ -11,11 +11,14 @@
 namespace kiln {
 namespace {
 
+/// kArguments is Empty, the only argument, or a ValueArray of them.
 enum BoundCapture : uint8_t { kTarget, kThis, kArguments, kBoundCaptureCount };
 
 std::span<const Value> boundArgumentsOf(Function *bound) {
-  Value arguments = bound->captures()[kArguments];
-  return arguments.isEmpty() ? std::span<const Value>() : arguments.as<ValueArray>()->values();
+  const Value &arguments = bound->captures()[kArguments];
+  if (arguments.is<ValueArray>())
+    return arguments.as<ValueArray>()->values();
+  return {&arguments, arguments.isEmpty() ? 0U : 1U};
 }
 
 Result<Value> callBound(Runtime &rt, Function *callee, Value, const Value *args, uint32_t count,
@@ -30,6 +33,10 @@ Result<Value> callBound(Runtime &rt, Function *callee, Value, const Value *args,
   std::span<const Value> leading = boundArgumentsOf(callee);
   if (leading.empty())
     return forward(args, count);
+  if (leading.size() == 1 && count <= 1) {
+    Value both[] = {leading[0], count == 1 ? args[0] : Value::undefined()};
+    return forward(both, 1 + count);
+  }
   std::array<Value, 8> few;
   uint32_t total = leading.size() + count;
   Value *all = total <= few.size() ? few.data() : ValueArray::create(rt, total)->data();
@@ -65,16 +72,19 @@ Object *createInitialPrototype(Runtime &rt, Function *function) {
 bool hasOriginalLengthAndName(Runtime &rt, Function *function) {
   if (function->layoutIndex() == kLazyFunctionLayout)
     return true;
-  auto holds = [&](PropertyKey key, Value value) {
-    if (const DictionaryEntry *entry =
-            function->isDictionary() ? function->storage->find(key) : nullptr)
-      return entry->value == value && !(entry->attributes() & attribute::kLazy);
+  // They were made first. A dictionary has room for both, and its unused entries match no key.
+  auto holds = [&](size_t position, PropertyKey key, Value value) {
+    if (function->isDictionary()) {
+      const auto &entry = reinterpret_cast<DictionaryEntry *>(function->storage->slots())[position];
+      if (entry.key() == key)
+        return entry.value == value && !(entry.attributes() & attribute::kLazy);
+    }
     PropertySlot slot = function->findSlot(rt, key);
     return slot && *slot.value == value;
   };
   return function->kind() == CellKind::Function &&
-         holds(names::length, Value::int32(function->code->length)) &&
-         holds(names::name, function->code->functionName(rt));
+         holds(0, names::length, Value::int32(function->code->length)) &&
+         holds(1, names::name, function->code->functionName(rt));
 }
 
 /// How many distinct properties the constructor's own code stores into `this`.
@@ -126,9 +136,17 @@ Result<Function *> Function::createBound(Runtime &rt, Function *target, Value bo
     code = &createNativeCode(rt, {.entry = callBound,
                                   .isConstructor = target->isConstructor(),
                                   .captureCount = kBoundCaptureCount});
-  Value captures[] = {target, boundThis,
-                      boundArguments.empty() ? nullptr : ValueArray::create(rt, boundArguments)};
-  Function *bound = create(rt, *code, captures);
+  Value arguments = boundArguments.empty()       ? Value::empty()
+                    : boundArguments.size() == 1 ? boundArguments[0]
+                                                 : ValueArray::create(rt, boundArguments);
+  // As Function::create, with a size that is a constant.
+  auto *bound =
+      rt.heap.allocateCell<Function>(code->closureHeader, kBoundCaptureCount * sizeof(Value));
+  bound->storage = nullptr;
+  bound->code = code;
+  bound->rareData = nullptr;
+  std::ranges::copy(std::array<Value, kBoundCaptureCount>{target, boundThis, arguments},
+                    bound->captures());
   if (prototype != bound->prototype(rt))
     bound->setPrototypeDirect(rt, prototype.isNull() ? nullptr : prototype.asObject());
   // The target's Code tells its length and name, so the bound function's can wait too.

@@ -63,6 +63,7 @@ void traceChange(Runtime &rt, const PropertyCache &cache, PropertyKey key,
 
 void invalidateGroup(CacheState &state, size_t group) {
   ++state.epochs[group];
+  ++state.changeCount;
   if (!state.dependents[group])
     return;
   for (PropertyCache *cache : *state.dependents[group]) {
@@ -150,6 +151,7 @@ void forgetCaches(Runtime &rt, std::span<const std::span<PropertyCache>> groups)
 
 void dropCachedAdditions(Runtime &rt) {
   CacheState &state = *rt.caches;
+  ++state.changeCount;
   for (uint32_t &epoch : state.epochs)
     ++epoch;
   if (state.filled)
@@ -160,6 +162,7 @@ void dropCachedAdditions(Runtime &rt) {
 
 void sweepCaches(Runtime &rt) {
   CacheState &state = *rt.caches;
+  ++state.changeCount;
   for (uint32_t &epoch : state.epochs)
     ++epoch;
   ++state.ancestorEpoch;

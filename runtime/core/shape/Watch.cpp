@@ -129,6 +129,12 @@ void armProtectors(Runtime &rt, IntrinsicId id, Object *object) {
   switch (id) {
   case IntrinsicId::ObjectPrototype:
   case IntrinsicId::IteratorPrototype:
+    if (id == IntrinsicId::ObjectPrototype)
+      watch({names::value, names::writable, names::get, names::set, names::enumerable,
+             names::configurable},
+            {&P::plainDescriptors});
+    else
+      watch({symbols::iterator}, {&P::arrayIteration, &P::mapIteration, &P::setIteration});
     return watch({names::return_}, {&P::arrayIteration, &P::typedArrayIteration,
                                     &P::stringIteration, &P::mapIteration, &P::setIteration});
   case IntrinsicId::Array:
@@ -156,13 +162,14 @@ void armProtectors(Runtime &rt, IntrinsicId id, Object *object) {
   case IntrinsicId::SetPrototype:
     return watch({symbols::iterator}, {&P::setIteration});
   case IntrinsicId::ArrayIteratorPrototype:
-    return watch({names::next, names::return_}, {&P::arrayIteration, &P::typedArrayIteration});
+    return watch({names::next, names::return_, symbols::iterator},
+                 {&P::arrayIteration, &P::typedArrayIteration});
   case IntrinsicId::StringIteratorPrototype:
     return watch({names::next, names::return_}, {&P::stringIteration});
   case IntrinsicId::MapIteratorPrototype:
-    return watch({names::next, names::return_}, {&P::mapIteration});
+    return watch({names::next, names::return_, symbols::iterator}, {&P::mapIteration});
   case IntrinsicId::SetIteratorPrototype:
-    return watch({names::next, names::return_}, {&P::setIteration});
+    return watch({names::next, names::return_, symbols::iterator}, {&P::setIteration});
   default:
     if (id == IntrinsicId::TypedArrayPrototype || id == IntrinsicId::BufferPrototype ||
         (id >= IntrinsicId::Int8ArrayPrototype && id <= IntrinsicId::BigUint64ArrayPrototype)) {

@@ -11,7 +11,7 @@ enum class IntrinsicId : uint16_t;
 /// the main realm's prototypes, not of an instance's own properties.
 struct Protectors {
   /// The prototype's @@iterator and the iterator's `next` are the originals, and the iterator
-  /// inherits no `return`.
+  /// inherits no `return`. That of an array, a map or a set also has its original @@iterator.
   bool arrayIteration;
   bool stringIteration;
   bool typedArrayIteration;
@@ -34,6 +34,8 @@ struct Protectors {
   bool promiseMethods;
   /// No typed array has had its buffer detached or resized.
   bool fixedBuffers;
+  /// Object.prototype has none of the keys of a property descriptor.
+  bool plainDescriptors;
 };
 
 /// From now on, the first write of another value to `key` of `object`, its addition, deletion or

@@ -32,6 +32,10 @@ enum class RealmValue : uint8_t {
   GlobalLexicals,
   /// A ValueArray of "0", "1" and so on, for for-in.
   IndexNames,
+  /// The `next` that the iterators of each IteratedKind had when the first was made.
+  ArrayIteratorNext,
+  MapIteratorNext,
+  SetIteratorNext,
   Count
 };
 
@@ -66,6 +70,12 @@ struct Realm {
   /// By whether they can be called.
   uint64_t proxyHeaders[2];
   uint64_t iteratorResultHeader;
+  /// By IteratedKind.
+  uint64_t iteratorHeaders[3];
+  /// Of a RegExp with no more than a writable `lastIndex`. Only the main realm has it.
+  uint64_t regExpHeader;
+  /// Of the objects for complete property descriptors, by whether they describe an accessor.
+  uint64_t descriptorHeaders[2];
   /// Of what Promise.allSettled reports, by whether it was fulfilled.
   uint64_t settlementHeaders[2];
   uint64_t sloppyArgumentsHeader;

@@ -54,7 +54,7 @@ void Runtime::initialize(const RuntimeOptions &runtimeOptions) {
   stackBase = reinterpret_cast<uintptr_t>(stack.data() + stack.size());
   stackLimit = stackBase - std::min(kMaxStackBytes,
                                     stack.size() - std::min(kStackReserveBytes, stack.size() / 2));
-  protectors = {true, true, true, true, true, true, true, true, true, true, true, true, true};
+  protectors = {true, true, true, true, true, true, true, true, true, true, true, true, true, true};
   instanceOfEpoch = 1;
   for (size_t i = 0; i < kCharacterStrings.size(); ++i)
     characterStrings[i] = characterString(i);

@@ -50,7 +50,14 @@ String *shortIntegerToString(Runtime &rt, uint32_t value) {
   auto *chars = reinterpret_cast<char *>(string + 1);
   string->cachedHash = 0;
   string->chars = chars;
-  string->length = writeUnsigned(chars, value) - chars;
+  // Counted apart from the digits, so that what needs only the length need not wait for those.
+  static constexpr uint32_t kPowers[] = {0,       10,        100,        1000,       10'000,
+                                         100'000, 1'000'000, 10'000'000, 100'000'000};
+  uint32_t estimate = std::bit_width(value) * 1233 >> 12;
+  uint32_t length = estimate + (value >= kPowers[estimate]);
+  string->length = length;
+  uint64_t digits = (eightDigitsOf(value) | kEightZeros) >> 8 * (sizeof digits - length);
+  std::memcpy(chars, &digits, sizeof digits);
   return string;
 }
 

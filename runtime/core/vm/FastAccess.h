@@ -109,6 +109,17 @@ inline DictionaryEntry *entryAtHint(Object *object, PropertyKey key, const Cache
              : Value::empty();
 }
 
+/// Whether it is an ordinary dictionary that is sure to inherit nothing under the name `key`.
+inline bool isMapWithoutInherited(Runtime &rt, Object *object, PropertyKey key) {
+  if (object->kind() != CellKind::Object || !object->isDictionary() ||
+      object->hasFlag(Storage::kUnpopulated))
+    return false;
+  Object *prototype = object->prototype(rt);
+  return !prototype ||
+         (rt.mainRealm.isIntrinsic(prototype, IntrinsicId::ObjectPrototype) &&
+          !prototype->hasFlag(Storage::kUnpopulated) && !prototype->storage->find(key));
+}
+
 /// What most accesses find, which takes no call and so no native frame; else Empty.
 [[gnu::always_inline]] inline Value tryLoad(Runtime &rt, Value receiver, PropertyKey key,
                                             PropertyCache &cache) {

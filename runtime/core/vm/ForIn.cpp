@@ -91,29 +91,40 @@ ValueArray *knownKeysOfRecord(Runtime &rt, Object *object) {
   return isRecord ? object->layout(rt).enumerableKeys : nullptr;
 }
 
-} // namespace
+[[gnu::always_inline]] inline ForInState *createState(Runtime &rt, Object *object, ValueArray *keys,
+                                                      uint32_t elementCount) {
+  const Layout *layout =
+      object && keys == object->layout(rt).enumerableKeys ? &object->layout(rt) : nullptr;
+  ForInState state{{Cell::makeHeader(ForInState::kKind)},
+                   object,
+                   keys,
+                   0,
+                   elementCount != 0 || !keys ? elementCount : static_cast<uint32_t>(keys->length),
+                   elementCount,
+                   layout ? object->shapeIndex() : 0,
+                   layout && layout->isPlain ? layout->inlineCapacity : 0};
+  return new (rt.heap.allocate(sizeof state)) ForInState(state);
+}
 
-Result<Value> forInOpen(Runtime &rt, Value value) {
+[[gnu::noinline]] Result<Value> openAnyhow(Runtime &rt, Value value) {
   Object *object = value.isNullish() ? nullptr : must(toObject(rt, value));
-  ValueArray *keys = object ? knownKeysOfRecord(rt, object) : nullptr;
+  ValueArray *keys = nullptr;
   uint32_t elementCount = 0;
-  if (object && !keys && inheritsEnumerables(rt, object)) {
+  if (object && inheritsEnumerables(rt, object)) {
     keys = TRY(enumerableKeysOfChain(rt, object));
-  } else if (object && !keys) {
+  } else if (object) {
     elementCount = countPlainElements(object);
     keys = elementCount != 0 ? indexNames(rt, elementCount) : nullptr;
     keys = keys ? keys : TRY(enumerableOwnKeys(rt, object));
   }
-  auto *state = rt.heap.allocateCell<ForInState>(Cell::makeHeader(ForInState::kKind));
-  state->object = object;
-  state->keys = keys;
-  state->position = 0;
-  state->count = elementCount != 0 || !keys ? elementCount : keys->length;
-  state->elementCount = elementCount;
-  state->shape = object && keys == object->layout(rt).enumerableKeys ? object->shapeIndex() : 0;
-  state->inlineCount =
-      state->shape != 0 && object->layout(rt).isPlain ? object->layout(rt).inlineCapacity : 0;
-  return state;
+  return createState(rt, object, keys, elementCount);
+}
+
+} // namespace
+
+Result<Value> forInOpen(Runtime &rt, Value value) {
+  ValueArray *keys = value.isObject() ? knownKeysOfRecord(rt, value.asObject()) : nullptr;
+  return keys ? createState(rt, value.asObject(), keys, 0) : openAnyhow(rt, value);
 }
 
 Result<Value> forInStep(Runtime &rt, Value stateValue) {

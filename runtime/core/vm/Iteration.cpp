@@ -204,16 +204,22 @@ Result<Value> iteratorResultOf(Runtime &rt, Result<Value> step) {
   return createIteratorResult(rt, value.isEmpty() ? Value::undefined() : value, value.isEmpty());
 }
 
+uint64_t makeIteratorHeader(Runtime &rt, IteratedKind kind) {
+  constexpr std::pair<CellKind, IntrinsicId> kIterators[] = {
+      {CellKind::ArrayIterator, IntrinsicId::ArrayIteratorPrototype},
+      {CellKind::MapIterator, IntrinsicId::MapIteratorPrototype},
+      {CellKind::SetIterator, IntrinsicId::SetIteratorPrototype}};
+  auto [cellKind, prototypeId] = kIterators[static_cast<size_t>(kind)];
+  Object *prototype = rt.intrinsic(prototypeId);
+  prototype->becomePrototype(rt);
+  rt.realm->value(nextValueOf(kind)) = lookupProperty(rt, prototype, names::next).value;
+  iteratorResultHeader(rt);
+  return rt.realm->iteratorHeaders[static_cast<size_t>(kind)] =
+             pinnedHeader(rt, cellKind, emptyLayoutOf(cellKind), prototype);
+}
+
 IndexIterator *createArrayIterator(Runtime &rt, Object *target, IterationKind kind) {
-  Object *prototype = rt.intrinsic(IntrinsicId::ArrayIteratorPrototype);
-  // That of the iterator before. Its shape is pinned.
-  static Cell last;
-  if (rt.shapes.shapes[last.shapeIndex()].prototype != prototype) [[unlikely]] {
-    prototype->becomePrototype(rt);
-    last.header = pinnedHeader(rt, CellKind::ArrayIterator, emptyLayoutOf(CellKind::ArrayIterator),
-                               prototype);
-  }
-  auto *iterator = rt.heap.allocateCell<IndexIterator>(last.header);
+  auto *iterator = rt.heap.allocateCell<IndexIterator>(iteratorHeaderOf(rt, IteratedKind::Array));
   iterator->storage = nullptr;
   iterator->target = target;
   iterator->index = 0;

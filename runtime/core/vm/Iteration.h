@@ -67,6 +67,19 @@ Result<Value> iteratorResultOf(Runtime &rt, Result<Value> step);
 
 enum class IterationKind : uint8_t { Values, Keys, Entries };
 
+/// What compiled code makes iterators for.
+enum class IteratedKind : uint8_t { Array, Map, Set };
+constexpr RealmValue nextValueOf(IteratedKind kind) {
+  return static_cast<RealmValue>(static_cast<int>(RealmValue::ArrayIteratorNext) +
+                                 static_cast<int>(kind));
+}
+/// Also readies what compiled code reads from the realm to step such an iterator.
+uint64_t makeIteratorHeader(Runtime &rt, IteratedKind kind);
+inline uint64_t iteratorHeaderOf(Runtime &rt, IteratedKind kind) {
+  uint64_t header = rt.realm->iteratorHeaders[static_cast<size_t>(kind)];
+  return header != 0 ? header : makeIteratorHeader(rt, kind);
+}
+
 /// An array iterator or a string iterator.
 struct IndexIterator : Object {
   static constexpr bool classof(CellKind kind) {

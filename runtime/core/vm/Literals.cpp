@@ -45,8 +45,21 @@ bool tryCopyAsBefore(Runtime &rt, Object *target, Object *source) {
   if (!isValid())
     return false;
   target->setShape(entry.nextLayout, entry.nextShape);
-  for (uint32_t i = 0; i < from.count; ++i)
-    target->slotAt(to, to.count - from.count + i) = source->slotAt(from, i);
+  // In locals, since any store might otherwise be one to the layouts.
+  uint32_t place = to.count - from.count;
+  uint32_t capacity = to.inlineCapacity;
+  Storage *storage = target->storage;
+  auto append = [&](std::span<const Value> values) {
+    for (Value value : values) {
+      (place < capacity ? target->inlineSlots()[place] : storage->slots()[place - capacity]) =
+          value;
+      ++place;
+    }
+  };
+  uint32_t inlineCount = std::min(from.count, from.inlineCapacity);
+  append({source->inlineSlots(), inlineCount});
+  if (from.count > inlineCount)
+    append({source->storage->slots(), from.count - inlineCount});
   rt.heap.writeBarrierAll(target);
   if (target->storage)
     rt.heap.writeBarrierAll(target->storage);

@@ -267,9 +267,40 @@ Result<ValueArray *> enumerableOwnKeys(Runtime &rt, Object *object) {
   return listEnumerableKeys(rt, object, isAllInLayout);
 }
 
+/// For a valid literal with nothing else in it, whose keys can be read in any order.
+static bool tryReadPlainDescriptor(Runtime &rt, Object *object, PropertyDescriptor &descriptor) {
+  const Layout &layout = object->layout(rt);
+  if (object->kind() != CellKind::Object || object->storage || !layout.isPlain ||
+      !rt.protectors.plainDescriptors ||
+      !rt.mainRealm.isIntrinsic(object->prototype(rt), IntrinsicId::ObjectPrototype))
+    return false;
+  descriptor = {};
+  for (const Value *slot = object->inlineSlots();
+       const LayoutProperty &property : layout.properties()) {
+    Value given = *slot++;
+    if (property.key == names::value)
+      descriptor.value = given;
+    else if (property.key == names::writable)
+      descriptor.set(attribute::kWritable, toBoolean(given));
+    else if (property.key == names::enumerable)
+      descriptor.set(attribute::kEnumerable, toBoolean(given));
+    else if (property.key == names::configurable)
+      descriptor.set(attribute::kConfigurable, toBoolean(given));
+    else if (property.key == names::get && given.isCallable())
+      descriptor.getter = given;
+    else if (property.key == names::set && given.isCallable())
+      descriptor.setter = given;
+    else
+      return false;
+  }
+  return !(descriptor.isAccessor() && descriptor.isData());
+}
+
 Result<void> toPropertyDescriptor(Runtime &rt, Value value, PropertyDescriptor &descriptor) {
   if (!value.isObject())
     return throwTypeError(rt, "Property description must be an object: {}", value);
+  if (tryReadPlainDescriptor(rt, value.asObject(), descriptor))
+    return {};
   auto field = [&](PropertyKey key) __attribute__((always_inline)) -> Result<Value> {
     Object *object = value.asObject();
     if (const CacheEntry *entry = rt.caches->findGlobal(Access::Get, object->shapeIndex(), key);
@@ -301,26 +332,36 @@ Result<void> toPropertyDescriptor(Runtime &rt, Value value, PropertyDescriptor &
   descriptor.getter = TRY(accessor(names::get, "Getter"));
   descriptor.setter = TRY(accessor(names::set, "Setter"));
   if (descriptor.isAccessor() && descriptor.isData())
-    return throwTypeError(rt, "Invalid property descriptor. Cannot both specify accessors and a "
-                              "value or writable attribute");
+    return throwTypeError(rt,
+                          "Invalid property descriptor. Cannot both specify accessors and a "
+                          "value or writable attribute, {}",
+                          value);
   return {};
 }
 
 Object *fromPropertyDescriptor(Runtime &rt, const PropertyDescriptor &descriptor) {
-  Object *object = Object::create(rt);
-  auto add = [&](PropertyKey key, Value value) {
-    if (!value.isEmpty())
-      object->addSlot(rt, key, value, attribute::kPlain);
-  };
   auto flag = [&](Attributes field) {
     return descriptor.has(field) ? Value::boolean(descriptor.attributes & field) : Value::empty();
   };
-  add(names::value, descriptor.value);
-  add(names::writable, flag(attribute::kWritable));
-  add(names::get, descriptor.getter);
-  add(names::set, descriptor.setter);
-  add(names::enumerable, flag(attribute::kEnumerable));
-  add(names::configurable, flag(attribute::kConfigurable));
+  bool isAccessor = descriptor.isAccessor();
+  std::array<PropertyKey, 4> keys{isAccessor ? names::get : names::value,
+                                  isAccessor ? names::set : names::writable, names::enumerable,
+                                  names::configurable};
+  std::array values{isAccessor ? descriptor.getter : descriptor.value,
+                    isAccessor ? descriptor.setter : flag(attribute::kWritable),
+                    flag(attribute::kEnumerable), flag(attribute::kConfigurable)};
+  if (std::ranges::none_of(values, &Value::isEmpty)) {
+    uint64_t &header = rt.realm->descriptorHeaders[isAccessor];
+    if (header == 0)
+      header = pinnedHeaderFor(rt, rt.intrinsic(IntrinsicId::ObjectPrototype), keys, keys.size());
+    Object *object = Object::createWithHeader(rt, header, keys.size());
+    std::ranges::copy(values, object->inlineSlots());
+    return object;
+  }
+  Object *object = Object::create(rt);
+  for (size_t i = 0; i < keys.size(); ++i)
+    if (!values[i].isEmpty())
+      object->addSlot(rt, keys[i], values[i], attribute::kPlain);
   return object;
 }
 

@@ -158,6 +158,8 @@ template <Effects Allowed>
       found = object->storage->find(key);
     if (found && !needsHint && !(found->attributes() & (attribute::kAccessor | attribute::kLazy)))
       return found->value;
+    if (!found && !cache && !key.isPrivate() && isMapWithoutInherited(rt, object, key))
+      return Value::undefined();
     entry = !found && hasAllInStorage(object) ? rt.caches->findGlobal(Access::Get, shape, key)
                                               : nullptr;
     if (!entry)

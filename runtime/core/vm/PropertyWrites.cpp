@@ -129,9 +129,15 @@ bool tryAdd(Runtime &rt, Object *object, PropertyKey key, Value value, Store sto
   if (!cache && store.access == Access::Set && object->kind() == CellKind::Object &&
       object->isDictionary()) {
     // An object that is used as a map.
-    if (DictionaryEntry *found = object->storage->find(key);
-        found && found->attributes() == attribute::kPlain) {
-      rt.heap.store(object->storage, found->value, value);
+    Storage *storage = object->storage;
+    DictionaryEntry *found = storage->find(key);
+    if (found && found->attributes() == attribute::kPlain) {
+      rt.heap.store(storage, found->value, value);
+      return true;
+    }
+    if (!found && (storage->flags & ~Storage::kHasEnumerable) == 0 && !storage->isFull() &&
+        !key.isSymbol() && isMapWithoutInherited(rt, object, key)) {
+      storage->append(rt, key, value, attribute::kPlain);
       return true;
     }
   } else if (!entry && (!cache || cache->isMegamorphic)) {

@@ -20,3 +20,5 @@ const needle = "a".repeat(3000) + "b";
 const haystack = "a".repeat(90000) + "b" + "a".repeat(90000);
 console.log(haystack.lastIndexOf(needle), haystack.lastIndexOf(needle + "c"), haystack.lastIndexOf(needle, 86999),
   haystack.indexOf("a".repeat(3000) + "ba"), haystack.indexOf("a".repeat(3000) + "ca"));
+for (const text of ["Zebra@[`{ éÉ and a good deal more", "Grüße aus Köln, ÿ und µ, über alles", "AZaz@[`{ λΣ Ǆ Ａ\u8061 long enough ΟΔΟΣ", "λa\u0141\u0161 Mixed Case of two-byte text"])
+  console.log(text.toUpperCase(), text.toLowerCase());
