@@ -9,6 +9,7 @@
 #include "jit/code/CodeMemory.h"
 #include "jit/code/PerfMap.h"
 #include "jit/code/SharedWords.h"
+#include "jit/compiler/ScratchMemory.h"
 #include "jit/x64/Backend.h"
 #include "runtime/builtins/Tables.h"
 #include "runtime/core/state/Runtime.h"
@@ -91,6 +92,7 @@ const void *resolve(JitTask &task, CodeSymbol symbol) {
 }
 
 bool generate(JitTask &task) {
+  std::optional<ScratchMemory> scratch(std::in_place);
   JitCompilation compilation(task);
   ProgramTables &tables = compilation.tables;
   std::vector<std::unique_ptr<ir::Graph>> graphs;
@@ -103,6 +105,7 @@ bool generate(JitTask &task) {
     if (options.verifyIr)
       ir::verifyAfter("lowering", graph, /*isLowered=*/true);
   }
+  scratch.reset();
   auto *words = static_cast<uint64_t *>(
       allocateTables((tables.cellCount() + tables.valueCount()) * sizeof(Value) +
                      tables.cacheCount() * sizeof(PropertyCache)));
@@ -113,6 +116,7 @@ bool generate(JitTask &task) {
   task.caches = {reinterpret_cast<PropertyCache *>(words + tables.valueCount()),
                  tables.cacheCount()};
 
+  scratch.emplace();
   asmjit::CodeHolder holder;
   holder.init(asmjit::Environment::host());
   std::vector<uint32_t> starts(graphs.size());
@@ -122,6 +126,7 @@ bool generate(JitTask &task) {
             *graphs[id], id, tables, [&](CodeSymbol symbol) { return resolve(task, symbol); },
             holder, starts))
       return false;
+  scratch.reset();
   task.tables = tables.serialize();
   for (uint64_t bits : compilation.heldValues)
     task.heldValues.push_back(Value::fromBits(bits));
@@ -142,6 +147,7 @@ bool generate(JitTask &task) {
 void JitTask::compile() {
   auto start = std::chrono::steady_clock::now();
   succeeded = generate(*this);
+  ScratchMemory::release();
   facts = {};
   images = {};
   units = {};
