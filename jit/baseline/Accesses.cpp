@@ -21,28 +21,89 @@ void TemplateEmitter::findOwnSlot(Reg object, uint32_t cache, const Label &other
   code.mov(x86::ecx, cacheField(cache, offsetof(PropertyCache, byteOffset), 4));
 }
 
+/// Into rax, if the cache's first entry is for the object and is as the hint says.
+void TemplateEmitter::loadByFirstEntry(Reg object, uint32_t cache, const Label &otherwise) {
+  auto field = [&](size_t at, uint32_t size) {
+    return cacheField(cache, offsetof(PropertyCache, first) + at, size);
+  };
+  auto expect = [&](CacheAction action) {
+    code.cmp(field(offsetof(CacheEntry, action), 1), action);
+    code.jne(otherwise);
+  };
+  AccessHint hint = hints[cache];
+  load(object);
+  jumpIfNotCell(x86::rax, otherwise);
+  if (hint == AccessHint::StringLength || hint == AccessHint::StringMethod) {
+    code.cmp(x86::byte_ptr(x86::rax), CellKind::String);
+    code.jne(otherwise);
+    code.cmp(field(offsetof(CacheEntry, shape), 4), kStringShape);
+  } else {
+    // Other cells than objects have the shape 0, as only an entry with no action does.
+    code.mov(x86::rcx, x86::qword_ptr(x86::rax));
+    code.shr(x86::rcx, Cell::kShapeShift);
+    code.cmp(x86::ecx, field(offsetof(CacheEntry, shape), 4));
+  }
+  code.jne(otherwise);
+
+  switch (hint) {
+  case AccessHint::OutOfLineSlot:
+    expect(CacheAction::OutOfLineSlot);
+    code.movzx(x86::ecx, field(offsetof(CacheEntry, position), 2));
+    code.mov(x86::rax, x86::ptr(x86::rax, offsetof(Object, storage)));
+    code.mov(x86::rax, x86::ptr(x86::rax, x86::rcx, 3, sizeof(Storage)));
+    break;
+  case AccessHint::ArrayLength:
+  case AccessHint::StringLength:
+    expect(hint == AccessHint::ArrayLength ? CacheAction::ArrayLength : CacheAction::StringLength);
+    code.mov(x86::ecx,
+             x86::dword_ptr(x86::rax, hint == AccessHint::ArrayLength ? offsetof(Array, length)
+                                                                      : offsetof(String, length)));
+    code.test(x86::ecx, x86::ecx);
+    code.js(otherwise);
+    code.lea(x86::rax, x86::ptr(kIntegerTag, x86::rcx));
+    break;
+  default:
+    expect(CacheAction::InheritedSlot);
+    code.mov(x86::rax, field(offsetof(CacheEntry, slot), 8));
+    code.mov(x86::rax, x86::ptr(x86::rax));
+  }
+}
+
 void TemplateEmitter::getNamed(const insn::GetNamed &instruction) {
+  auto callSlowPath = [&] {
+    code.mov(x86::rsi, x86::rax);
+    code.lea(x86::rdx, cacheField(instruction.cache, 0, 0));
+    code.mov(x86::rcx, asmjit::imm(&function.unit->strings[instruction.name]));
+    callWithSite(reinterpret_cast<const void *>(&baseline::getNamed), {});
+  };
   Label done = code.newLabel();
-  findOwnSlot(instruction.object, instruction.cache, outOfLine(done, [&] {
-                code.mov(x86::rsi, x86::rax);
-                code.lea(x86::rdx, cacheField(instruction.cache, 0, 0));
-                code.mov(x86::rcx, asmjit::imm(&function.unit->strings[instruction.name]));
-                callWithSite(reinterpret_cast<const void *>(&baseline::getNamed), {});
-              }));
-  code.mov(x86::rax, x86::ptr(x86::rax, x86::rcx));
+  if (hints[instruction.cache] == AccessHint::None) {
+    load(instruction.object);
+    callSlowPath();
+  } else if (hints[instruction.cache] == AccessHint::InlineSlot) {
+    findOwnSlot(instruction.object, instruction.cache, outOfLine(done, callSlowPath));
+    code.mov(x86::rax, x86::ptr(x86::rax, x86::rcx));
+  } else {
+    loadByFirstEntry(instruction.object, instruction.cache, outOfLine(done, callSlowPath));
+  }
   code.bind(done);
   store(instruction.dst);
 }
 
 void TemplateEmitter::setNamed(const insn::SetNamed &instruction) {
+  auto callSlowPath = [&] {
+    code.mov(x86::rsi, x86::rax);
+    code.lea(x86::rdx, cacheField(instruction.cache, 0, 0));
+    code.mov(x86::rcx, slot(instruction.value));
+    code.mov(x86::r8, asmjit::imm(&function.unit->strings[instruction.name]));
+    callWithSite(reinterpret_cast<const void *>(&baseline::setNamed), {});
+  };
+  if (hints[instruction.cache] != AccessHint::InlineSlot) {
+    load(instruction.object);
+    return callSlowPath();
+  }
   Label done = code.newLabel();
-  findOwnSlot(instruction.object, instruction.cache, outOfLine(done, [&] {
-                code.mov(x86::rsi, x86::rax);
-                code.lea(x86::rdx, cacheField(instruction.cache, 0, 0));
-                code.mov(x86::rcx, slot(instruction.value));
-                code.mov(x86::r8, asmjit::imm(&function.unit->strings[instruction.name]));
-                callWithSite(reinterpret_cast<const void *>(&baseline::setNamed), {});
-              }));
+  findOwnSlot(instruction.object, instruction.cache, outOfLine(done, callSlowPath));
   code.mov(x86::rdx, slot(instruction.value));
   code.mov(x86::ptr(x86::rax, x86::rcx), x86::rdx);
   emitBarrier(x86::rax, x86::ptr(x86::rax, x86::rcx));

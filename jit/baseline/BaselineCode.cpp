@@ -2,10 +2,43 @@
 
 #include "jit/baseline/BaselineCode.h"
 
+#include "frontend/bytecode/Walk.h"
 #include "jit/code/CodeMemory.h"
 #include "jit/code/SharedWords.h"
 
 namespace kiln {
+
+namespace {
+
+AccessHint hintFor(const PropertyCache &cache) {
+  if (cache.isMegamorphic)
+    return AccessHint::None;
+  if (cache.layoutWord != 0)
+    return AccessHint::InlineSlot;
+  switch (cache.first.action) {
+  case CacheAction::OutOfLineSlot:
+    return AccessHint::OutOfLineSlot;
+  case CacheAction::ArrayLength:
+    return AccessHint::ArrayLength;
+  case CacheAction::StringLength:
+    return AccessHint::StringLength;
+  case CacheAction::InheritedSlot:
+    return cache.first.shape == kStringShape ? AccessHint::StringMethod : AccessHint::InheritedSlot;
+  default:
+    return AccessHint::None;
+  }
+}
+
+} // namespace
+
+std::vector<AccessHint> BaselineCode::hintsFor(const Code &code) {
+  std::vector<AccessHint> hints(code.record->cacheCount);
+  forEachInstruction(code.unit->image, *code.record, [&](uint32_t, Instruction instruction) {
+    if (std::optional<uint32_t> cache = namedAccessCacheOf(instruction))
+      hints[*cache] = hintFor(code.caches[*cache]);
+  });
+  return hints;
+}
 
 BaselineCode::~BaselineCode() {
   if (start != nullptr)

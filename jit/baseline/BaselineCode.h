@@ -10,10 +10,32 @@
 
 namespace kiln {
 
+/// What the interpreter has met at a named access. It only chooses among codes that are all right.
+enum class AccessHint : uint8_t {
+  /// It has not run, or no one case is worth code of its own.
+  None,
+  InlineSlot,
+  OutOfLineSlot,
+  InheritedSlot,
+  ArrayLength,
+  StringLength,
+  StringMethod,
+};
+
+inline std::optional<uint32_t> namedAccessCacheOf(Instruction instruction) {
+  if (instruction.is<insn::GetNamed>())
+    return uint32_t{instruction.as<insn::GetNamed>().cache};
+  if (instruction.is<insn::SetNamed>() || instruction.is<insn::DefineNamed>())
+    return uint32_t{instruction.as<insn::SetNamed>().cache};
+  return std::nullopt;
+}
+
 struct BaselineCode {
+  /// One for each cache of the function.
+  static std::vector<AccessHint> hintsFor(const Code &code);
   /// Any thread may compile. The function has its caches. Null if the system gives no executable
   /// memory.
-  static std::unique_ptr<BaselineCode> compile(const Code &code);
+  static std::unique_ptr<BaselineCode> compile(const Code &code, std::span<const AccessHint> hints);
 
   explicit BaselineCode(const Code &code) : profile(code.unit->image, *code.record) {}
   ~BaselineCode();

@@ -9,11 +9,12 @@
 
 namespace kiln {
 
-std::unique_ptr<BaselineCode> BaselineCode::compile(const Code &code) {
+std::unique_ptr<BaselineCode> BaselineCode::compile(const Code &code,
+                                                    std::span<const AccessHint> hints) {
   auto result = std::make_unique<BaselineCode>(code);
   asmjit::CodeHolder holder;
   holder.init(asmjit::Environment::host());
-  baseline::TemplateEmitter(code, *result, holder).run();
+  baseline::TemplateEmitter(code, hints, *result, holder).run();
   std::span<const uint8_t> placed = placeCode(holder);
   if (placed.empty())
     return nullptr;
@@ -35,11 +36,11 @@ alignas(16) constexpr Value kTwoUndefined[] = {Value::undefined(), Value::undefi
 
 } // namespace
 
-TemplateEmitter::TemplateEmitter(const Code &function, BaselineCode &result,
-                                 asmjit::CodeHolder &holder)
-    : function(function), result(result), code(&holder), hotSection(holder.textSection()),
-      blockLabels(result.profile.blocks.size()), throwing(code.newLabel()),
-      dispatching(code.newLabel()), leaving(code.newLabel()) {
+TemplateEmitter::TemplateEmitter(const Code &function, std::span<const AccessHint> hints,
+                                 BaselineCode &result, asmjit::CodeHolder &holder)
+    : function(function), hints(hints), result(result), code(&holder),
+      hotSection(holder.textSection()), blockLabels(result.profile.blocks.size()),
+      throwing(code.newLabel()), dispatching(code.newLabel()), leaving(code.newLabel()) {
   holder.newSection(&coldSection, "cold");
   std::ranges::generate(blockLabels, [&] { return code.newLabel(); });
 }

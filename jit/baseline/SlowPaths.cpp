@@ -4,6 +4,7 @@
 
 #include "jit/baseline/Upcalls.h"
 #include "jit/code/Conversions.h"
+#include "runtime/core/interpreter/Handlers.h"
 #include "runtime/core/vm/FastAccess.h"
 #include "runtime/core/vm/NumberOperators.h"
 #include "runtime/core/vm/Operations.h"
@@ -31,13 +32,22 @@ void noteInputs(SiteFeedback &site, auto... inputs) {
   ((*types++ |= typeOfValue(inputs)), ...);
 }
 
-const void *continuationOf(Frame &frame, const uint8_t *following,
-                           std::optional<Result<Value>> result) {
+[[gnu::noinline]] const void *continuationOf(Frame &frame, const uint8_t *following,
+                                             std::optional<Result<Value>> result) {
   if (result)
     return codeOf(frame).addressOfReturn(*result);
   if (frame.pc == following && !Instruction(following).is<insn::Catch>()) [[likely]]
     return nullptr;
   return codeOf(frame).addressOfBlock(codeOf(frame).profile.blockAt(frame.offset()));
+}
+
+/// One for each opcode, since a jump that all shared would seldom be predicted.
+template <typename Op, auto Execute> const void *stepUnnoted(uint32_t offset) {
+  Frame &frame = *rt.topFrame;
+  frame.setOffset(offset);
+  const auto *op = reinterpret_cast<const Op *>(frame.pc);
+  return continuationOf(frame, reinterpret_cast<const uint8_t *>(op + 1),
+                        interpreter::stepBy(Execute, *op, rt, frame));
 }
 
 template <auto Operator> Result<Value> unaryOperator(SiteFeedback &site, Value value) {
@@ -63,6 +73,16 @@ template <Opcode Op, auto Operator> Result<Value> arithmetic(SiteFeedback &site,
 Result<Value> strictEqualOperator(SiteFeedback &site, Value a, Value b) {
   noteInputs(site, a, b);
   return Value::boolean(strictEquals(rt, a, b));
+}
+
+/// Samples are enough for the usual case, which needs nothing of the site.
+Result<Value> instanceOfOperator(SiteFeedback &site, Value a, Value b) {
+  if (Object *prototype = a.isObject() && b.hasKind(CellKind::Function)
+                              ? knownInstancePrototypeOf(rt, b.as<Function>())
+                              : nullptr)
+    if (std::optional<bool> found = inheritsFrom(rt, a.asObject(), prototype))
+      return Value::boolean(*found);
+  return binaryOperator<opInstanceOf>(site, a, b);
 }
 
 Value typeOfIsOperator(Value value, TypeName name) { return Value::boolean(typeOf(value) == name); }
@@ -94,16 +114,19 @@ const void *step(SiteFeedback &site) {
   return continuationOf(frame, following, stepAndNote(rt, &site, frame));
 }
 
-const void *stepUnnoted(uint32_t offset, uint32_t size) {
-  Frame &frame = *rt.topFrame;
-  frame.setOffset(offset);
-  const uint8_t *following = frame.pc + size;
-  return continuationOf(frame, following, stepFrame(rt, frame));
+UnnotedStep unnotedStepOf(Opcode opcode) {
+  static constexpr UnnotedStep kSteps[] = {
+#define KILN_OPCODE(Name, ...) stepUnnoted<insn::Name, interpreter::execute##Name>,
+#include "frontend/bytecode/Opcodes.def"
+  };
+  return kSteps[static_cast<size_t>(opcode)];
 }
 
 const void *unwind() { return codeOf(*rt.topFrame).addressOfHandler(*rt.topFrame); }
 
 const void *operatorOf(Opcode opcode) {
+  if (opcode == Opcode::InstanceOf)
+    return reinterpret_cast<const void *>(&instanceOfOperator);
   switch (opcode) {
 #define KILN_CASE(Name, ...)                                                                       \
   case Opcode::Name:                                                                               \
@@ -121,12 +144,12 @@ const void *operatorOf(Opcode opcode) {
 }
 
 Result<Value> getNamed(SiteFeedback &site, Value object, PropertyCache &cache, const Value &key) {
-  // Once a site has seen too many receivers, there is nothing more to note.
-  Value value =
-      site.isOverflowed(Observation::Kind::Header) &&
-              (cache.isMegamorphic || (object.isObject() && object.asObject()->isDictionary()))
-          ? tryGlobalLoad(rt, object, PropertyKey::fromName(key))
-          : tryCachedLoad(object, cache);
+  // Once a site has seen too many receivers, there is nothing more to note. It is asked last, since
+  // it is seldom in the processor's cache.
+  Value value = (cache.isMegamorphic || (object.isObject() && object.asObject()->isDictionary())) &&
+                        site.isOverflowed(Observation::Kind::Header)
+                    ? tryGlobalLoad(rt, object, PropertyKey::fromName(key))
+                    : tryCachedLoad(object, cache);
   return value.isEmpty() ? getAnyNamed(site, object, cache) : value;
 }
 

@@ -10,9 +10,11 @@
 
 namespace kiln::baseline {
 
-/// These run any instruction in the interpreter's handler. The second notes nothing.
+/// Runs any instruction in the interpreter's handler.
 const void *step(SiteFeedback &site);
-const void *stepUnnoted(uint32_t offset, uint32_t size);
+/// The same for the instruction at an offset, but it notes nothing.
+using UnnotedStep = const void *(*)(uint32_t offset);
+UnnotedStep unnotedStepOf(Opcode opcode);
 /// For the pending exception.
 const void *unwind();
 

@@ -24,7 +24,8 @@ inline constexpr x86::Gp kIntegerTag = x86::r14;
 
 class TemplateEmitter {
 public:
-  TemplateEmitter(const Code &function, BaselineCode &result, asmjit::CodeHolder &holder);
+  TemplateEmitter(const Code &function, std::span<const AccessHint> hints, BaselineCode &result,
+                  asmjit::CodeHolder &holder);
 
   /// Fills in the result's offsets.
   void run();
@@ -92,6 +93,7 @@ private:
   // Accesses.cpp
   bool emitAccess(Instruction instruction);
   void findOwnSlot(Reg object, uint32_t cache, const Label &otherwise);
+  void loadByFirstEntry(Reg object, uint32_t cache, const Label &otherwise);
   void getNamed(const insn::GetNamed &instruction);
   void setNamed(const insn::SetNamed &instruction);
   void findElement(Reg array, Reg index, const Label &otherwise);
@@ -100,6 +102,7 @@ private:
   void emitCall(Reg destination, Reg callee, std::optional<Reg> receiver, RegRange arguments);
 
   const Code &function;
+  std::span<const AccessHint> hints;
   BaselineCode &result;
   x86::Assembler code;
   asmjit::Section *hotSection;

@@ -64,8 +64,7 @@ void TemplateEmitter::step() {
     call(&baseline::step);
   } else {
     code.mov(x86::edi, offset);
-    code.mov(x86::esi, instruction.size());
-    call(&stepUnnoted);
+    call(unnotedStepOf(opcode));
   }
   code.test(x86::rax, x86::rax);
   code.jnz(dispatching);

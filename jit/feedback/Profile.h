@@ -10,6 +10,7 @@
 #include "codegen/ir/RuntimeAccess.h"
 #include "runtime/core/interpreter/Frame.h"
 
+#include <cmath>
 #include <forward_list>
 
 namespace kiln {
@@ -145,6 +146,8 @@ inline TypeSet typeOfValue(Value value) {
     return types::Int32;
   if (value.isCell())
     return kTypesOfKinds[static_cast<size_t>(value.asCell()->kind())];
+  if (value.isDouble() && value.asNumber() != std::trunc(value.asNumber()))
+    return types::Double;
   // Code that expects only Int32s takes a slow call for one that is encoded as a double.
   TypeSet type = ir::typeOfConstant(value);
   return type == types::Int32 ? types::Integer : type;

@@ -15,10 +15,8 @@ constexpr uint32_t kMaxBaselineSize = 16 << 20;
 /// Baseline code notes what misses a cache, so it must start with empty ones.
 void clearAccessCaches(Code &code) {
   forEachInstruction(code.unit->image, *code.record, [&](uint32_t, Instruction instruction) {
-    if (instruction.is<insn::GetNamed>())
-      clearCache(code.caches[instruction.as<insn::GetNamed>().cache]);
-    else if (instruction.is<insn::SetNamed>() || instruction.is<insn::DefineNamed>())
-      clearCache(code.caches[instruction.as<insn::SetNamed>().cache]);
+    if (std::optional<uint32_t> cache = namedAccessCacheOf(instruction))
+      clearCache(code.caches[*cache]);
   });
 }
 
@@ -30,9 +28,9 @@ void Tiers::warmUp(Code &code) {
     return;
   code.ensureCaches();
   auto result = std::make_shared<std::unique_ptr<BaselineCode>>();
-  auto compile = [result, &code] {
+  auto compile = [result, &code, hints = BaselineCode::hintsFor(code)] {
     if (code.record->code.count <= kMaxBaselineSize)
-      *result = BaselineCode::compile(code);
+      *result = BaselineCode::compile(code, hints);
   };
   if (isGrowing(*code.unit)) {
     compile();

@@ -31,6 +31,18 @@ template <typename Op> using Handler = KILN_HANDLER_SIGNATURE((*), Op);
 /// Goes to the handler for the pending exception, or returns it from the frame.
 KILN_HANDLER_SIGNATURE(unwind, Opcode);
 
+/// A handler that is given these runs its own instruction and no other.
+extern const void *const kStops[kOpcodeCount];
+/// What it then gives. No value has these bits.
+inline constexpr Value kStopped = Value::fromBits(0x1A);
+
+/// As stepFrame, with the instruction's handler. The function has its caches.
+template <typename Op>
+std::optional<Result<Value>> stepBy(auto handler, const Op &op, Runtime &rt, Frame &frame) {
+  Result<Value> result = handler(op, frame.registers(), rt, frame.code->caches, kStops);
+  return result.value() == kStopped ? std::nullopt : std::optional(result);
+}
+
 inline Frame &frameOf(Value *regs) { return reinterpret_cast<Frame *>(regs)[-1]; }
 inline Unit &unitOf(Value *regs) { return *frameOf(regs).code->unit; }
 inline bool isStrict(Value *regs) { return frameOf(regs).code->record->isStrict; }

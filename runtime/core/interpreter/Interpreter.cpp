@@ -11,9 +11,6 @@ namespace interpreter {
 
 namespace {
 
-/// No value has these bits.
-constexpr Value kStopped = Value::fromBits(0x1A);
-
 KILN_HANDLER_SIGNATURE(stop, Opcode) {
   SAVE_PC();
   return kStopped;
@@ -24,13 +21,12 @@ const void *const kHandlers[kOpcodeCount] = {
 #include "frontend/bytecode/Opcodes.def"
 };
 
-/// A handler that is given these runs its own instruction and no other.
+} // namespace
+
 const void *const kStops[kOpcodeCount] = {
 #define KILN_OPCODE(Name, ...) reinterpret_cast<const void *>(&stop),
 #include "frontend/bytecode/Opcodes.def"
 };
-
-} // namespace
 
 KILN_HANDLER_SIGNATURE(unwind, Opcode) {
   Frame &frame = frameOf(regs);
@@ -121,10 +117,9 @@ Result<Value> runFrame(Runtime &rt, Frame &frame) {
 }
 
 std::optional<Result<Value>> stepFrame(Runtime &rt, Frame &frame) {
-  Result<Value> result =
-      handlerAt(frame.pc)(*reinterpret_cast<const Opcode *>(frame.pc), frame.registers(), rt,
-                          frame.code->ensureCaches(), interpreter::kStops);
-  return result.value() == interpreter::kStopped ? std::nullopt : std::optional(result);
+  frame.code->ensureCaches();
+  return interpreter::stepBy(handlerAt(frame.pc), *reinterpret_cast<const Opcode *>(frame.pc), rt,
+                             frame);
 }
 
 Result<Value> runDetached(Runtime &rt, Code &code, const uint8_t *instructions,

@@ -81,13 +81,16 @@ uint64_t ensureInstanceHeader(Runtime &rt, Function *newTarget);
 Result<Object *> allocateThisSlow(Runtime &rt, Function *newTarget);
 
 Object *findInstancePrototype(Runtime &rt, Function *constructor);
+/// Null unless it is cached.
+inline Object *knownInstancePrototypeOf(Runtime &rt, Function *constructor) {
+  FunctionRareData *rare = constructor->rareData;
+  return rare && rare->instanceOfEpoch == rt.instanceOfEpoch ? rare->instancePrototype : nullptr;
+}
 /// The prototype that `instanceof` looks for; null if it takes more than that. Runs no program
 /// code.
 inline Object *instancePrototypeOf(Runtime &rt, Function *constructor) {
-  FunctionRareData *rare = constructor->rareData;
-  return rare && rare->instanceOfEpoch == rt.instanceOfEpoch
-             ? rare->instancePrototype
-             : findInstancePrototype(rt, constructor);
+  Object *known = knownInstancePrototypeOf(rt, constructor);
+  return known ? known : findInstancePrototype(rt, constructor);
 }
 /// Nothing if a proxy is in the way.
 std::optional<bool> inheritsFrom(Runtime &rt, Object *object, const Object *prototype);
