@@ -12,6 +12,7 @@ namespace kiln::ir {
 bool sinkAllocations(Graph &graph);
 bool replaceScalars(Graph &graph);
 bool forwardAroundLoops(Graph &graph);
+bool forwardElements(Graph &graph);
 bool specializeElementLoads(Graph &graph);
 bool unboxPhis(Graph &graph);
 bool hoistChecks(Graph &graph);
@@ -51,6 +52,11 @@ public:
     if (runPass("unbox", unboxPhis)) {
       simplify();
       if (runPass("elements", specializeElementLoads))
+        simplify();
+    }
+    if (runPass("carry", forwardElements)) {
+      simplify();
+      if (runPass("unbox", unboxPhis))
         simplify();
     }
     if (runPass("checks", hoistChecks))
