@@ -49,6 +49,8 @@ enum : uint8_t {
   Terminator = 16,
   Floating = 32,
   High = 64,
+  /// It reads the header of a value that may be no cell, and then gets zero. See lower/Probes.cpp.
+  Probe = 128,
 };
 } // namespace traits
 

@@ -2,6 +2,8 @@
 
 #include "codegen/llvm/Target.h"
 
+#include "codegen/llvm/ProbeLoads.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/LegacyPassManager.h>
@@ -11,6 +13,7 @@
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/BLAKE3.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
@@ -37,6 +40,11 @@ const llvm::Target &x86Target() {
     LLVMInitializeX86Target();
     LLVMInitializeX86TargetMC();
     LLVMInitializeX86AsmPrinter();
+    LLVMInitializeX86AsmParser();
+    // That pass turns a choice between loaded values, as in a heap or a search, into a branch
+    // that cannot be predicted.
+    const char *arguments[] = {"kiln", "-x86-cmov-converter=false"};
+    llvm::cl::ParseCommandLineOptions(std::size(arguments), arguments);
     std::string error;
     return llvm::TargetRegistry::lookupTarget(llvm::Triple(kTriple), error);
   }();
@@ -123,6 +131,7 @@ std::string TargetModule::printIr() {
 }
 
 std::string TargetModule::emit(bool asAssembly) {
+  std::ranges::for_each(*ownModule, pinProbeInstructions);
   llvm::SmallString<0> bytes;
   llvm::raw_svector_ostream stream(bytes);
   llvm::legacy::PassManager passes;

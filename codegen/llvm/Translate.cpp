@@ -8,6 +8,7 @@
 #include "codegen/llvm/Translate.h"
 
 #include "codegen/ir/ByteScan.h"
+#include "codegen/llvm/ProbeLoads.h"
 #include "codegen/llvm/SiteLines.h"
 #include "codegen/tables/BuiltProgram.h"
 
@@ -155,6 +156,8 @@ private:
 
   LlvmValue *addressOf(const Node *access, bool isIndexed) {
     const Node *base = access->inputs[0];
+    if (access->has(traits::Probe))
+      return builder.CreateIntToPtr(valueOf(base), builder.getPtrTy(kProbeAddressSpace));
     LlvmValue *address =
         base->is(Op::Address)
             ? globalAt(CodeSymbol::decode(base->aux), base->imm + access->imm)

@@ -13,6 +13,8 @@ void lower(Graph &graph, ProgramTables &tables);
 
 /// The first step of `lower`.
 void lowerStates(Graph &graph, ProgramTables &tables);
+/// The next.
+void placeProbes(Graph &graph);
 /// And its last.
 void narrowOperations(Graph &graph);
 

@@ -8,6 +8,7 @@ namespace kiln::ir {
 
 void lower(Graph &graph, ProgramTables &tables) {
   lowerStates(graph, tables);
+  placeProbes(graph);
   // Boxes that only exits used are dead now.
   eliminateDeadCode(graph);
   sinkConversions(graph);

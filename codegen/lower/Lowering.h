@@ -75,7 +75,7 @@ private:
   Node *lowerTypeTest(Node *node);
   Node *testType(Node *value, TypeSet tested, TypeSet known);
   Node *testImmediate(Node *value, TypeSet tested, TypeSet known);
-  Node *testKind(Node *cell, TypeSet tested, TypeSet known);
+  Node *testKind(Node *kind, TypeSet tested, TypeSet known);
   Node *isCell(Node *value, TypeSet known);
   Node *kindOf(Node *cell) {
     return load(Width::U8, heapId(heaps::Header), cell, Cell::kKindOffset);

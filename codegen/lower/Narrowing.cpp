@@ -51,6 +51,8 @@ public:
     graph.forEachNode([&](Node *node) {
       if (node->is(Op::And))
         narrowLoad(node);
+      else if (node->has(traits::Probe))
+        narrowProbe(node);
       else if (isSignedComparison(node))
         narrowComparison(node);
     });
@@ -78,6 +80,13 @@ private:
       load->aux = static_cast<uint32_t>(Width::U8);
       mask->replacement = load;
     }
+  }
+
+  /// A back end must not narrow a probe itself.
+  void narrowProbe(Node *load) {
+    if (load->width() == Width::Word &&
+        allUses(load, [](const Node *user) { return user->is(Op::ToWord32); }))
+      load->aux = static_cast<uint32_t>(Width::U32);
   }
 
   /// `(a + b + c) | 0` needs no more than 32 bits at any step.

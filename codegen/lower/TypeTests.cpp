@@ -33,8 +33,7 @@ Node *Lowering::testImmediate(Node *value, TypeSet tested, TypeSet known) {
   return (tested & known).maybe(types::Number) ? either(matches, isNumber(value)) : matches;
 }
 
-Node *Lowering::testKind(Node *cell, TypeSet tested, TypeSet known) {
-  Node *kind = kindOf(cell);
+Node *Lowering::testKind(Node *kind, TypeSet tested, TypeSet known) {
   Node *matches = boolean(false);
   auto isWanted = [&](size_t index) { return typeOfKind(static_cast<CellKind>(index)).is(tested); };
   auto isPossible = [&](size_t index) {
@@ -63,14 +62,14 @@ Node *Lowering::testType(Node *value, TypeSet tested, TypeSet known) {
   if (wantedCells.empty())
     return others.is(tested) ? invert(isCell(value, known)) : testImmediate(value, tested, known);
   if (others.empty())
-    return wantedCells == cells ? boolean(true) : testKind(value, tested, known);
+    return wantedCells == cells ? boolean(true) : testKind(kindOf(value), tested, known);
   if (wantedCells == cells)
     return others.maybe(tested) ? invert(testImmediate(value, others - tested, known))
                                 : isCell(value, known);
 
   Join matches(*this);
   matches.addIf(isCell(value, known), BranchHint::None,
-                [&] { return testKind(value, tested, known); });
+                [&] { return testKind(kindOf(value), tested, known); });
   return matches.finish(others.is(tested) ? boolean(true) : testImmediate(value, tested, known));
 }
 
@@ -139,6 +138,11 @@ Node *Lowering::lowerTypeTest(Node *node) {
   Node *first = node->inputs.empty() ? nullptr : node->inputs[0];
   switch (node->op) {
   case Op::HasType:
+    if (node->has(traits::Probe)) {
+      Node *kind = kindOf(first);
+      kind->traits |= traits::Probe;
+      return testKind(kind, node->testedTypes(), TypeSet::fromBits(node->aux) & kCellTypes);
+    }
     return testType(first, node->testedTypes(),
                     TypeSet::fromBits(node->aux) & origin(first)->types);
   case Op::Truthy:

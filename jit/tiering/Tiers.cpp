@@ -2,12 +2,15 @@
 
 #include "jit/tiering/Tiers.h"
 
+#include "jit/code/ProbeFaults.h"
+
 #include <utility>
 
 namespace kiln {
 
 Tiers &Tiers::install(Runtime &rt) {
   rt.tiering = new Tiers(rt);
+  finishFaultingProbes();
   kilnEntryLimit = rt.options.stats || rt.options.stressDeopt ? UINTPTR_MAX : rt.stackLimit;
   return of(rt);
 }

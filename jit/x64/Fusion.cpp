@@ -17,6 +17,9 @@ bool isLogical(const Node *node) {
 /// Whether comparing in memory gives what comparing the extended value would.
 bool comparesInPlace(const Node *load, Rep rep, const Node *other) {
   uint32_t size = ir::byteSize(load->width());
+  if (load->has(ir::traits::Probe) &&
+      !(other->isConstant() && ir::Range{1, INT32_MAX}.contains(other->imm)))
+    return false;
   if (size >= (rep == Rep::Word32 ? 4 : 8))
     return true;
   ir::Range range = ir::rangeOf(load->width()).meet({0, INT32_MAX});
@@ -88,6 +91,7 @@ void Liveness::fuseOperands(const Node *node, const Block *block, uint32_t lastW
     const Node *load = underlying(operand);
     if (load->is(Op::Load) && load->inputs.size() == 1 && isPrivate(operand) && isPrivate(load) &&
         facts[load->id].position > lastWrite &&
+        !(load->has(ir::traits::Probe) && node->is(Op::And)) &&
         comparesInPlace(load, operand->rep, node->inputs[1 - side])) {
       facts[load->id].isFused = true;
       return;

@@ -6,6 +6,7 @@
 
 #include "runtime/node/EmbeddedFiles.h"
 #include "runtime/node/bindings/Loop.h"
+#include "runtime/system/Faults.h"
 
 #include <fcntl.h>
 
@@ -45,6 +46,7 @@ Result<Value> watchSignal(Runtime &rt, int32_t signal, Value callback) {
   int result = uv_signal_start(
       &watcher.handle.signal,
       [](uv_signal_t *handle, int number) { Watcher::of(handle).notify(number); }, signal);
+  reclaimFaults();
   return finishWatching(rt, watcher, result, "uv_signal_start");
 }
 
@@ -68,8 +70,13 @@ void setWatcherReferenced(Runtime &, int32_t id, bool keepsLoopAlive) {
 }
 
 void closeWatcher(Runtime &rt, int32_t id) {
-  if (Watcher *watcher = findWatcher(id))
-    watcher->close(rt);
+  Watcher *watcher = findWatcher(id);
+  if (watcher == nullptr)
+    return;
+  bool isSignal = watcher->handle.handle.type == UV_SIGNAL;
+  watcher->close(rt);
+  if (isSignal)
+    reclaimFaults();
 }
 
 } // namespace
