@@ -78,8 +78,9 @@ Node *GraphBuilder::callBuiltin(const CallOperands &call, BuiltinId builtin) {
     result = inlineGeneratorNext(call, entry);
   else if (info.name == "next")
     result = inlineNativeNext(call, info);
-  else if (info.owner == "RegExp.prototype")
-    result = inlineLiteralMatch(call, info);
+  else if (info.owner == "RegExp.prototype" ||
+           (info.owner == "String.prototype" && info.name == "match"))
+    result = inlineMatch(call, info, entry);
   else if (info.owner == "Reflect")
     result = inlineReflection(call, info);
   else if (info.owner == "Map.prototype" || info.owner == "Set.prototype")

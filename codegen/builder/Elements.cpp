@@ -125,16 +125,21 @@ void GraphBuilder::setTypedElement(Node *array, TypeSet type, Node *index, Node 
 
 /// The dense element of an ordinary object; Empty if it has none there.
 Node *GraphBuilder::tryOwnElement(Node *object, Node *index) {
-  Join element(*this);
-  auto missIf = [&](Node *condition) { element.addIf(condition, empty(), BranchHint::Unlikely); };
   guardType(object, types::Object);
   if (block == nullptr)
     return empty();
-  Node *storage = load(Width::Word, heapId(heaps::Rare), object, offsetof(Object, storage));
-  missIf(equal(storage, integer(0)));
-  Node *elements = load(Width::Value, heapId(heaps::Rare), storage, offsetof(Storage, elements));
-  missIf(equal(elements, empty()));
-  missIf(invert(below(index, loadLength(*this, elements, types::Array))));
+  // With no branches, a loop can keep all this. What is read of the object itself goes unused.
+  auto orObject = [&](Node *cell) { return select(equal(cell, empty()), object, cell); };
+  Node *storage = load(Width::Value, heapId(heaps::Rare), object, offsetof(Object, storage));
+  storage->types = types::Internal | types::Empty;
+  Node *found =
+      load(Width::Value, heapId(heaps::Rare), orObject(storage), offsetof(Storage, elements));
+  found->types = types::All;
+  Node *elements = select(equal(storage, empty()), empty(), found);
+  Node *length = select(equal(elements, empty()), integer(0),
+                        loadLength(*this, orObject(elements), types::Array));
+  Join element(*this);
+  element.addIf(invert(below(index, length)), empty(), BranchHint::Unlikely);
   return element.finish(loadElement(*this, elements, types::Array, index));
 }
 
@@ -269,16 +274,19 @@ Node *GraphBuilder::translate(const insn::HasProperty &instruction) {
     return answer;
   if (isOrdinary && keyTypes == types::Int32) {
     Node *element = tryOwnElement(object, toIndex(key, keyTypes));
-    // The array methods seldom meet a hole, and their loops gain much from calling nothing.
-    if (frame->function.unit == kBuiltinsUnit && compilation.facts.areObserved &&
-        facts != nullptr && !facts->mayRunCode) {
-      guard(invert(hasType(element, types::Empty)), ExitReason::OutOfBounds);
-      return tagged(Value::boolean(true));
-    }
+    // The array methods seldom meet a hole, and their loops gain much from running no other code.
+    bool isPure = frame->function.unit == kBuiltinsUnit && facts != nullptr;
     Alternatives result(*this);
-    result.addIf(invert(hasType(element, types::Empty)),
-                 [&] { return tagged(Value::boolean(true)); });
-    return result.finish(ask);
+    result.addIf(
+        invert(hasType(element, types::Empty)), [&] { return tagged(Value::boolean(true)); },
+        isPure ? BranchHint::Likely : BranchHint::None);
+    return result.finish([&] {
+      if (!isPure)
+        return ask();
+      Node *answer = callHelper(Helper::HasKeyPure, {object, key, integer(0), integer(0)});
+      guard(lessEqual(integer(0), answer), ExitReason::RunsCode);
+      return boxBool(less(integer(0), answer));
+    });
   }
   if (predictedInput(1, object) != types::Array || !keyTypes.is(kIntegerLike))
     return accessProxy(Completion::HasTrap, object, key, nullptr, ask);

@@ -46,14 +46,13 @@ void GraphBuilder::translate(const insn::ForInStep &instruction) {
   slow.finish();
   finishIf(
       hasType(callHelper(Helper::ForInStep, {state}, types::String | types::Empty), types::Empty));
-  // One store for both paths, so that what follows need not load it again.
   Node *passed = next.finish(load(Width::Length32, heap, state, offsetof(ForInState, position)));
-  store(Width::Length32, heap, state, offsetof(ForInState, position), passed);
+  store(Width::U32, heap, state, offsetof(ForInState, position), passed);
   Node *key = load(Width::Value, kAnyHeap, field(Width::Word, offsetof(ForInState, keys)),
                    sizeof(ValueArray) - sizeof(Value), passed);
   key->types = key->predicted = types::String;
   frame->registers[instruction.dst] = key;
-  enumerations[key] = state;
+  enumerations[key] = {state, passed};
 }
 
 /// Empty for a hole, past the end, or if the array is no longer dense.
@@ -75,12 +74,11 @@ Node *GraphBuilder::keepsEnumeratedKeys(Node *object, Node *state) {
 
 /// `object[key]` for the key that a for-in loop has just given, if that is an element or an inline
 /// slot of the object that it enumerates; else Empty.
-Node *GraphBuilder::tryEnumeratedValue(Node *object, Node *state) {
+Node *GraphBuilder::tryEnumeratedValue(Node *object, EnumeratedKey key) {
+  auto [state, position] = key;
   Join value(*this);
   auto missUnless = [&](Node *condition) { value.addIf(invert(condition), empty()); };
   missUnless(equal(object, load(Width::Value, kAnyHeap, state, offsetof(ForInState, object))));
-  Node *position =
-      load(Width::Length32, heapId(heaps::Rare), state, offsetof(ForInState, position));
   if (arrayEnumerations.contains(state)) {
     missUnless(lessEqual(
         position, load(Width::Length32, kAnyHeap, state, offsetof(ForInState, elementCount))));

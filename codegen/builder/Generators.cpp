@@ -23,9 +23,45 @@ Node *encodedStatus(Emitter &emitter, Generator::Status status) {
 
 } // namespace
 
+/// This is generatorHeaderOf, once that has run.
+Node *GraphBuilder::allocateFromKnownHeader() {
+  if (frame->record->isAsync)
+    return nullptr;
+  Join slow(*this);
+  Join generator(*this);
+  Node *rare = loadAnew(Width::Word, add(frame->callee, integer(offsetof(Function, rareData))));
+  slow.addIf(equal(rare, integer(0)), nothing(), BranchHint::Unlikely);
+  Node *header =
+      loadAnew(Width::Word, add(rare, integer(offsetof(FunctionRareData, instanceHeader))));
+  slow.addIf(equal(header, integer(0)), nothing(), BranchHint::Unlikely);
+  generator.add(allocateCoroutine(header, integer(0)));
+  slow.finish();
+  return generator.finish(callHelper(Helper::NewCoroutine, {frame->callee}, types::OtherObject));
+}
+
+/// The GetIterator intrinsic, for what is likely to be a generator.
+Node *GraphBuilder::iteratorOfIterator(Node *iterable) {
+  if (facts == nullptr || facts->hasOtherTargets)
+    return nullptr;
+  Join other(*this);
+  Join iterator(*this);
+  other.addIf(invert(hasKind(iterable, Generator::kKind)), nothing());
+  Node *method = lookUpImplicitly(iterable, tables.symbolValue(symbols::iterator));
+  other.addIf(invert(hasType(method, types::Function)), nothing(), BranchHint::Unlikely);
+  iterator.addIf(isCodeOf(load(Width::Word, kAnyHeap, method, offsets::kFunctionCode),
+                          builtinNamed("Iterator.prototype", "@@iterator")),
+                 iterable, BranchHint::Likely);
+  other.finish(nothing());
+  return iterator.finish(callHelper(
+      Helper::Intrinsic, {integer(static_cast<int64_t>(Intrinsic::GetIterator)), iterable},
+      types::AnyObject));
+}
+
 Node *GraphBuilder::allocateGenerator() {
   // Each closure has a prototype of its own, so only one that lasts is worth a binding.
-  if (frame->caller == nullptr || facts == nullptr || facts->mayRunCode ||
+  if (frame->caller == nullptr)
+    return allocateFromKnownHeader();
+  if (facts == nullptr || facts->mayRunCode ||
       !(frame->callee->isConstant() || compilation.hasOneClosure(frame->function)))
     return nullptr;
   uint32_t binding = tables.binding(kLastGeneratorClass - generatorFunctions.add(frame->function));
@@ -124,8 +160,9 @@ Node *GraphBuilder::resumeThroughEntry(const CallOperands &call, Node *builtinEn
   };
   Join waits(*this);
   waits.addIf(invert(hasKind(generator, Generator::kKind)), boolean(false), BranchHint::Unlikely);
-  Node *isWaiting = waits.finish(
-      either(isAt(Generator::Status::AtYieldResult), isAt(Generator::Status::AtYield)));
+  Node *isWaiting =
+      waits.finish(below(encodedStatus(*this, Generator::Status::Done),
+                         load(Width::Value, heap, generator, offsetof(Generator, encodedStatus))));
   Alternatives result(*this);
   result.addIf(invert(isWaiting), [&] { return callEntry(builtinEntry, call); });
   return result.finish([&] {
@@ -136,6 +173,14 @@ Node *GraphBuilder::resumeThroughEntry(const CallOperands &call, Node *builtinEn
                                            callee, undefined(), generator});
     Join answer(*this);
     answer.addIf(isAt(Generator::Status::AtYieldResult), outcome);
+    Node *header =
+        loadAnew(Width::Word, runtimeAddress(*this, offsetof(Runtime, mainRealm) +
+                                                        offsetof(Realm, iteratorResultHeader)));
+    answer.addIf(both(isAt(Generator::Status::AtYield), invert(equal(header, integer(0)))),
+                 BranchHint::None, [&] {
+                   return allocate({header, integer(0), outcome, tagged(Value::boolean(false))},
+                                   types::Object);
+                 });
     return answer.finish(callHelper(Helper::EndResumption, {generator, outcome}, types::AnyObject));
   });
 }

@@ -135,6 +135,12 @@ struct RegExpLiteral {
   uint32_t matchOffset;
 };
 
+struct EnumeratedKey {
+  Node *state;
+  /// How many keys the loop has passed, this one included.
+  Node *passed;
+};
+
 /// An integer, and the Bool that says whether it is negative zero.
 struct IntOperand {
   Node *value;
@@ -459,7 +465,7 @@ private:
   void translate(const insn::ForInStep &instruction);
   Node *tryDenseElement(Node *array, Node *index);
   Node *keepsEnumeratedKeys(Node *object, Node *state);
-  Node *tryEnumeratedValue(Node *object, Node *state);
+  Node *tryEnumeratedValue(Node *object, EnumeratedKey key);
 
   // NativeIterators.cpp. Those that take a call, and the next, give null where they do not apply.
   Node *nextOfNativeIterator(Node *iterator);
@@ -477,11 +483,12 @@ private:
   Node *stepTable(Node *iterator, NativeIterator native, const FinishIf &finishIf);
   Node *stepArray(Node *iterator, IterationKind gives, const FinishIf &finishIf);
 
-  // RegExpLiterals.cpp. The last two give null where they do not apply.
+  // RegExps.cpp. The last two give null where they do not apply.
   Node *translate(const insn::NewRegExp &instruction);
   std::optional<uint32_t> findSoleMatch(const insn::NewRegExp &literal) const;
+  bool onlyTestsResult() const;
   Node *methodOfRegExpLiteral(const Node *object, KeyRef key);
-  Node *inlineLiteralMatch(const CallOperands &call, const BuiltinInfo &method);
+  Node *inlineMatch(const CallOperands &call, const BuiltinInfo &method, Node *entry);
 
   // StringMethods.cpp
   bool guardStringsThenIntegers(const CallOperands &call, size_t stringCount);
@@ -577,6 +584,8 @@ private:
 
   // Generators.cpp. Those that give a node give null where they do not apply.
   Node *allocateGenerator();
+  Node *allocateFromKnownHeader();
+  Node *iteratorOfIterator(Node *iterable);
   Node *methodOfFreshGenerator(Node *generator, std::string_view name);
   Node *claimGeneratorMethod(uint32_t binding, std::string_view name);
   std::optional<Script> resumableBody(Node *generator) const;
@@ -640,8 +649,8 @@ private:
   /// The keys of object literals, as strings of the unit that is beside them.
   std::unordered_map<const Node *, std::pair<uint32_t, std::span<const uint32_t>>> literalKeys;
   std::set<const Node *> withObjects;
-  /// The states of for-in loops, by the keys that they give.
-  std::unordered_map<const Node *, Node *> enumerations;
+  /// By the keys that for-in loops give.
+  std::unordered_map<const Node *, EnumeratedKey> enumerations;
   /// Those that are expected to be over arrays.
   std::set<const Node *> arrayEnumerations;
 };

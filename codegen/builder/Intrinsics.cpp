@@ -39,6 +39,8 @@ Node *GraphBuilder::buildIntrinsic(Intrinsic intrinsic, const std::vector<Node *
     return passIf(types::Function, undefined());
   case Intrinsic::RequireIteratorResult:
     return passIf(types::AnyObject, undefined());
+  case Intrinsic::GetIterator:
+    return predicted(0) == types::OtherObject ? iteratorOfIterator(first) : nullptr;
   case Intrinsic::IsObject:
     return boxBool(hasType(first, types::AnyObject));
   case Intrinsic::IsArray:
@@ -56,6 +58,10 @@ Node *GraphBuilder::buildIntrinsic(Intrinsic intrinsic, const std::vector<Node *
     return boxInt(select(less(number, integer(0)), integer(0), number));
   }
   case Intrinsic::ArraySpeciesCreate:
+    if (predicted(0) == types::Object && isLength(1)) {
+      guardType(first, types::Object);
+      return newArrayOfLength(arguments[1], predicted(1));
+    }
     if (predicted(0) != types::Array || !isLength(1))
       return nullptr;
     guardUsualArray(first);

@@ -43,7 +43,7 @@ Node *GraphBuilder::testKey(Node *object, Node *key, bool mustBeOwn) {
     });
     slow.addIf(equal(known, integer(0)), nothing(), BranchHint::Unusual);
   } else if (auto loop = enumerations.find(key); loop != enumerations.end()) {
-    result.addIf(keepsEnumeratedKeys(object, loop->second), boolean(true));
+    result.addIf(keepsEnumeratedKeys(object, loop->second.state), boolean(true));
   }
   Node *hash = emit(Op::Shr, {key, integer(3)});
   Node *caches = load(Width::Word, kAnyHeap, runtimeAddress(*this), offsetof(Runtime, caches));

@@ -77,6 +77,9 @@ Node *Lowering::lowerTruthy(const Node *node) {
   Node *value = node->inputs[0];
   TypeSet known = TypeSet::fromBits(node->aux) & origin(value)->types & types::Any;
   TypeSet predicted = node->testedTypes() & known;
+  // The profile of such a mixture is a sample, and has likely missed some.
+  if (predicted.maybe(types::Number) && predicted.maybe(kCellTypes))
+    predicted |= known & (types::AnyObject | types::String);
   Join truth(*this);
   auto tryTypes = [&](TypeSet type, auto &&compute) {
     if (!predicted.maybe(type))

@@ -59,12 +59,23 @@ Result<Value> kilnHelperDefineNamed(Value object, PropertyKey key, Value value,
 }
 Result<Value> kilnHelperGetKeyed(Value object, Value key) { return getKeyed(rt, object, key); }
 Value kilnHelperGetKeyedPure(Value object, Value key) {
-  Value value = key.isInt32() && key.asInt32() >= 0 ? loadElement(object, key.asInt32())
-                : key.isString() && (key.asString()->flags() & String::kName) != 0
-                    ? tryGlobalLoad(rt, object, PropertyKey::fromName(key))
-                    : Value::empty();
-  if (value.isEmpty() && key.isInt32() && key.asInt32() >= 0 && object.hasKind(CellKind::ArraySlow))
-    value = tryGlobalLoad(rt, object, PropertyKey::fromIndex(key.asInt32()));
+  Value value = Value::empty();
+  if (key.isInt32() && key.asInt32() >= 0) {
+    bool isSparse = object.isObject() && object.asObject()->isDictionary() &&
+                    (object.hasKind(CellKind::ArraySlow) || object.hasKind(CellKind::Object)) &&
+                    object.asObject()->hasFlag(Storage::kSparse);
+    if (!isSparse) {
+      value = loadElement(object, key.asInt32());
+    } else
+        [[clang::always_inline]] if (const DictionaryEntry *entry =
+                                         object.asObject()->storage->find(
+                                             PropertyKey::fromIndex(key.asInt32()));
+                                     entry != nullptr && entry->attributes() == attribute::kPlain) {
+      return entry->value;
+    }
+  } else if (key.isString() && (key.asString()->flags() & String::kName) != 0) {
+    value = tryGlobalLoad(rt, object, PropertyKey::fromName(key));
+  }
   return value.isEmpty() ? getKeyedPure(rt, object, key) : value;
 }
 Result<Value> kilnHelperHasProperty(Value key, Value object) {
@@ -108,6 +119,9 @@ Result<Value> kilnHelperCopyProperties(Value target, Value source, Words exclude
   return asValue(copyProperties(rt, target, source, excluded, count));
 }
 Result<Value> kilnHelperSetKeyed(Value object, Value key, Value value, uint64_t isStrict) {
+  if (key.isInt32() && key.asInt32() >= 0 && object.is<Array>() &&
+      tryStoreElement(rt, object, key.asInt32(), value))
+    return Value::undefined();
   if (object.isObject() && key.isString() && (key.asString()->flags() & String::kName) != 0) {
     PropertyKey name = PropertyKey::fromName(key);
     const CacheEntry *entry =

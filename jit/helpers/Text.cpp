@@ -30,6 +30,15 @@ Result<Value> kilnHelperRegExpTest(RegExpData *data, String *subject) {
   TRY(findMatch(rt, data, subject->flatten(rt), 0, groups));
   return Value::boolean(static_cast<bool>(groups));
 }
+/// Whether `exec` finds a match; Empty, with nothing done, if the builtin has more to do than that.
+Result<Value> kilnHelperRegExpStep(Value pattern, String *subject, uint64_t isForMatch) {
+  RegExp *object = asPristineRegExp(rt, pattern);
+  if (object == nullptr || (isForMatch != 0 && object->data->has(regexp::kGlobal))) [[unlikely]]
+    return Value::empty();
+  Groups groups;
+  TRY(stepMatch(rt, object, subject->flatten(rt), groups));
+  return Value::boolean(static_cast<bool>(groups));
+}
 Result<Value> kilnHelperRegExpExec(RegExpData *data, String *subject) {
   Groups groups;
   TRY(findMatch(rt, data, subject->flatten(rt), 0, groups));

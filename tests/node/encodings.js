@@ -61,3 +61,17 @@ for (const encoding of ["base64", "base64url", "hex"]) {
 }
 console.log(Buffer.from(bytes.toString("base64").replace(/.{76}/g, "$&\r\n"), "base64").equals(bytes));
 console.log(Buffer.concat([bytes.subarray(0, 3), new Uint8Array(0), Uint8Array.of(7), bytes.subarray(9, 29)]));
+// Every length around the blocks of base64, whole and with a stray character.
+{
+  let sum = 0;
+  for (let length = 0; length < 130; length++) {
+    const bytes = Buffer.from(Array.from({ length }, (_, i) => i * 73 + length * 5));
+    for (const encoding of ["base64", "base64url"]) {
+      const text = bytes.toString(encoding);
+      for (const code of Buffer.from(text)) sum = (sum * 31 + code) | 0;
+      for (const given of [text, `${text.slice(0, length)}\n${text.slice(length)}`])
+        if (!Buffer.from(given, encoding).equals(bytes)) console.log("differs", length, encoding);
+    }
+  }
+  console.log(sum);
+}

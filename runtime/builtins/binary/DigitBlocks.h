@@ -1,4 +1,4 @@
-//===- DigitBlocks.h - Base64 and hex, sixteen characters at a time -------===//
+//===- DigitBlocks.h - Base64 and hex, a block of digits at a time --------===//
 //
 // Each function converts whole blocks for as long as they hold nothing but digits and
 // fit, and gives how much of its input that was. The caller does the rest.

@@ -89,7 +89,7 @@ uint32_t putPlainBlocks(TextWriter &out, const String *string, uint32_t index) {
                                              bool followsComma = false, bool isKey = false) {
   constexpr uint32_t kLongest = 64;
   uint32_t length = string->length;
-  if (length - 1 < kLongest - 1 && !string->isTwoByte() && staysInPage(string->chars, kLongest))
+  if (length - 1 < kLongest - 1 && !string->isTwoByte() && staysInPage(string->chars, length + 15))
       [[likely]] {
     const Latin1Char *chars = string->latin1Chars();
     char *quoted = out.reserve(kLongest + 4);
@@ -147,6 +147,18 @@ private:
     const Ancestor *parent;
   };
 
+  /// The keys of a layout, each as `,"key":`. They are prepared when it is met a second time.
+  struct QuotedKeys {
+    static constexpr size_t kMaxCount = 16;
+    static constexpr size_t kMaxLength = 32;
+    LayoutIndex layout = 0;
+    /// Of the first keys, as far as they are short and need no escapes.
+    uint32_t count;
+    bool isPrepared;
+    uint8_t lengths[kMaxCount];
+    char texts[kMaxCount + 1][kMaxLength];
+  };
+
   Result<void> setReplacer(Value value) {
     if (value.isCallable())
       replacer = value;
@@ -193,7 +205,11 @@ private:
   }
 
   /// Call this whenever program code may have run.
-  void forgetShapes() { std::ranges::fill(shapesWithoutToJson, 0); }
+  void forgetShapes() {
+    std::ranges::fill(shapesWithoutToJson, 0);
+    for (QuotedKeys &keys : quotedKeys)
+      keys.layout = 0;
+  }
 
   bool isSureToLackToJson(Object *object) {
     ShapeIndex &known = shapesWithoutToJson[object->shapeIndex() % std::size(shapesWithoutToJson)];
@@ -232,6 +248,8 @@ private:
       putQuoted(out, value.asString()->flatten(rt));
     else if (value.isInt32())
       out.putInteger(value.asInt32());
+    else if (value.isBoolean())
+      value.asBoolean() ? out.put("true") : out.put("false");
     else if (value.hasKind(CellKind::Object) || value.is<Array>())
       return writeContainer(key, value.asObject());
     else
@@ -239,11 +257,9 @@ private:
     return {};
   }
 
-  Result<void> writeOther(PropertyKey key, Value value) {
+  [[gnu::noinline]] Result<void> writeOther(PropertyKey key, Value value) {
     if (value.isDouble())
       std::isfinite(value.asDouble()) ? out.putNumber(value.asDouble()) : out.put("null");
-    else if (value.isBoolean())
-      value.asBoolean() ? out.put("true") : out.put("false");
     else if (value.isNull() || isOmitted(value))
       out.put("null");
     else if (value.isBigInt())
@@ -263,7 +279,8 @@ private:
     for (const Ancestor *ancestor = innermost; ancestor; ancestor = ancestor->parent)
       if (ancestor->object == object)
         return throwCircular(self);
-    bool isList = object->kind() != CellKind::Object && TRY(isArray(rt, object));
+    bool isList =
+        object->is<Array>() || (object->kind() != CellKind::Object && TRY(isArray(rt, object)));
     innermost = &self;
     ++depth;
     out.put(isList ? '[' : '{');
@@ -315,15 +332,68 @@ private:
     return length != 0;
   }
 
+  [[gnu::noinline]] static void prepareKeys(QuotedKeys &quoted, std::span<const Value> keys) {
+    quoted.isPrepared = true;
+    for (Value key : keys.first(std::min(keys.size(), QuotedKeys::kMaxCount))) {
+      const String *name = key.asString();
+      if (name->isTwoByte() || name->length > QuotedKeys::kMaxLength - 4 ||
+          findEscape(name, 0) != name->length)
+        return;
+      char *text = quoted.texts[quoted.count];
+      std::copy_n("\":", 2, copyChars(std::copy_n(",\"", 2, text), name));
+      quoted.lengths[quoted.count++] = name->length + 4;
+    }
+  }
+
+  /// Writes the first members of a plain object for as long as nothing is special about them, and
+  /// gives their number.
+  [[gnu::always_inline]] Result<uint32_t> writeUsualMembers(Object *object, const Layout &layout,
+                                                            std::span<const Value> keys) {
+    LayoutIndex index = object->layoutIndex();
+    QuotedKeys &quoted = quotedKeys[index % std::size(quotedKeys)];
+    if (quoted.layout != index) {
+      quoted.layout = index;
+      quoted.count = 0;
+      quoted.isPrepared = false;
+      return 0;
+    }
+    if (!quoted.isPrepared)
+      prepareKeys(quoted, keys);
+    uint32_t count = std::min(quoted.count, layout.inlineCapacity);
+    for (uint32_t i = 0; i < count; ++i) {
+      Value value = object->inlineSlots()[i];
+      bool isObject = value.isObject();
+      if (isObject         ? !isSureToLackToJson(value.asObject())
+          : value.isCell() ? !value.isString()
+                           : value.isUndefined())
+        return i;
+      char *at = out.reserve(QuotedKeys::kMaxLength);
+      std::memcpy(at, quoted.texts[i] + (i == 0), QuotedKeys::kMaxLength);
+      out.commit(at + quoted.lengths[i] - (i == 0));
+      TRY(write(PropertyKey::fromName(keys[i]), value));
+      // What is inside may have run program code, or taken the place of these keys.
+      if (isObject &&
+          (quoted.layout != index || !quoted.isPrepared || object->layoutIndex() != index))
+        return i + 1;
+    }
+    return count;
+  }
+
   Result<bool> writeMembers(Object *object) {
-    std::span<const Value> keys =
-        allowedKeys ? allowedKeys->values() : TRY(enumerableOwnKeys(rt, object))->values();
+    ValueArray *known = object->kind() == CellKind::Object && !object->storage
+                            ? object->layout(rt).enumerableKeys
+                            : nullptr;
+    std::span<const Value> keys = allowedKeys ? allowedKeys->values()
+                                  : known     ? known->values()
+                                              : TRY(enumerableOwnKeys(rt, object))->values();
     const Layout &layout = object->layout(rt);
     bool isPlain = !allowedKeys && object->kind() == CellKind::Object && !object->isDictionary() &&
                    layout.isPlain && layout.count == keys.size();
     LayoutIndex plainLayout = object->layoutIndex();
-    bool hasItems = false;
-    for (uint32_t i = 0; i < keys.size(); ++i) {
+    uint32_t written =
+        isPlain && !gap && replacer.isEmpty() ? TRY(writeUsualMembers(object, layout, keys)) : 0;
+    bool hasItems = written != 0;
+    for (uint32_t i = written; i < keys.size(); ++i) {
       isPlain = isPlain && object->layoutIndex() == plainLayout;
       PropertyKey key =
           isPlain ? PropertyKey::fromName(keys[i]) : keyFromString(rt, keys[i].asString());
@@ -386,6 +456,7 @@ private:
   const Ancestor *innermost = nullptr;
   uint32_t depth = 0;
   ShapeIndex shapesWithoutToJson[16] = {};
+  QuotedKeys quotedKeys[4];
 };
 
 } // namespace

@@ -113,10 +113,8 @@ Result<Value> newRegExp(Runtime &rt, String *pattern, String *flags) {
   return createRegExp(rt, TRY(regExpDataFor(rt, pattern, flags)));
 }
 
-Result<Object *> thisRegExpLike(Runtime &rt, Value self, std::string_view method) {
-  if (!self.isObject())
-    return throwIncompatibleReceiver(rt, "RegExp.prototype" + std::string(method), self);
-  return self.asObject();
+Thrown throwNotRegExpLike(Runtime &rt, Value self, std::string_view method) {
+  return throwIncompatibleReceiver(rt, "RegExp.prototype" + std::string(method), self);
 }
 
 bool FlagsProperty::has(char letter) const {

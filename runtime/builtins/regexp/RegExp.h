@@ -171,8 +171,13 @@ Result<String *> regExpReplace(Runtime &rt, This self, Value value, Value replac
 Result<Value> regExpSearch(Runtime &rt, This self, Value value);
 Result<Value> regExpSplit(Runtime &rt, This self, Value value, Value limit);
 
+Thrown throwNotRegExpLike(Runtime &rt, Value self, std::string_view method);
 /// The receiver of RegExp.prototype[method], which must be an object.
-Result<Object *> thisRegExpLike(Runtime &rt, Value self, std::string_view method);
+inline Result<Object *> thisRegExpLike(Runtime &rt, Value self, std::string_view method) {
+  if (!self.isObject()) [[unlikely]]
+    return throwNotRegExpLike(rt, self, method);
+  return self.asObject();
+}
 
 /// What the generic methods read from the `flags` property.
 struct FlagsProperty {

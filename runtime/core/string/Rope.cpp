@@ -74,11 +74,17 @@ template <typename Char> void copyRope(String *string, Char *out, const Char *sk
     auto *left = asLinked(string)->left->as<String>();
     String *right = asLinked(string)->right;
     if (left->length < right->length) {
-      copyRope(left, out, skipped);
+      if (left->isFlat() && out != skipped)
+        copyFlat(left, out);
+      else
+        copyRope(left, out, skipped);
       out += left->length;
       string = right;
     } else {
-      copyRope(right, out + left->length);
+      if (right->isFlat())
+        copyFlat(right, out + left->length);
+      else
+        copyRope(right, out + left->length);
       string = left;
     }
   }
@@ -153,13 +159,17 @@ String *joinFlat(Runtime &rt, const Strings &strings, uint32_t length) {
   return result;
 }
 
-} // namespace
-
-void String::flattenRope(Runtime &rt) {
-  flattenIntoBuffer(rt, asLinked(this), /*expectsAppends=*/false);
+/// Null if the allocator needs refilling. So its callers can do without a frame.
+template <typename T> [[gnu::always_inline]] inline T *tryAllocate(Runtime &rt, size_t bytes) {
+  Allocator &allocator = rt.heap.allocators[sizeClassOf(bytes)];
+  char *cell = allocator.cursor;
+  if (static_cast<size_t>(allocator.limit - cell) < bytes) [[unlikely]]
+    return nullptr;
+  allocator.cursor = cell + bytes;
+  return reinterpret_cast<T *>(cell);
 }
 
-Result<String *> concatStrings(Runtime &rt, String *left, String *right) {
+[[gnu::noinline]] Result<String *> concatAny(Runtime &rt, String *left, String *right) {
   if (left->length == 0)
     return right;
   if (right->length == 0)
@@ -200,6 +210,42 @@ Result<String *> concatStrings(Runtime &rt, String *left, String *right) {
   if (buffer || (appendCount >= kMinAppendCount && appendCount >= length / kCharactersPerAppend))
     flattenIntoBuffer(rt, rope, /*expectsAppends=*/true);
   return static_cast<String *>(rope);
+}
+
+} // namespace
+
+void String::flattenRope(Runtime &rt) {
+  flattenIntoBuffer(rt, asLinked(this), /*expectsAppends=*/false);
+}
+
+/// The usual steps of building a long Latin-1 text: a short append in place, and a prepend.
+Result<String *> concatStrings(Runtime &rt, String *left, String *right) {
+  constexpr uint32_t kBlock = 16;
+  uint32_t added = right->length;
+  uint32_t length = left->length + added;
+  if (((left->flags() | right->flags()) & String::kTwoByte) || length < String::kMinLinkedLength)
+    return concatAny(rt, left, right);
+  if (added - 1 < kBlock && left->isFlat() && right->isFlat() &&
+      staysInPage(right->chars, kBlock)) {
+    StringBuffer *buffer = bufferEndingWith(left);
+    if (!buffer || buffer->usedBytes + kBlock > buffer->capacityBytes ||
+        length > String::kMaxLength)
+      return concatAny(rt, left, right);
+    auto *view = tryAllocate<LinkedString>(rt, offsetof(LinkedString, right));
+    if (!view)
+      return concatAny(rt, left, right);
+    std::memmove(buffer->bytes() + buffer->usedBytes, right->chars, kBlock);
+    buffer->usedBytes += added;
+    *static_cast<String *>(view) = {{String::headerWith(String::kLinked)}, length, 0, left->chars};
+    view->left = buffer;
+    return static_cast<String *>(view);
+  }
+  if (added > kMaxAppendedLength && length != added && length <= String::kMaxLength)
+    if (auto *rope = tryAllocate<LinkedString>(rt, sizeof(LinkedString))) {
+      *rope = {{{String::headerWith(String::kLinked)}, length, 0, nullptr}, left, right};
+      return static_cast<String *>(rope);
+    }
+  return concatAny(rt, left, right);
 }
 
 Result<String *> concatStrings(Runtime &rt, std::span<const Value> parts) {

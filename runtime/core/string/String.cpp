@@ -32,7 +32,7 @@ template <typename To, typename From>
 String *copyToString(Runtime &rt, std::basic_string_view<From> text) {
   To *chars = nullptr;
   String *string = allocateFlat(rt, text.size(), chars);
-  std::ranges::copy(text, chars);
+  std::copy_n(text.data(), text.size(), chars);
   return string;
 }
 

@@ -50,7 +50,7 @@ void StringBuilder::appendLatin1(std::string_view text) {
     std::copy_n(reinterpret_cast<const Latin1Char *>(text.data()), text.size(),
                 wideBuffer() + size);
   else
-    std::ranges::copy(text, buffer + size);
+    std::copy_n(text.data(), text.size(), buffer + size);
   size += text.size();
 }
 

@@ -3,6 +3,7 @@
 #include "runtime/core/vm/Operators.h"
 
 #include "runtime/core/bigint/SmallBigInt.h"
+#include "runtime/core/string/ShortInteger.h"
 #include "runtime/core/vm/FastAccess.h"
 #include "runtime/core/vm/NumberOperators.h"
 #include "runtime/core/vm/Operations.h"
@@ -151,6 +152,9 @@ Result<Value> opDecrement(Runtime &rt, Value value) {
 }
 
 Result<Value> opToNumber(Runtime &rt, Value value) {
+  if (value.isString() && value.asString()->isFlat())
+    if (int32_t integer = shortIntegerOf(value.asString()); integer >= 0)
+      return Value::int32(integer);
   return Value::number(TRY(toNumber(rt, value)));
 }
 

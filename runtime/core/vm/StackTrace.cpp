@@ -131,7 +131,7 @@ Value stackAccessor(Runtime &rt) {
 [[gnu::noinline]] void collectStack(Runtime &rt, size_t limit, std::vector<CodePosition> &positions,
                                     bool withBuiltins) {
   limit += positions.size();
-  auto add = [&](CodePosition position) {
+  auto add = [&](CodePosition position) __attribute__((always_inline)) {
     if (positions.size() < limit && (withBuiltins || !position.code->unit->isBuiltins()))
       positions.push_back(position);
   };
@@ -142,7 +142,8 @@ Value stackAccessor(Runtime &rt) {
          frame = frame->parent)
       add({frame->code, frame->offset()});
   };
-  std::vector<CodePosition> compiled;
+  // No program code runs meanwhile, so one serves all calls.
+  static auto &compiled = *new std::vector<CodePosition>;
   for (const auto *native = static_cast<const NativeFrame *>(__builtin_frame_address(0));
        rt.tiering && positions.size() < limit && native->caller > native &&
        reinterpret_cast<uintptr_t>(native->caller + 1) <= rt.stackBase;
@@ -151,15 +152,16 @@ Value stackAccessor(Runtime &rt) {
     compiled.clear();
     if (rt.tiering->describeFrame(native->returnAddress, native->caller, compiled) && frame)
       frame = frame->parent;
-    std::ranges::for_each(compiled, add);
+    for (CodePosition position : compiled)
+      add(position);
   }
   addInterpretedBelow(UINTPTR_MAX);
 }
 
 void captureStackTrace(Runtime &rt, Object *object, const Code *skipThrough) {
   size_t limit = frameLimit(rt);
-  std::vector<CodePosition> positions;
-  positions.reserve(kDefaultFrameLimit);
+  static auto &positions = *new std::vector<CodePosition>;
+  positions.clear();
   collectStack(rt, limit + (skipThrough ? kMaxSkippedFrames : 0), positions);
   std::span<CodePosition> kept = positions;
   if (auto skipped = std::ranges::find(kept, skipThrough, &CodePosition::code);
@@ -172,9 +174,20 @@ void captureStackTrace(Runtime &rt, Object *object, const Code *skipThrough) {
   trace->text = trace->origin = nullptr;
   trace->count = kept.size();
   std::ranges::copy(kept, trace->positions().begin());
-  object->defineDirect(rt, symbols::stackTrace, trace, attribute::kWritable);
-  object->defineDirect(rt, names::stack, stackAccessor(rt),
-                       attribute::kAccessor | attribute::kConfigurable);
+  Value accessor = stackAccessor(rt);
+  constexpr Attributes kAccessorAttributes = attribute::kAccessor | attribute::kConfigurable;
+  if (object->layoutIndex() != emptyLayoutOf(CellKind::Error)) {
+    object->defineDirect(rt, symbols::stackTrace, trace, attribute::kWritable);
+    object->defineDirect(rt, names::stack, accessor, kAccessorAttributes);
+    return;
+  }
+  // A new error gets both in one step, and room for its message.
+  object->reserveOutOfLine(rt, 3);
+  Layout &first =
+      rt.shapes.withProperty(object->layout(rt), symbols::stackTrace, attribute::kWritable);
+  object->setLayout(rt, rt.shapes.withProperty(first, names::stack, kAccessorAttributes).index);
+  rt.heap.store(object->storage, object->storage->slots()[0], trace);
+  rt.heap.store(object->storage, object->storage->slots()[1], accessor);
 }
 
 std::string formatCall(CodePosition position) {

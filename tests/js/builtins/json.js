@@ -28,3 +28,13 @@ console.log(JSON.stringify(owner), JSON.stringify(shrinking));
 const cycle = { b: [{ c: { d: {} } }] };
 cycle.b[0].c.d.e = cycle;
 try { JSON.stringify(cycle); } catch (error) { console.log(error.message); }
+// Records of one layout, whose quoted keys are reused until something changes.
+{
+  const record = (id, extra) => ({ id, 'needs"escape': id, extra, last: true });
+  const plain = (id, extra) => ({ id, extra, ["long".repeat(9)]: 1, last: null });
+  const extras = [1.5, "text", undefined, Symbol(), () => 1, new Date(0), new Number(3), [{ id: 0 }], plain(9, plain(8))];
+  for (const make of [record, plain]) console.log(JSON.stringify(extras.map((extra, id) => make(id, extra))));
+  const list = [0, 1, 2, 3].map((id) => ({ id, inner: {}, after: id }));
+  list[2].inner = { deep: { toJSON: () => (delete list[2].after, "changed") } };
+  console.log(JSON.stringify(list));
+}

@@ -23,6 +23,32 @@ repeat("sticky", () => {
   return [pattern.test("aa"), pattern.lastIndex];
 });
 
+const kept = /(\d)/;
+const walking = /\d/g;
+repeat("results that are only tested", (round) => {
+  const word = words[round & 3];
+  const pattern = round === 2999 ? { [Symbol.match]: () => 0 } : kept;
+  const answers = [kept.exec(word) !== null, !/\d\d/.exec(word), word.match(pattern) ? RegExp.$1 : "none"];
+  if (walking.exec("1 2")) answers.push(walking.lastIndex);
+  if (round % 4 === 3 && "1 2".match(walking)) answers.push(RegExp.lastMatch, walking.lastIndex);
+  walking.lastIndex = 0;
+  return answers;
+});
+repeat("results that are used after a test", (round) => {
+  let found;
+  if ((found = kept.exec(words[round & 3])) !== null) return found.index;
+  return (kept.exec(`${round & 3}`) || [])[1];
+});
+repeat("built from both ends", (round) => {
+  let built = "";
+  let earlier;
+  for (let i = 0; i < 120; i++) {
+    built = i % 40 === 39 ? `<${i}` + built : built + words[i % (round & 1 ? 1 : 4)].slice(0, 4) + i;
+    if (i === 70) earlier = built;
+  }
+  return [built.length, built.slice(-12), (earlier + "!").slice(-9), built.indexOf(earlier)];
+});
+
 const text = "the quick brown fox jumps over the lazy dog";
 const places = [-100, -5, -0, 3, 30, 43, 2 ** 40];
 let all = "";
