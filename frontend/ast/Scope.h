@@ -9,6 +9,8 @@
 #include "frontend/bytecode/Image.h"
 #include "frontend/lexer/Names.h"
 
+#include <unordered_map>
+
 namespace kiln::syntax {
 
 struct Function;

@@ -11,6 +11,22 @@ namespace {
 using enum TokenKind;
 using unicode::isDigit;
 
+/// The punctuators that start no longer one, by their byte; else End.
+constexpr auto kLonePunctuators = [] {
+  std::array<TokenKind, 256> kinds{};
+  kinds['('] = LeftParen;
+  kinds[')'] = RightParen;
+  kinds['['] = LeftBracket;
+  kinds[']'] = RightBracket;
+  kinds['{'] = LeftBrace;
+  kinds['}'] = RightBrace;
+  kinds[';'] = Semicolon;
+  kinds[','] = Comma;
+  kinds[':'] = Colon;
+  kinds['~'] = BitNot;
+  return kinds;
+}();
+
 } // namespace
 
 Lexer::Lexer(Compilation &compilation)
@@ -98,6 +114,10 @@ TokenKind Lexer::scan() {
     char c = *cursor;
     if (isWordByte(c))
       return isDigit(c) ? scanNumber() : scanWord();
+    if (TokenKind kind = kLonePunctuators[static_cast<uint8_t>(c)]; kind != End) {
+      ++cursor;
+      return kind;
+    }
     switch (c) {
     case '\n':
     case '\r':
@@ -148,26 +168,6 @@ TokenKind Lexer::operatorOrAssignment(TokenKind kind) {
 
 TokenKind Lexer::scanPunctuator() {
   switch (*cursor++) {
-  case '(':
-    return LeftParen;
-  case ')':
-    return RightParen;
-  case '[':
-    return LeftBracket;
-  case ']':
-    return RightBracket;
-  case '{':
-    return LeftBrace;
-  case '}':
-    return RightBrace;
-  case ';':
-    return Semicolon;
-  case ',':
-    return Comma;
-  case ':':
-    return Colon;
-  case '~':
-    return BitNot;
   case '.':
     if (isDigit(*cursor)) {
       --cursor;
@@ -229,9 +229,7 @@ TokenKind Lexer::scanPunctuator() {
 }
 
 TokenKind Lexer::scanWord() {
-  const char *next = cursor;
-  while (isWordByte(*next))
-    ++next;
+  const char *next = skipWordBytes(cursor, end);
   if (*next == '\\' || !isAscii(*next)) [[unlikely]]
     return scanUnusualWord();
   current.name = compilation.names.intern({cursor, next});

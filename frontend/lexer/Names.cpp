@@ -7,10 +7,9 @@
 #include <charconv>
 #include <double-conversion/double-to-string.h>
 #include <string>
+#include <utility>
 
 namespace kiln::syntax {
-
-constexpr size_t kInitialBucketCount = 256;
 
 std::optional<uint32_t> Name::asArrayIndex() const {
   if (text.empty() || !unicode::isDigit(text[0]) || (text[0] == '0' && text.size() > 1))
@@ -22,7 +21,7 @@ std::optional<uint32_t> Name::asArrayIndex() const {
   return index;
 }
 
-NameTable::NameTable(Arena &arena) : arena(arena), table(kInitialBucketCount, &arena) {
+NameTable::NameTable(Arena &arena) : arena(arena) {
 #define KILN_TOKEN(Kind, text, precedence)
 #define KILN_KEYWORD(Kind, text, precedence) intern(text)->tokenKind = TokenKind::Kind;
 #include "frontend/lexer/Tokens.def"
@@ -32,13 +31,31 @@ NameTable::NameTable(Arena &arena) : arena(arena), table(kInitialBucketCount, &a
 }
 
 Name *NameTable::intern(std::string_view text) {
-  Name *&cached = recent[hashString(text) % recent.size()];
-  if (cached && cached->text == text)
-    return cached;
-  if (auto found = table.find(text); found != table.end())
-    return cached = &found->second;
-  text = arena.copy(text);
-  return cached = &table.emplace(text, Name{text}).first->second;
+  uint32_t hash = hashString(text);
+  for (size_t i = hash;; ++i) {
+    const Slot &slot = slots[i & (slots.size() - 1)];
+    if (slot.hash == hash && slot.name->text == text)
+      return slot.name;
+    if (!slot.name)
+      return add(text, hash);
+  }
+}
+
+[[gnu::noinline]] Name *NameTable::add(std::string_view text, uint32_t hash) {
+  if (2 * ++count > slots.size())
+    for (Slot slot : std::exchange(slots, std::vector<Slot>(4 * slots.size())))
+      if (slot.name)
+        insert(slot);
+  Name *name = arena.make<Name>(arena.copy(text));
+  insert({name, hash});
+  return name;
+}
+
+void NameTable::insert(Slot slot) {
+  size_t i = slot.hash;
+  while (slots[i & (slots.size() - 1)].name)
+    ++i;
+  slots[i & (slots.size() - 1)] = slot;
 }
 
 Name *NameTable::join(std::string_view prefix, std::string_view suffix) {

@@ -7,7 +7,7 @@
 #include "frontend/source/Hash.h"
 
 #include <optional>
-#include <unordered_map>
+#include <vector>
 
 namespace kiln::syntax {
 
@@ -34,7 +34,7 @@ public:
   explicit NameTable(Arena &arena);
 
   Name *intern(std::string_view text);
-  size_t size() const { return table.size(); }
+  size_t size() const { return count; }
   Name *join(std::string_view prefix, std::string_view suffix);
   /// Number::toString.
   Name *ofNumber(double value);
@@ -42,10 +42,19 @@ public:
   Name *ofBigInt(std::string_view digits);
 
 private:
+  /// The hash is repeated here so that a probe need not touch other names.
+  struct Slot {
+    Name *name;
+    uint32_t hash;
+  };
+  static constexpr size_t kFirstSlotCount = 512;
+
+  Name *add(std::string_view text, uint32_t hash);
+  void insert(Slot slot);
+
   Arena &arena;
-  std::pmr::unordered_map<std::string_view, Name, SeededHash> table;
-  /// Source repeats its names closely, and this finds them without the table's cache misses.
-  std::array<Name *, 1024> recent{};
+  std::vector<Slot> slots = std::vector<Slot>(kFirstSlotCount);
+  size_t count = 0;
 
 public:
   Name *const empty = intern("");

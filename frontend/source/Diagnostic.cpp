@@ -32,6 +32,16 @@ Line lineAt(std::string_view source, size_t offset) {
     return endsLine(byte(i - 2), byte(i - 1), byte(i), byte(i + 1));
   };
   Line line{1, offset};
+  auto countInBlock = [&](size_t start) {
+    uint8_t count = 0;
+    for (size_t i = start; i < start + kBlockSize; ++i)
+      count += endsLine(source[i - 2], source[i - 1], source[i], source[i + 1]) ? 1 : 0;
+    return count;
+  };
+  // Minified code has very long lines.
+  while (line.start >= kBlockSize + 2 && line.start < source.size() &&
+         countInBlock(line.start - kBlockSize) == 0)
+    line.start -= kBlockSize;
   while (line.start > 0 && !endsLineAt(line.start - 1))
     --line.start;
   for (size_t i = 0; i < line.start;) {
@@ -39,10 +49,7 @@ Line lineAt(std::string_view source, size_t offset) {
       line.number += endsLineAt(i++) ? 1 : 0;
       continue;
     }
-    uint8_t count = 0;
-    for (size_t j = i; j < i + kBlockSize; ++j)
-      count += endsLine(source[j - 2], source[j - 1], source[j], source[j + 1]) ? 1 : 0;
-    line.number += count;
+    line.number += countInBlock(i);
     i += kBlockSize;
   }
   if (line.start == 0 && source.starts_with(unicode::kByteOrderMark))
