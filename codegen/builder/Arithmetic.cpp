@@ -62,9 +62,10 @@ Node *GraphBuilder::fromInt(IntOperand number) {
   return emit(Op::BoxInt, {number.value, number.isNegativeZero});
 }
 
-Node *GraphBuilder::fromFloat(Node *number) {
+Node *GraphBuilder::fromFloat(Node *number, TypeSet operands) {
   Node *boxed = emit(Op::BoxFloat, {number});
-  return predictedResult().is(kIntegerLike) ? fromInt(toInt(boxed, predictedResult())) : boxed;
+  return (predictedResult() | operands).is(kIntegerLike) ? fromInt(toInt(boxed, predictedResult()))
+                                                         : boxed;
 }
 
 Node *GraphBuilder::integerArithmetic(Opcode opcode, IntOperand a, IntOperand b) {
@@ -137,7 +138,7 @@ Node *GraphBuilder::buildArithmetic(Opcode opcode, Node *a, TypeSet aTypes, Node
   if (staysWhole)
     return integerArithmetic(opcode, toInt(a, aTypes), toInt(b, bTypes));
   Node *left = toFloat(a, aTypes);
-  return fromFloat(floatArithmetic(opcode, left, toFloat(b, bTypes)));
+  return fromFloat(floatArithmetic(opcode, left, toFloat(b, bTypes)), aTypes | bTypes);
 }
 
 Node *GraphBuilder::buildBitwise(Opcode opcode, Node *a, TypeSet aTypes, Node *b, TypeSet bTypes) {
@@ -186,7 +187,7 @@ Node *GraphBuilder::buildUnary(Opcode opcode, Node *value) {
       return fromInt({emit(Op::Sub, {integer(0), operand.value}, 1),
                       both(equal(operand.value, integer(0)), invert(operand.isNegativeZero))});
     }
-    return fromFloat(floatUnary(FloatOperation::Negate, toFloat(value, predicted)));
+    return fromFloat(floatUnary(FloatOperation::Negate, toFloat(value, predicted)), predicted);
   default:
     return value->types.is(types::Number) ? value : speculateNumber(value, predicted);
   }

@@ -351,7 +351,8 @@ private:
   void replaceBooleanByNumber(Node *&value, TypeSet &predicted);
   Node *toWord32(Node *value, TypeSet predicted);
   Node *fromInt(IntOperand number);
-  Node *fromFloat(Node *number);
+  /// An integer if it is predicted to be one, unless `operands` has fractions.
+  Node *fromFloat(Node *number, TypeSet operands = types::None);
   Node *fromWord32(Node *number) { return boxInt(emit(Op::SignExtend, {number})); }
   Node *buildArithmetic(Opcode opcode, Node *a, TypeSet aTypes, Node *b, TypeSet bTypes);
   Node *integerArithmetic(Opcode opcode, IntOperand a, IntOperand b);

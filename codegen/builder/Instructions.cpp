@@ -93,6 +93,13 @@ TypeSet GraphBuilder::predictedInput(size_t index, const Node *value) const {
   if (facts == nullptr || index >= facts->inputs.size())
     return possible;
   TypeSet likely = facts->inputs[index] & possible;
+  // A float that has only been whole so far is still best used as it is.
+  bool isFloat =
+      value->is(Op::BoxFloat) ||
+      (value->is(Op::GetElement) &&
+       TypeSet(static_cast<ValueType>(value->aux)).is(types::Float32Array | types::Float64Array));
+  if (isFloat && likely.maybe(types::Number))
+    likely |= types::Double;
   return likely.empty() ? possible : likely;
 }
 

@@ -62,16 +62,15 @@ Node *GraphBuilder::inlineMath(const CallOperands &call, BuiltinId builtin) {
   auto wordAt = [&](size_t i) { return toWord32(arguments[i], predictedOperand(arguments[i])); };
   if (Node *rounded = inlineRounding(info.name, arguments[0]))
     return rounded;
-  if (info.name == "abs" && predictedOperand(arguments[0]).is(kIntegerLike)) {
-    Node *number = toIndex(arguments[0], predictedOperand(arguments[0]));
-    return boxInt(emit(Op::IntAbs, {number}));
-  }
+  TypeSet operand = predictedOperand(arguments[0]);
+  if (info.name == "abs" && operand.is(kIntegerLike))
+    return boxInt(emit(Op::IntAbs, {toIndex(arguments[0], operand)}));
   if (info.name == "abs")
-    return fromFloat(floatUnary(FloatOperation::Abs, floatAt(0)));
+    return fromFloat(floatUnary(FloatOperation::Abs, floatAt(0)), operand);
   if (info.name == "sqrt")
-    return fromFloat(floatUnary(FloatOperation::Sqrt, floatAt(0)));
+    return fromFloat(floatUnary(FloatOperation::Sqrt, floatAt(0)), operand);
   if (info.name == "fround")
-    return fromFloat(floatUnary(FloatOperation::ToSingle, floatAt(0)));
+    return fromFloat(floatUnary(FloatOperation::ToSingle, floatAt(0)), operand);
   if (info.name == "imul")
     return fromWord32(emit(Op::Mul, {wordAt(0), wordAt(1)}));
   if (info.name == "clz32")
@@ -89,7 +88,7 @@ Node *GraphBuilder::inlineMath(const CallOperands &call, BuiltinId builtin) {
   node->rep = Rep::Float;
   node->traits = traits::Pure | traits::High;
   node->writes = heaps::None;
-  return fromFloat(emit(node));
+  return fromFloat(emit(node), operand);
 }
 
 } // namespace kiln::ir

@@ -51,10 +51,9 @@ Width elementWidth(TypeSet type) {
   return type == types::Array ? Value : kWidths[static_cast<int>(type.first()) - kFirstTypedType];
 }
 
-Node *loadElement(Emitter &emitter, Node *array, TypeSet type, Node *index) {
+Node *loadElementAt(Emitter &emitter, Node *elements, TypeSet type, Node *index) {
   HeapId heap = heapId(type == types::Array ? heaps::Elements : heaps::TypedElements);
-  Node *element =
-      emitter.load(elementWidth(type), heap, loadElementPointer(emitter, array, type), 0, index);
+  Node *element = emitter.load(elementWidth(type), heap, elements, 0, index);
   if (element->rep == Rep::Tagged)
     return element;
   return element->rep == Rep::Float ? emitter.emit(Op::BoxFloat, {element})

@@ -96,6 +96,9 @@ Node *loadLength(Emitter &emitter, Node *object, TypeSet type);
 Node *loadElementPointer(Emitter &emitter, Node *array, TypeSet type);
 Width elementWidth(TypeSet type);
 /// Boxed, and Empty for a hole. The index is within the length.
-Node *loadElement(Emitter &emitter, Node *array, TypeSet type, Node *index);
+Node *loadElementAt(Emitter &emitter, Node *elements, TypeSet type, Node *index);
+inline Node *loadElement(Emitter &emitter, Node *array, TypeSet type, Node *index) {
+  return loadElementAt(emitter, loadElementPointer(emitter, array, type), type, index);
+}
 
 } // namespace kiln::ir

@@ -3,6 +3,8 @@
 // The builder boxes each result where it is computed, though often only a rare path, or the
 // code after the loop, wants it so. This runs once states have stopped naming boxes.
 //
+// A counter that only the next round uses is stepped last, since exits need its old value.
+//
 //===----------------------------------------------------------------------===//
 
 #include "codegen/passes/Passes.h"
@@ -16,6 +18,30 @@ bool isConversion(const Node *node) {
   return node->is(Op::BoxInt) || node->is(Op::BoxFloat) || node->is(Op::BoxBool) ||
          node->is(Op::CharString) || node->is(Op::SignExtend) || node->is(Op::ZeroExtend) ||
          node->is(Op::IntToFloat);
+}
+
+bool stepCountersLast(Graph &graph) {
+  std::vector<uint32_t> useCounts(graph.nodeCount());
+  graph.forEachNode([&](const Node *node) {
+    for (const Node *user : {node, static_cast<const Node *>(node->state)})
+      for (const Node *input : user != nullptr ? std::span(user->inputs) : std::span<Node *const>())
+        ++useCounts[input->id];
+  });
+  bool changed = false;
+  for (const Loop &loop : graph.loops) {
+    Block *last = loop.header->predecessors.back();
+    for (const Node *phi : loop.header->phis) {
+      Node *step = phi->inputs.back();
+      if (phi->inputs.size() != 2 || !(step->is(Op::Add) || step->is(Op::Sub)) ||
+          step->inputs[0] != phi || !step->inputs[1]->isConstant() || useCounts[step->id] != 1)
+        continue;
+      std::erase(step->block->nodes, step);
+      step->block = last;
+      last->nodes.insert(last->nodes.end() - 1, step);
+      changed = true;
+    }
+  }
+  return changed;
 }
 
 } // namespace
@@ -54,7 +80,7 @@ bool sinkConversions(Graph &graph) {
     }
     std::erase_if(block->nodes, [&](const Node *node) { return node->block != block; });
   }
-  return changed;
+  return stepCountersLast(graph) || changed;
 }
 
 } // namespace kiln::ir

@@ -109,11 +109,10 @@ private:
   }
 
   Node *loadOrExit(const Node *node) {
-    Node *array = node->inputs[0];
     Node *index = node->inputs[1];
     TypeSet arrayType(static_cast<ValueType>(node->aux));
     guard(below(index, node->input(2)), ExitReason::OutOfBounds);
-    Node *element = loadElement(*this, array, arrayType, index);
+    Node *element = loadElementAt(*this, node->input(3), arrayType, index);
     if (arrayType != types::Array)
       return element;
 

@@ -61,12 +61,26 @@ private:
     return value->block == nullptr || !loop.contains(value->block);
   }
 
+  /// A variable, or a part of a constant object, that the loop does not change. A guard on one
+  /// expects what the running program had there.
+  bool isFixedWord(const Node *value) const {
+    if (value->is(Op::HeaderLayout))
+      value = value->inputs[0];
+    if (!value->is(Op::Load) || value->inputs.size() != 1 || value->has(traits::Fixed) ||
+        written.seenBy(value) != 0)
+      return false;
+    const Node *base = value->inputs[0];
+    return base->is(Op::Address) || (base->isConstant() && base->types.is(kCellTypes));
+  }
+
   bool isPredictedToPass(const Node *check) const {
     if (check->is(Op::CheckAssumptions))
       return written.seenBy(check) == 0;
     if (!check->is(Op::Guard))
       return false;
     const Node *test = check->inputs[0];
+    if (test->is(Op::Equal) && test->inputs[1]->isConstant())
+      return isFixedWord(test->inputs[0]);
     if (test->is(Op::Not) && test->inputs[0]->is(Op::Equal)) {
       const Node *flag = test->inputs[0]->inputs[0];
       return isProtector(flag) && written.seenBy(flag) == 0 &&
