@@ -237,11 +237,12 @@ Result<String *> concatStrings(Runtime &rt, String *left, String *right) {
     std::memmove(buffer->bytes() + buffer->usedBytes, right->chars, kBlock);
     buffer->usedBytes += added;
     *static_cast<String *>(view) = {{String::headerWith(String::kLinked)}, length, 0, left->chars};
-    view->left = buffer;
+    view->left = buffer; // gc-safe: the view is fresh.
     return static_cast<String *>(view);
   }
   if (added > kMaxAppendedLength && length != added && length <= String::kMaxLength)
     if (auto *rope = tryAllocate<LinkedString>(rt, sizeof(LinkedString))) {
+      // gc-safe: the rope is fresh.
       *rope = {{{String::headerWith(String::kLinked)}, length, 0, nullptr}, left, right};
       return static_cast<String *>(rope);
     }

@@ -51,6 +51,7 @@ bool tryCopyAsBefore(Runtime &rt, Object *target, Object *source) {
   Storage *storage = target->storage;
   auto append = [&](std::span<const Value> values) {
     for (Value value : values) {
+      // gc-safe: the barriers follow, before anything can collect.
       (place < capacity ? target->inlineSlots()[place] : storage->slots()[place - capacity]) =
           value;
       ++place;

@@ -86,7 +86,6 @@ void FileCall::prepare(Runtime &rt, const FileOperation &wanted, CallArgs args) 
 Array *createNumbers(Runtime &rt, std::initializer_list<uint64_t> counts,
                      std::initializer_list<uv_timespec_t> times = {}) {
   Array *array = Array::create(rt, counts.size() + 2 * times.size(), CellKind::ArrayAny);
-  // gc-safe: these are numbers.
   auto add = [&](double number) { array->elements[array->length++] = Value::number(number); };
   std::ranges::for_each(counts, add);
   for (uv_timespec_t time : times) {
