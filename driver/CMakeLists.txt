@@ -76,5 +76,5 @@ add_executable(kiln-build ${build_sources})
 set_target_properties(kiln-build PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${support_directory})
 # An installed tree may have its own LLVM. An old-style path also serves what that library loads.
 set_target_properties(kiln-build PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
-target_link_options(kiln-build PRIVATE -Wl,--disable-new-dtags)
+target_link_options(kiln-build PRIVATE -Wl,--disable-new-dtags -Wl,--build-id)
 target_link_libraries(kiln-build PRIVATE kiln_check kiln_llvm lldELF lldCommon)

@@ -40,10 +40,12 @@ void pinProbe(llvm::LoadInst *load) {
   unsigned bits = load->getType()->getIntegerBitWidth();
   if (llvm::ICmpInst *test = onlyComparison(load)) {
     int64_t constant = llvm::cast<llvm::ConstantInt>(test->getOperand(1))->getSExtValue();
+    // Unless the flags are also listed as clobbered, the scheduler moves arithmetic in after them.
     llvm::Value *flag =
         emitProbe(builder, load, builder.getInt8Ty(),
                   (bits == 8 ? "cmpb $$" : "cmpl $$") + std::to_string(constant) + ", $1",
-                  test->getPredicate() == llvm::CmpInst::ICMP_EQ ? "={@cce},*m" : "={@ccne},*m");
+                  test->getPredicate() == llvm::CmpInst::ICMP_EQ ? "={@cce},*m,~{flags}"
+                                                                 : "={@ccne},*m,~{flags}");
     test->replaceAllUsesWith(builder.CreateIsNotNull(flag));
     test->eraseFromParent();
   } else {

@@ -19,6 +19,9 @@
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/X86TargetParser.h>
 
+#include <link.h>
+#include <span>
+
 namespace kiln {
 namespace {
 
@@ -65,6 +68,22 @@ std::string featuresOf(const std::string &cpu) {
   return features;
 }
 
+/// The ELF notes of this program and its libraries, which hold their build IDs.
+std::string compilerIdentity() {
+  std::string notes;
+  dl_iterate_phdr(
+      [](dl_phdr_info *object, size_t, void *out) {
+        for (const Elf64_Phdr &segment : std::span(object->dlpi_phdr, object->dlpi_phnum))
+          if (segment.p_type == PT_NOTE)
+            static_cast<std::string *>(out)->append(
+                reinterpret_cast<const char *>(object->dlpi_addr + segment.p_vaddr),
+                segment.p_memsz);
+        return 0;
+      },
+      &notes);
+  return notes;
+}
+
 } // namespace
 
 bool mayUseFeature(const std::string &cpu, const std::string &feature) {
@@ -93,10 +112,9 @@ TargetModule::~TargetModule() = default;
 std::string TargetModule::fingerprint() const {
   std::string bytes;
   llvm::raw_string_ostream stream(bytes);
-  // The bitcode holds LLVM's version.
   llvm::WriteBitcodeToFile(*ownModule, stream);
   stream << level << ' ' << machine->getTargetCPU() << ' ' << machine->getTargetFeatureString()
-         << ' ' << kPipeline;
+         << ' ' << compilerIdentity();
   return llvm::toHex(llvm::BLAKE3::hash(llvm::arrayRefFromStringRef(bytes)), /*LowerCase=*/true);
 }
 

@@ -27,6 +27,16 @@ expect 0 "$printed" ./warm
 expect 0 '*objects: 0 from the cache*' "$kiln" build -v main.js -O1
 expect 0 '*objects: 0 from the cache*' "$kiln" build -v main.js --cpu x86-64-v3
 
+# Another build of the compiler may make other code of the same bitcode.
+mkdir bin
+cp "$kiln" bin
+cp -r "$(dirname "$kiln")/../lib" .
+expect 0 '*from the cache, 0 compiled*' bin/kiln build -v main.js
+objcopy --dump-section .note.gnu.build-id=id lib/kiln/kiln-build
+{ head -c -5 id && printf other; } >other-id
+objcopy --update-section .note.gnu.build-id=other-id lib/kiln/kiln-build
+expect 0 '*objects: 0 from the cache*' bin/kiln build -v main.js
+
 # The edit shifts every site, function, variable and cell after it.
 write_program 'let count = 0; function note() { count++; }
 function first(list) { let n = 0; for (const point of list) { note(); n += Math.abs(point.x); } return n; }' >edited.js

@@ -50,6 +50,29 @@ expect 0 '1500 true aot' "${traced[@]}" ./both "$oblong"
 expect 0 '1500 *' "$kiln" build main.js -o mixed --profile square.profile --train -- "$oblong"
 expect 0 '54000 true aot' "${traced[@]}" ./mixed "$square"
 
+# LLVM schedules arithmetic beside a layout check, whose outcome that must not decide.
+cat >forms.js <<'JS'
+const cell = (value) => ({ value });
+const forms = [
+  (t) => (t.a.value - t.b.value) / t.c.value,
+  (t) => (t.a.value - t.b.value) * t.c.value,
+  (t) => (t.a.value ^ t.b.value) + t.c.value,
+  (t) => ((t.a.value - t.b.value) << 1) + t.c.value,
+  (t) => { t.d.value = (t.a.value - t.b.value) / t.c.value; return t.d.value; },
+  (t) => { t.d.value = t.a.value ^ t.b.value; return t.c.value; },
+];
+const term = JSON.parse(JSON.stringify({ a: cell(30), b: cell(10), c: cell(5), d: cell(0) }));
+const results = [];
+const apply = (form, k) => { results[k] = form(term); };
+for (let i = 0; i < 20000; i++) for (let k = 0; k < 6; k++) apply(forms[k], k);
+if (process.argv[2]) Object.assign(term, { a: term.b, c: { other: 7, value: 0 } });
+for (let k = 0; k < 6; k++) apply(forms[k], k);
+console.log(results.join());
+JS
+expect 0 '*' "$kiln" build forms.js -o forms --train
+expect 0 '4,100,25,45,4,5' env KILN_OPTIONS=--trace-deopt ./forms
+expect 0 'NaN,0,0,0,NaN,0' ./forms change
+
 # A profile follows its functions into another folder, and past an edit of their neighbour.
 mkdir 'moved é'
 cp main.js shapes.js 'moved é'
