@@ -12,6 +12,7 @@
 #include "runtime/builtins/json/JsonScanning.h"
 #include "runtime/builtins/text/Text.h"
 #include "runtime/core/string/ByteVector.h"
+#include "runtime/core/string/ShortInteger.h"
 #include "runtime/core/string/StringBuilder.h"
 
 #include <fast_float/fast_float.h>
@@ -142,9 +143,10 @@ private:
   char16_t peek() const { return at != end ? *at : 0; }
   bool atDigit() const { return peek() >= '0' && peek() <= '9'; }
   bool accept(char16_t expected) {
-    bool isThere = peek() == expected;
-    at += isThere;
-    return isThere;
+    if (peek() != expected)
+      return false;
+    ++at;
+    return true;
   }
   void skipSpace() {
     while (at != end && *at <= ' ' && (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r'))
@@ -164,7 +166,7 @@ private:
       return parseNode(key);
     if (peek() == '"')
       return parseString();
-    return parseToken(key);
+    return atDigit() ? parseNumber() : parseToken(key);
   }
 
   [[gnu::noinline]] Result<Value> parseNode(PropertyKey key) {
@@ -199,7 +201,11 @@ private:
     }
   }
 
-  Result<Value> parseWord(std::string_view word, Value value) {
+  [[gnu::always_inline]] Result<Value> parseWord(std::string_view word, Value value) {
+    if (end - at >= std::ssize(word) && std::equal(word.begin(), word.end(), at)) [[likely]] {
+      at += word.size();
+      return value;
+    }
     for (char letter : word)
       if (!accept(letter))
         return throwUnexpected(rt, text, position());
@@ -214,10 +220,63 @@ private:
     return at != start;
   }
 
+  /// Empty unless it is a number with no exponent, of up to seven digits before any point and 19 in
+  /// all, and is followed by enough text to read that many.
+  Value tryParseUsualNumber() {
+    static constexpr uint32_t kPowers[] = {1,       10,        100,        1000,       10'000,
+                                           100'000, 1'000'000, 10'000'000, 100'000'000};
+    constexpr int kMaxDigits = 19;
+    if (sizeof(Char) != 1 || end - at < 40)
+      return Value::empty();
+    bool isNegative = *at == '-';
+    const Char *digits = at + isNegative;
+    const Char *next = digits;
+    uint64_t significand = 0;
+    // Gives whether there were eight.
+    auto readDigits = [&] {
+      uint64_t word = loadVector<uint64_t>(next) ^ kEightZeros;
+      int count = std::countr_zero(nonDigitsAmong(word)) / 8;
+      significand = significand * kPowers[count] +
+                    valueOfEightDigits(word << (32 - 4 * count) << (32 - 4 * count));
+      next += count;
+      return count == 8;
+    };
+    if (readDigits() || next == digits || (*digits == '0' && next != digits + 1))
+      return Value::empty();
+    if (*next != '.') {
+      if ((*next | 0x20) == 'e' || (isNegative && significand == 0))
+        return Value::empty();
+      at = next;
+      auto integer = static_cast<int32_t>(significand);
+      return Value::int32(isNegative ? -integer : integer);
+    }
+    const Char *fraction = ++next;
+    if ((readDigits() && readDigits() && readDigits()) || next == fraction ||
+        next - digits > kMaxDigits + 1 || (*next | 0x20) == 'e')
+      return Value::empty();
+    double number = 0;
+    if (next - fraction < std::ssize(kPowers)) {
+      // Both numbers are exact as doubles, so their quotient is rounded once.
+      number = static_cast<double>(static_cast<int64_t>(significand)) / kPowers[next - fraction];
+    } else {
+      auto rounded = fast_float::compute_float<fast_float::binary_format<double>>(fraction - next,
+                                                                                  significand);
+      if (rounded.power2 < 0)
+        return Value::empty();
+      fast_float::to_float(false, rounded, number);
+    }
+    at = next;
+    return Value::number(isNegative ? -number : number);
+  }
+
   [[gnu::noinline]] Result<Value> parseNumber() {
+    Value number = tryParseUsualNumber();
+    return number.isEmpty() ? parseAnyNumber() : number;
+  }
+
+  [[gnu::noinline]] Result<Value> parseAnyNumber() {
     constexpr int kInt32Digits = 9;
     constexpr int kExactDigits = 15;
-    constexpr int kShortFraction = 6;
     static constexpr double kScales[kExactDigits] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
                                                      1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
     const Char *start = at;
@@ -240,20 +299,6 @@ private:
     if (accept('.')) {
       if (!atDigit())
         return fail("Unterminated fractional number in");
-      // The library reads what looks like a long fraction faster, and stops where JSON does unless
-      // an `e` is bad.
-      if (const auto *fraction = reinterpret_cast<const char *>(at);
-          sizeof(Char) == 1 && end - at > kShortFraction && digitValue(at[kShortFraction]) < 10 &&
-          digitValue(at[kShortFraction / 2]) < 10) {
-        double number = 0;
-        const char *stop = fast_float::from_chars(reinterpret_cast<const char *>(start),
-                                                  reinterpret_cast<const char *>(end), number)
-                               .ptr;
-        if (stop - fraction < end - at && (*stop | 0x20) != 'e') {
-          at += stop - fraction;
-          return Value::number(number);
-        }
-      }
       for (; atDigit() && at - digits <= kExactDigits; ++at)
         significand = significand * 10 + (*at - '0');
       // Both numbers are exact as doubles, so their quotient is rounded once.
@@ -295,7 +340,12 @@ private:
   }
 
   [[gnu::noinline]] Result<String *> parseEscapedString(const Char *start) {
-    constexpr std::u16string_view kLetters = u"\"n\\/bfrt";
+    static constexpr auto kEscapes = [] {
+      std::array<char, 't' + 1> escapes{};
+      for (const char *named = "\"\n\\/\b\f\r\t"; char letter : std::string_view("\"n\\/bfrt"))
+        escapes[letter] = *named++;
+      return escapes;
+    }();
     StringBuilder out(rt);
     for (;; start = at, at = findJsonSpecial(at, end)) {
       out.append(text, start - begin, position());
@@ -313,8 +363,8 @@ private:
           unit = unit * 16 + digitValue(*at);
         }
         out.appendCodeUnit(unit);
-      } else if (size_t letter = kLetters.find(*at); letter != std::u16string_view::npos) {
-        out.appendCodeUnit("\"\n\\/\b\f\r\t"[letter]);
+      } else if (char named = *at < kEscapes.size() ? kEscapes[*at] : 0) {
+        out.appendCodeUnit(named);
         ++at;
       } else {
         return fail("Bad escaped character in");

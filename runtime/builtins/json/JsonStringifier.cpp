@@ -25,10 +25,9 @@ void putEscape(TextWriter &out, char16_t unit) {
       letters[named] = *letter++;
     return letters;
   }();
-  out.put('\\');
   if (unit < kLetters.size() && kLetters[unit] != 0)
-    return out.put(kLetters[unit]);
-  out.put('u');
+    return out.put({std::array{'\\', kLetters[unit]}.data(), 2});
+  out.put("\\u");
   for (int shift = 12; shift >= 0; shift -= 4)
     out.put("0123456789abcdef"[unit >> shift & 0xF]);
 }
@@ -74,7 +73,8 @@ uint32_t putPlainBlocks(TextWriter &out, const String *string, uint32_t index) {
   for (uint32_t start = 0; start < string->length; ++start) {
     if (!string->isTwoByte())
       start = putPlainBlocks(out, string, start);
-    uint32_t end = findEscape(string, start);
+    bool hasStopped = start == string->length || isJsonSpecial(string->at(start));
+    uint32_t end = hasStopped ? start : findEscape(string, start);
     if (end != start)
       out.put(string, start, end);
     if ((start = end) < string->length)

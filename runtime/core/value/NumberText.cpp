@@ -9,6 +9,7 @@
 #include <cmath>
 #include <dragonbox/dragonbox.h>
 #include <optional>
+#include <tmmintrin.h>
 #include <utility>
 
 namespace kiln {
@@ -37,6 +38,48 @@ char *writeWithPoint(char *out, uint64_t scaled, uint64_t whole, int fractionDig
   char *end = writeUnsigned(point, scaled - (whole - 1) * kPowersOfTen[fractionDigits]);
   *point = '.';
   return end;
+}
+
+/// The digits of `value`, which is below 10^16, in the order of the text.
+__m128i sixteenDigitsOf(uint64_t value) {
+  constexpr uint64_t kGroup = 100'000'000;
+  // Each step splits all the lanes at once, dividing by a multiplication.
+  __m128i eights = _mm_set_epi64x(value % kGroup, value / kGroup);
+  __m128i high = _mm_srli_epi64(_mm_mul_epu32(eights, _mm_set1_epi64x(109951163)), 40);
+  __m128i fours =
+      high | _mm_slli_epi64(_mm_sub_epi32(eights, _mm_mul_epu32(high, _mm_set1_epi64x(10000))), 32);
+  __m128i hundreds = _mm_srli_epi16(_mm_mulhi_epu16(fours, _mm_set1_epi32(5243)), 3);
+  __m128i twos =
+      hundreds |
+      _mm_slli_epi32(_mm_sub_epi16(fours, _mm_mullo_epi16(hundreds, _mm_set1_epi32(100))), 16);
+  __m128i tens = _mm_mulhi_epu16(twos, _mm_set1_epi16(6554));
+  return tens | _mm_slli_epi16(_mm_sub_epi16(twos, _mm_mullo_epi16(tens, _mm_set1_epi16(10))), 8) |
+         _mm_set1_epi8('0');
+}
+
+int digitCountOf(uint64_t value) {
+  int estimate = std::bit_width(value) * 1233 >> 12;
+  return estimate + (value >= kPowersOfTen[estimate]);
+}
+
+/// As writeWithPoint, for up to 17 digits of which some are on each side of the point.
+char *writeShortest(char *out, uint64_t significand, int fractionDigits) {
+  constexpr int kCount = 16;
+  uint64_t first = significand / kPowersOfTen[kCount];
+  __m128i digits = sixteenDigitsOf(significand - first * kPowersOfTen[kCount]);
+  auto writeLast = [&](int count, char *at) {
+    __m128i positions =
+        _mm_add_epi8(_mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
+                     _mm_set1_epi8(static_cast<char>(kCount - count)));
+    _mm_storeu_si128(reinterpret_cast<__m128i *>(at), _mm_shuffle_epi8(digits, positions));
+  };
+  int count = digitCountOf(significand);
+  char *point = out + count - fractionDigits;
+  *out = static_cast<char>('0' + first);
+  writeLast(std::min(count, kCount), out + (first != 0));
+  *point = '.';
+  writeLast(fractionDigits, point + 1);
+  return out + count + 1;
 }
 
 /// `magnitude` times 10^`power`, exactly rounded, a tie upwards. Nothing if that is 2^63 or more.
@@ -90,8 +133,7 @@ char *writeScientific(char *out, Rounded number) {
 /// For magnitudes below 1 and from 2^53 on. `exponent` is that of the last digit.
 char *writeFarFromOne(char *out, uint64_t significand, int exponent) {
   constexpr int kGreatestPlainExponent = 20;
-  int estimate = std::bit_width(significand) * 1233 >> 12;
-  int first = exponent + estimate - (significand < kPowersOfTen[estimate]);
+  int first = exponent + digitCountOf(significand) - 1;
   if (first < kLeastPlainExponent || first > kGreatestPlainExponent)
     return writeScientific(out, {significand, first});
   if (first >= 0)
@@ -114,7 +156,7 @@ char *writeNumber(char *out, double value) {
   auto [significand, exponent] =
       jkj::dragonbox::to_decimal(magnitude, jkj::dragonbox::policy::sign::ignore);
   // The shortest text lies between the same two integers as the number does.
-  return whole != 0 ? writeWithPoint(out, significand, whole, -exponent)
+  return whole != 0 ? writeShortest(out, significand, -exponent)
                     : writeFarFromOne(out, significand, exponent);
 }
 

@@ -38,3 +38,24 @@ try { JSON.stringify(cycle); } catch (error) { console.log(error.message); }
   list[2].inner = { deep: { toJSON: () => (delete list[2].after, "changed") } };
   console.log(JSON.stringify(list));
 }
+// Numbers of every length, far from the end of the text and at it.
+{
+  let seed = 1;
+  const digits = (count) => Array.from({ length: count }, () => (seed = (seed * 48271) % 2147483647) % 10).join("");
+  let sum = 0;
+  for (let round = 0; round < 6000; round++) {
+    const whole = round % 11 ? `${1 + (round % 9)}${digits((round % 11) - 1)}` : "0";
+    const text = `${round % 3 ? "" : "-"}${whole}${round % 26 ? `.${digits(round % 26)}` : ""}${round % 17 ? "" : "E-2"}`;
+    const [far, , near] = JSON.parse(`[${text},"${" ".repeat(40)}",${text}]`);
+    if (!Object.is(far, Number(text)) || !Object.is(far, near)) console.log("misread", text);
+    for (const character of JSON.stringify(far)) sum = (sum * 31 + character.charCodeAt(0)) | 0;
+  }
+  console.log(sum);
+  for (const bad of ["01", "1.", "-", "1.e5", "-.5", "1e", "tru", "1.5.5"]) {
+    try {
+      JSON.parse(`[${bad}${" ".repeat(50)}]`);
+    } catch (error) {
+      console.log(error.message);
+    }
+  }
+}
