@@ -96,6 +96,15 @@ foreach(output ${outputs})
   cmake_path(GET output STEM name)
   add_test(NAME node/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/node/run.sh $<TARGET_FILE:kiln> ${name})
 endforeach()
+# glibc hides the wider vectors of the processor when it is asked to.
+foreach(name encodings long-texts)
+  foreach(hidden AVX512F AVX2)
+    add_test(NAME node/${name}/no-${hidden}
+      COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/node/run.sh $<TARGET_FILE:kiln> ${name})
+    set_tests_properties(node/${name}/no-${hidden} PROPERTIES
+      ENVIRONMENT GLIBC_TUNABLES=glibc.cpu.hwcaps=-${hidden})
+  endforeach()
+endforeach()
 add_test(NAME node/life COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/node/life.sh $<TARGET_FILE:kiln>)
 
 # ./dev fetches the schema.

@@ -3,9 +3,25 @@
 #include "runtime/builtins/text/StringSearch.h"
 
 #include "runtime/builtins/text/Text.h"
-#include "runtime/core/string/ByteVector.h"
+#include "runtime/core/string/VectorWidths.h"
+
+#define KILN_VECTOR_SOURCE "runtime/builtins/text/CandidateBlocks.def"
+#include "runtime/core/string/EachVectorWidth.def"
 
 namespace kiln {
+
+template <typename Text>
+const Text *search::skipToPair(const Text *at, const Text *end, Text first, Text last,
+                               size_t distance) {
+  withWideThenNarrowVectors((end - at) * sizeof(Text), [&](auto width) {
+    at = skipBlocks(width, at, end, first, last, distance);
+  });
+  return at;
+}
+template const uint8_t *search::skipToPair(const uint8_t *, const uint8_t *, uint8_t, uint8_t,
+                                           size_t);
+template const char16_t *search::skipToPair(const char16_t *, const char16_t *, char16_t, char16_t,
+                                            size_t);
 
 namespace {
 
@@ -14,10 +30,8 @@ namespace {
                   [from](auto haystack, auto needle) { return findText(haystack, needle, from); });
 }
 
-} // namespace
-
 /// Most searches end within sixteen places, which one step tests. It may read past the text.
-int32_t findString(const String *text, const String *pattern, size_t from) {
+[[gnu::noinline]] int32_t findNearString(const String *text, const String *pattern, size_t from) {
   constexpr size_t kPlaces = sizeof(ByteVector);
   size_t length = pattern->length;
   const Latin1Char *at = text->latin1Chars() + from;
@@ -29,12 +43,23 @@ int32_t findString(const String *text, const String *pattern, size_t from) {
   uint32_t candidates = topBitsOf((loadVector(at) == wanted[0]) &
                                   (loadVector(at + length - 1) == wanted[length - 1])) &
                         ((1U << std::min(places, kPlaces)) - 1);
-  if (candidates != 0 && length <= 2)
+  if (candidates != 0 && length == 2)
     return from + std::countr_zero(candidates);
   if (candidates == 0 && places <= kPlaces)
     return kNotFound;
   return findAnyString(text, pattern,
                        from + (candidates != 0 ? std::countr_zero(candidates) : kPlaces));
+}
+
+} // namespace
+
+int32_t findString(const String *text, const String *pattern, size_t from) {
+  if (((text->flags() | pattern->flags()) & String::kTwoByte) || pattern->length != 1 ||
+      from > text->length)
+    return findNearString(text, pattern, from);
+  const Latin1Char *chars = text->latin1Chars();
+  const void *found = std::memchr(chars + from, pattern->latin1Chars()[0], text->length - from);
+  return found ? static_cast<const Latin1Char *>(found) - chars : kNotFound;
 }
 
 } // namespace kiln

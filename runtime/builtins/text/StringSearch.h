@@ -1,11 +1,12 @@
 //===- StringSearch.h - Finding one text in another -----------------------===//
 #pragma once
 
+#include "runtime/core/string/ByteVector.h"
+
 #include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <cstring>
-#include <emmintrin.h>
 #include <optional>
 #include <span>
 #include <vector>
@@ -48,29 +49,27 @@ template <typename Text> const Text *findUnit(const Text *first, const Text *las
   }
 }
 
+/// The first place that has `first`, and `last` at `distance` from it, or else one near `end`.
+template <typename Text>
+const Text *skipToPair(const Text *at, const Text *end, Text first, Text last, size_t distance);
+
 /// The first place before `last` that has the first character of `pattern`, and may have its last.
 template <typename Text, typename Pattern>
 const Text *findCandidate(const Text *at, const Text *last, std::span<const Pattern> pattern) {
-  if constexpr (sizeof(Text) == 1 && sizeof(Pattern) == 1) {
-    auto matches = [](const Text *bytes, Pattern wanted) {
-      return _mm_cmpeq_epi8(_mm_loadu_si128(reinterpret_cast<const __m128i *>(bytes)),
-                            _mm_set1_epi8(static_cast<char>(wanted)));
-    };
-    // For a single character, the C library's wider scan wins once the first block has missed.
-    const Text *stop = pattern.size() == 1 && last - at > 16 ? at + 16 : last;
-    for (; stop - at >= 16; at += 16)
-      if (unsigned found = _mm_movemask_epi8(_mm_and_si128(
-              matches(at, pattern.front()), matches(at + pattern.size() - 1, pattern.back()))))
-        return at + std::countr_zero(found);
-  } else if constexpr (sizeof(Text) == 2) {
-    auto matches = [](const Text *units, Pattern wanted) {
-      return _mm_cmpeq_epi16(_mm_loadu_si128(reinterpret_cast<const __m128i *>(units)),
-                             _mm_set1_epi16(static_cast<int16_t>(wanted)));
-    };
-    for (; last - at >= 8; at += 8)
-      if (unsigned found = _mm_movemask_epi8(_mm_and_si128(
-              matches(at, pattern.front()), matches(at + pattern.size() - 1, pattern.back()))))
-        return at + std::countr_zero(found) / 2;
+  if constexpr (sizeof(Text) >= sizeof(Pattern)) {
+    using Vector = std::conditional_t<sizeof(Text) == 1, ByteVector, UnitVector>;
+    using Lane = std::make_unsigned_t<Text>;
+    constexpr ptrdiff_t kLanes = sizeof(Vector) / sizeof(Text);
+    size_t distance = pattern.size() - 1;
+    if (last - at >= kLanes) {
+      // A near one is not worth a call.
+      if (uint32_t found = topBitsOf((loadVector<Vector>(at) == Lane{pattern.front()}) &
+                                     (loadVector<Vector>(at + distance) == Lane{pattern.back()})))
+        return at + std::countr_zero(found) / sizeof(Text);
+      at = skipToPair<Text>(at + kLanes, last, pattern.front(), pattern.back(), distance);
+      if (last - at >= kLanes)
+        return at;
+    }
   }
   return findUnit(at, last, pattern.front());
 }
