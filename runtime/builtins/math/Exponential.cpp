@@ -34,11 +34,8 @@ struct Exponent {
 };
 
 Exponent reduceExponent(double x) {
-  if (magnitude(x) <= 0x3fd62e42)
-    return {0, x, 0};
-  int twos = magnitude(x) < 0x3ff0a2b2
-                 ? (x < 0 ? -1 : 1)
-                 : static_cast<int>(std::numbers::log2e * x + std::copysign(0.5, x));
+  int twos = choose(magnitude(x) <= 0x3fd62e42, 0,
+                    static_cast<int>(std::numbers::log2e * x + std::copysign(0.5, x)));
   return {twos, x - twos * kLn2Head, twos * kLn2Tail};
 }
 
@@ -108,8 +105,6 @@ double exp(double x) {
   double c = r - square * polynomial(square, 1.66666666666666019037e-01,
                                      -2.77777777770155933842e-03, 6.61375632143793436117e-05,
                                      -1.65339022054652515390e-06, 4.13813679705723846039e-08);
-  if (twos == 0)
-    return 1 - (r * c / (c - 2) - r);
   return timesPowerOfTwo(1 - ((low - r * c / (2 - c)) - high), twos);
 }
 

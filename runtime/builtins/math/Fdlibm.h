@@ -14,6 +14,7 @@
 #include <bit>
 #include <cstdint>
 #include <limits>
+#include <type_traits>
 
 namespace kiln::fdlibm {
 
@@ -53,6 +54,16 @@ inline double withHighWord(double x, uint32_t high) {
 
 /// Drops the low word, so that a product of two such numbers is exact.
 inline double leadingBits(double x) { return fromHighWord(std::bit_cast<uint64_t>(x) >> 32); }
+
+/// For a condition that follows no pattern, where computing both costs less than a branch.
+template <typename T> T choose(bool condition, T ifTrue, T ifFalse) {
+  using Bits = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
+  auto first = std::bit_cast<Bits>(ifTrue);
+  auto second = std::bit_cast<Bits>(ifFalse);
+  // As doubles they would be chosen by a branch after all.
+  asm("" : "+r"(first), "+r"(second));
+  return std::bit_cast<T>(__builtin_unpredictable(condition) ? first : second);
+}
 
 /// c0 + x * (c1 + x * (...)).
 template <typename... Rest> double polynomial(double x, double first, Rest... rest) {

@@ -20,12 +20,15 @@ struct Angle {
   int quadrant;
   double head;
   double tail;
-
-  Angle negated() const { return {-quadrant, -head, -tail}; }
 };
 
+/// By the lowest bit, with no branch on it.
+double negatedIf(uint64_t bit, double x) {
+  return std::bit_cast<double>(std::bit_cast<uint64_t>(x) ^ bit << 63);
+}
+
 /// Payne and Hanek's reduction: multiplies by just those bits of 2/pi that matter modulo 4.
-Angle reduceHuge(double x) {
+[[gnu::noinline]] Angle reduceHuge(double x) {
   using Wide = unsigned __int128;
   static constexpr uint64_t kTwoOverPi[] = {
       0x0000000000000000, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041,
@@ -77,7 +80,7 @@ Angle reduceHuge(double x) {
 }
 
 /// Cody and Waite's reduction: subtracts pi/2 in parts of 33 bits until little has cancelled.
-Angle reducePositive(double x) {
+[[gnu::always_inline]] inline Angle reducePositive(double x) {
   constexpr double kParts[] = {1.57079632673412561417e+00, 6.07710050630396597660e-11,
                                2.02226624871116645580e-21};
   constexpr double kTails[] = {6.07710050650619224932e-11, 2.02226624879595063154e-21,
@@ -115,7 +118,12 @@ Angle reducePositive(double x) {
 
 bool needsReduction(double x) { return magnitude(x) > magnitude(kQuarterPi); }
 
-Angle reduce(double x) { return x < 0 ? reducePositive(-x).negated() : reducePositive(x); }
+[[gnu::always_inline]] inline Angle reduce(double x) {
+  Angle angle = reducePositive(std::fabs(x));
+  bool isNegative = std::signbit(x);
+  return {choose(isNegative, -angle.quadrant, angle.quadrant), negatedIf(isNegative, angle.head),
+          negatedIf(isNegative, angle.tail)};
+}
 
 double sineKernel(double x, double tail, bool hasTail) {
   constexpr double kCubic = -1.66666666666666324348e-01;
@@ -140,9 +148,8 @@ double cosineKernel(double x, double tail) {
       square * polynomial(square, 4.16666666666666019037e-02, -1.38888888888741095749e-03,
                           2.48015872894767294178e-05, -2.75573143513906633035e-07,
                           2.08757232129817482790e-09, -1.13596475577881948265e-11);
-  double shift = size < 0x3fd33333   ? 0
-                 : size > 0x3fe90000 ? 0.28125
-                                     : fromHighWord(size - 0x00200000);
+  double shift = fromHighWord(choose(
+      size < 0x3fd33333, 0, choose(size > 0x3fe90000, magnitude(0.28125), size - 0x00200000)));
   return (1 - shift) - ((0.5 * square - shift) - (square * series - x * tail));
 }
 
@@ -184,11 +191,10 @@ double tangentKernel(double x, double tail, bool isOddQuadrant) {
   return isOddQuadrant ? negativeReciprocal(x, rest) : tangent;
 }
 
-double sineOf(Angle angle, int extraQuadrants) {
+[[gnu::always_inline]] inline double sineOf(Angle angle, int extraQuadrants) {
   int quadrant = angle.quadrant + extraQuadrants;
-  double result = quadrant & 1 ? cosineKernel(angle.head, angle.tail)
-                               : sineKernel(angle.head, angle.tail, true);
-  return quadrant & 2 ? -result : result;
+  return negatedIf(quadrant >> 1, choose(quadrant & 1, cosineKernel(angle.head, angle.tail),
+                                         sineKernel(angle.head, angle.tail, true)));
 }
 
 /// (asin(x) - x) / x, given the square of x.

@@ -23,6 +23,11 @@ const names = "abs acos acosh asin asinh atan atan2 atanh cbrt ceil clz32 cos co
   "f16round floor fround hypot imul log log10 log1p log2 max min pow round sign sin sinh sqrt " +
   "tan tanh trunc";
 for (const name of names.split(" ")) console.log(name, digest(Math[name]));
+// Around the points where the exponential changes its power of two.
+for (const name of ["exp", "expm1"]) {
+  const near = () => (Math.floor(random() * 6) - 2.5) * Math.LN2 + (random() - 0.5) * 2e-6;
+  console.log(name, "near a step", digest(() => Math[name](near())));
+}
 console.log("hypot of 3", digest((x, y) => Math.hypot(x, y, x / 3)));
 console.log("hypot of 5", digest((x, y) => Math.hypot(x, y, x / 3, y / 7, 1)));
 console.log("positive powers", digest((x, y) => Math.abs(x) ** (y % 40)));
