@@ -23,6 +23,7 @@ struct Appointment;
 struct Timer : SlottedObject {
   KILN_CELL_KIND(Timer)
   Value callback;
+  /// Null if there are none.
   ValueArray *arguments;
   /// The one that counts; null if the timer is not waiting.
   Appointment *appointment;
@@ -91,8 +92,8 @@ uint64_t timeOfThisTurn(AgentState &agent) {
 
 void schedule(Runtime &rt, Timer *timer) {
   AgentState &agent = agentOf(rt);
-  auto *appointment = createRecord<Appointment>(rt, timer, timeOfThisTurn(agent) + timer->delay,
-                                                ++agent.timerSequence);
+  uint64_t due = timer->delay == 0 ? 0 : timeOfThisTurn(agent) + timer->delay;
+  auto *appointment = createRecord<Appointment>(rt, timer, due, ++agent.timerSequence);
   update(rt, timer, appointment, timer->isReferenced);
   if (timer->delay == 0)
     appendTo(rt, agent.roots.immediates, {appointment});
@@ -118,7 +119,8 @@ Result<void> fire(Runtime &rt, Timer *timer) {
     schedule(rt, timer);
   else
     cancel(rt, timer);
-  return runTask(rt, timer->callback, timer, timer->arguments->values());
+  return runTask(rt, timer->callback, timer,
+                 timer->arguments ? timer->arguments->values() : std::span<Value>());
 }
 
 /// Null if no timer is waiting.
@@ -134,7 +136,7 @@ Result<Object *> startTimer(Runtime &rt, Value callback, uint32_t delay, bool re
                             CallArgs args) {
   TRY(requireCallback(rt, callback));
   callback = callbackInContext(rt, callback);
-  ValueArray *arguments = ValueArray::create(rt, args);
+  ValueArray *arguments = args.size() == 0 ? nullptr : ValueArray::create(rt, args);
   auto *timer = createSlotted<Timer>(rt, rt.intrinsic(IntrinsicId::TimeoutPrototype));
   timer->callback = callback;
   timer->arguments = arguments;
