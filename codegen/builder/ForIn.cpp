@@ -38,7 +38,7 @@ void GraphBuilder::translate(const insn::ForInStep &instruction) {
   } else {
     // While the object keeps its shape, the keys need no looking up.
     Node *shape = field(Width::Length32, offsetof(ForInState, shape));
-    slowUnless(invert(equal(shape, integer(0))), BranchHint::None);
+    slowUnless(invert(equal(shape, integer(0))), BranchHint::Unusual);
     slowUnless(equal(shapeOfHeader(*this, loadHeader(*this, object)), shape), BranchHint::Unlikely);
     finishIf(invert(less(position, field(Width::Length32, offsetof(ForInState, count)))));
   }
@@ -77,7 +77,9 @@ Node *GraphBuilder::keepsEnumeratedKeys(Node *object, Node *state) {
 Node *GraphBuilder::tryEnumeratedValue(Node *object, EnumeratedKey key) {
   auto [state, position] = key;
   Join value(*this);
-  auto missUnless = [&](Node *condition) { value.addIf(invert(condition), empty()); };
+  auto missUnless = [&](Node *condition) {
+    value.addIf(invert(condition), empty(), BranchHint::Unusual);
+  };
   missUnless(equal(object, load(Width::Value, kAnyHeap, state, offsetof(ForInState, object))));
   if (arrayEnumerations.contains(state)) {
     missUnless(lessEqual(

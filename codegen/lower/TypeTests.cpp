@@ -79,7 +79,7 @@ Node *Lowering::lowerTruthy(const Node *node) {
   TypeSet predicted = node->testedTypes() & known;
   // The profile of such a mixture is a sample, and has likely missed some.
   if (predicted.maybe(types::Number) && predicted.maybe(kCellTypes))
-    predicted |= known & (types::AnyObject | types::String);
+    predicted |= known & (types::AnyObject | types::String | types::Number | types::Boolean);
   Join truth(*this);
   auto tryTypes = [&](TypeSet type, auto &&compute) {
     if (!predicted.maybe(type))
