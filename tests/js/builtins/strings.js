@@ -22,3 +22,9 @@ console.log(haystack.lastIndexOf(needle), haystack.lastIndexOf(needle + "c"), ha
   haystack.indexOf("a".repeat(3000) + "ba"), haystack.indexOf("a".repeat(3000) + "ca"));
 for (const text of ["Zebra@[`{ éÉ and a good deal more", "Grüße aus Köln, ÿ und µ, über alles", "AZaz@[`{ λΣ Ǆ Ａ\u8061 long enough ΟΔΟΣ", "λa\u0141\u0161 Mixed Case of two-byte text"])
   console.log(text.toUpperCase(), text.toLowerCase());
+// A character that is normal in one form, or alone, may not be so in another or after a letter.
+for (let round = 0; round < 2; round++) {
+  const texts = ["aλ", "λé", "λe", "\u0301", "λe\u0301", "λﬁ", "가", "\u1100", "\u1161", "\u1100\u1161", "\u11a8", "가\u11a8",
+    "λ\u0316", "λ\u0334", "λ\u0316\u0334", "\u0b47", "\u0b3e", "\u0b47\u0b3e", "\u212b", "\ud835", "\udc00", "\ud835\udc00"];
+  for (const form of ["NFC", "NFD", "NFKC", "NFKD"]) console.log(texts.map((text) => escape(text.normalize(form))).join(" "));
+}
