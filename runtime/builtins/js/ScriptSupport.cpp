@@ -37,11 +37,24 @@ bool isIterable(Runtime &rt, Value value) {
   return !found.value.isNullish();
 }
 
+/// Few names come again and again, and trying the entry where one was put is quicker than a search.
+Value groupIn(Runtime &rt, Map *groups, Value name) {
+  static std::array<uint8_t, 1024> likelyEntries;
+  uint8_t &likely = likelyEntries[name.bits() * OrderedTable::kHashFactor >> 54];
+  if (likely < groups->used && groups->entries->data()[1 + 2 * likely] == name)
+    return groups->entries->data()[2 + 2 * likely];
+  Value group = kilnMapGet(rt, groups, name);
+  if (group.isUndefined()) {
+    likely = groups->used;
+    kilnMapSet(rt, groups, name, group = Array::create(rt));
+  }
+  return group;
+}
+
 Result<Value> addToGroup(Runtime &rt, Object *groups, Value name, Value item) {
   Value group;
   if (groups->is<Map>()) {
-    if ((group = kilnMapGet(rt, groups->as<Map>(), name)).isUndefined())
-      kilnMapSet(rt, groups->as<Map>(), name, group = Array::create(rt));
+    group = groupIn(rt, groups->as<Map>(), name);
   } else {
     PropertyKey key = TRY(toPropertyKey(rt, name));
     if ((group = TRY(groups->get(rt, key))).isUndefined())

@@ -38,3 +38,13 @@ const a = new Set([1, 2, 3]);
 const b = new Set([4, 3]);
 console.log(a.union(b), a.intersection(b), a.difference(b), a.symmetricDifference(b), a.isSupersetOf(b));
 console.log(Map.groupBy([1, 2, 3], (n) => n % 2), Object.groupBy("abA", (c) => c.toLowerCase()));
+// Groups of many names, of equal names that are not one value, and of a grouping within another.
+{
+  const names = [0, -0, NaN, 0.5, "ab", 1n, undefined, null, Math];
+  const nameOf = (i) => (i % 3 ? i % 701 : i % 2 ? names[i % 13] : `a${"bc"[(i >> 1) % 2]}`);
+  const all = Array.from({ length: 3000 }, (_, i) => i);
+  const groups = Map.groupBy(all, (i) => (Map.groupBy([i + 1, i], nameOf), nameOf(i)));
+  let sum = 0;
+  for (const group of groups.values()) for (const i of group) sum = (sum * 31 + i) | 0;
+  console.log(groups.size, sum, groups.get(0).length, groups.get("ab").length);
+}
