@@ -1,4 +1,4 @@
-// Texts long enough for the widest vectors, with something odd at each place of two such blocks.
+// Texts and arrays long enough for the widest vectors, with something odd at each place of two such blocks.
 const { isAscii } = require("node:buffer");
 const { createHash } = require("node:crypto");
 
@@ -70,3 +70,12 @@ for (const filler of ["ab", "nxxe", "λb", "\u016e\u0165"]) {
     }
   });
 }
+
+report("search among elements", (add) => {
+  for (let length = 0; length < 140; length++) {
+    const all = Array.from({ length }, (_, i) => i);
+    add(all.map((i) => all.indexOf(i) + all.indexOf(i, 3) + all.includes(i, -50)));
+    // What was popped is still in memory, past the end.
+    add(all.indexOf(all.pop()));
+  }
+});

@@ -2,10 +2,13 @@
 
 #include "runtime/builtins/array/ArrayAccess.h"
 #include "runtime/core/object/Arguments.h"
-#include "runtime/core/string/ByteVector.h"
+#include "runtime/core/string/VectorWidths.h"
 #include "runtime/core/vm/Iteration.h"
 
 #include <cmath>
+
+#define KILN_VECTOR_SOURCE "runtime/builtins/array/ElementBlocks.def"
+#include "runtime/core/string/EachVectorWidth.def"
 
 namespace kiln {
 namespace {
@@ -94,17 +97,14 @@ Result<void> flatten(Runtime &rt, Object *result, int64_t &count, ArrayLike sour
 enum class Equality : uint8_t { Strict, SameValueZero };
 
 int64_t findIdentical(const Array *array, int64_t from, Value wanted) {
-  using ValueVector [[gnu::vector_size(16)]] = uint64_t;
-  constexpr int64_t kBlock = 8;
-  auto matches = [&](int64_t index) {
-    return loadVector<ValueVector>(array->elements + index) == wanted.bits();
-  };
-  while (from + kBlock <= array->length &&
-         topBitsOf(matches(from) | matches(from + 2) | matches(from + 4) | matches(from + 6)) == 0)
-    from += kBlock;
-  for (; from < array->length; ++from)
-    if (array->elements[from] == wanted)
-      return from;
+  const Value *at = array->elements + std::min<int64_t>(from, array->length);
+  const Value *end = array->elements + array->length;
+  // A step takes four vectors.
+  withWideThenNarrowVectors((end - at) * sizeof(Value) / 4,
+                            [&](auto width) { at = skipOthers(width, at, end, wanted); });
+  for (; at != end; ++at)
+    if (*at == wanted)
+      return at - array->elements;
   return -1;
 }
 

@@ -1,6 +1,6 @@
 //===- VectorWidths.h - Vectors as wide as the processor has --------------===//
 //
-// A loop over long text is written once, on VectorOperations.def, and compiled for 16,
+// A loop over long data is written once, on VectorOperations.def, and compiled for 16,
 // 32 and 64 bytes by EachVectorWidth.def. The functions here choose among those.
 //
 //===----------------------------------------------------------------------===//
