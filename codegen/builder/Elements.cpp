@@ -136,8 +136,9 @@ Node *GraphBuilder::tryOwnElement(Node *object, Node *index) {
       load(Width::Value, heapId(heaps::Rare), orObject(storage), offsetof(Storage, elements));
   found->types = types::All;
   Node *elements = select(equal(storage, empty()), empty(), found);
-  Node *length = select(equal(elements, empty()), integer(0),
-                        loadLength(*this, orObject(elements), types::Array));
+  Node *length =
+      select(equal(elements, empty()), integer(0),
+             load(Width::U32, heapId(heaps::Length), orObject(elements), offsets::kArrayLength));
   Join element(*this);
   element.addIf(invert(below(index, length)), empty(), BranchHint::Unlikely);
   return element.finish(loadElement(*this, elements, types::Array, index));

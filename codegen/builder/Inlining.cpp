@@ -18,6 +18,8 @@ constexpr size_t kModestSize = 45;
 /// callee's instructions. That gains about a thousandth of the time for every sixty.
 constexpr double kMinSharePerInstruction = 2e-6;
 constexpr size_t kMaxProfiledSize = 400;
+/// Of the run, for the loops of a callee that is inlined for the sake of a constant argument.
+constexpr double kMinShareToSpecialize = 0.01;
 
 /// Mapped arguments need a frame. Only the event loop can resume an `await`, and a `yield*` gives a
 /// result object where others give a value.
@@ -50,6 +52,33 @@ int countUnpredicted(const Compilation &compilation, const Variant &variant) {
         compilation.record(variant.function), entry.first);
     return isUnpredicted(instruction, entry.second).value_or(false);
   }));
+}
+
+/// Whether a loop multiplies or divides by a parameter that this call gives a constant for.
+bool loopsOnConstant(Image image, const FunctionRecord &record, const CallOperands &call) {
+  auto isConstant = [&](Reg operand) {
+    return operand < std::min<size_t>(record.parameterCount, call.arguments.size()) &&
+           call.arguments[operand]->isConstant() &&
+           call.arguments[operand]->types.is(types::Number);
+  };
+  bool found = false;
+  uint32_t loopEnd = 0;
+  forEachInstruction(image, record, [&](uint32_t offset, Instruction instruction) {
+    if (instruction.is<insn::LoopHeader>())
+      loopEnd = std::max(loopEnd, instruction.as<insn::LoopHeader>().end);
+    if (offset < loopEnd &&
+        (instruction.is<insn::Mul>() || instruction.is<insn::Div>() || instruction.is<insn::Mod>()))
+      instruction.forEachUse([&](Reg operand) { found |= isConstant(operand); });
+  });
+  return found;
+}
+
+/// For each call.
+double instructionsRunBy(const Variant &variant) {
+  double count = 0;
+  for (const auto &[offset, site] : variant.sites)
+    count += site.frequency;
+  return count;
 }
 
 /// Of the site's calls, as far as the targets' own counts tell.
@@ -100,6 +129,10 @@ bool GraphBuilder::shouldInline(const CallOperands &call, FunctionRef function,
   if (repeats != 0)
     return depth == 1 && size <= kModestSize && record.loopCount == 0 && !record.isGenerator;
   if (size <= kTinySize)
+    return true;
+  if (record.loopCount != 0 && size <= kMaxProfiledSize && used <= options.inlineBudget &&
+      (!share || *share * instructionsRunBy(*callee) >= kMinShareToSpecialize) &&
+      loopsOnConstant(compilation.images[function.unit], record, call))
     return true;
   auto isFresh = [](const Node *value) {
     return value->is(Op::Allocate) || value->is(Op::AllocateArray);

@@ -309,6 +309,8 @@ public:
   bool isReducible = true;
   /// See passes/Beliefs.h.
   bool checksBeliefs = false;
+  /// For a back end that does not vectorize loops.
+  bool wantsUnrolling = false;
 
   Block *newBlock();
   /// The node is in no block yet.

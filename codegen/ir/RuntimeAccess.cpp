@@ -31,6 +31,17 @@ CellKind kindOfType(TypeSet type) {
   return static_cast<CellKind>(kind);
 }
 
+bool isTaggedInt32(const Node *value) {
+  if (value->isConstant())
+    return Value::fromBits(value->imm).isInt32();
+  return value->is(Op::BoxInt) && value->inputs[1]->isConstant(0) &&
+         (value->imm == 1 || value->inputs[0]->is(Op::SignExtend));
+}
+
+bool isTaggedDouble(const Node *value) {
+  return value->isConstant() ? Value::fromBits(value->imm).isDouble() : value->is(Op::BoxFloat);
+}
+
 Node *loadLength(Emitter &emitter, Node *object, TypeSet type) {
   if (type == types::Array)
     return emitter.load(Width::Length32, heapId(heaps::Length), object, offsets::kArrayLength);

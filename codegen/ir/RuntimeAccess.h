@@ -91,6 +91,10 @@ inline bool isForwarder(std::string_view name) {
   return name == "call" || name == "apply" || name == "bind";
 }
 
+/// These tell how a value is encoded, where the node that makes it shows that.
+bool isTaggedInt32(const Node *value);
+bool isTaggedDouble(const Node *value);
+
 Node *loadLength(Emitter &emitter, Node *object, TypeSet type);
 /// Not for a string.
 Node *loadElementPointer(Emitter &emitter, Node *array, TypeSet type);

@@ -35,7 +35,7 @@ constexpr const char *kPipeline =
     "loop-mssa(loop-rotate,licm,simple-loop-unswitch<nontrivial>),constraint-elimination,"
     "loop(indvars,loop-deletion,loop-unroll-full),gvn,instcombine<no-verify-fixpoint>,jump-"
     "threading,adce,"
-    "loop-mssa(licm),sink,simplifycfg)";
+    "loop-mssa(licm),loop-vectorize,instcombine<no-verify-fixpoint>,sink,simplifycfg)";
 
 const llvm::Target &x86Target() {
   static const llvm::Target *target = [] {

@@ -10,17 +10,6 @@ constexpr size_t kInitialCapacity = 4;
 
 constexpr int64_t kindNumber(CellKind kind) { return static_cast<int64_t>(kind); }
 
-bool isTaggedInt32(const Node *value) {
-  if (value->isConstant())
-    return Value::fromBits(value->imm).isInt32();
-  return value->is(Op::BoxInt) && value->inputs[1]->isConstant(0) &&
-         (value->imm == 1 || value->inputs[0]->is(Op::SignExtend));
-}
-
-bool isTaggedDouble(const Node *value) {
-  return value->isConstant() ? Value::fromBits(value->imm).isDouble() : value->is(Op::BoxFloat);
-}
-
 } // namespace
 
 Node *Lowering::lowerAllocateArray(const Node *node) {

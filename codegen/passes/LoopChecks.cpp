@@ -11,6 +11,7 @@
 
 #include "codegen/ir/RuntimeAccess.h"
 #include "codegen/passes/MemoryState.h"
+#include "codegen/passes/Passes.h"
 
 namespace kiln::ir {
 namespace {
@@ -129,12 +130,11 @@ private:
     if (!counter->is(Op::Phi) || counter->block != loop.header || !isSmallStep(sum->inputs[1]) ||
         !boundedCounters.insert(counter).second)
       return;
-    constexpr int64_t kBound = kMaxExactInteger / 2;
     for (size_t i = 0; i < counter->inputs.size(); ++i)
       atEndOf(loop.header->predecessors[i], [&] {
         site = check->site;
-        guard(less(counter->inputs[i], integer(kBound)), ExitReason::Overflow);
-        guard(less(integer(-kBound), counter->inputs[i]), ExitReason::Overflow);
+        guard(less(counter->inputs[i], integer(kCounterBound)), ExitReason::Overflow);
+        guard(less(integer(-kCounterBound), counter->inputs[i]), ExitReason::Overflow);
       });
   }
 

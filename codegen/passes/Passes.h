@@ -23,6 +23,9 @@ bool threadJumps(Graph &graph);
 /// Only once states are lowered.
 bool sinkConversions(Graph &graph);
 
+/// A counter below this in magnitude can take any round's steps with no check.
+inline constexpr int64_t kCounterBound = kMaxExactInteger / 2;
+
 struct PipelineOptions {
   /// A pass that is left out, by its name in the pipeline.
   std::string skippedPass;

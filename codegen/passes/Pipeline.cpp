@@ -18,6 +18,7 @@ bool unboxPhis(Graph &graph);
 bool hoistChecks(Graph &graph);
 bool hoistInvariants(Graph &graph);
 bool analyzeRanges(Graph &graph);
+bool versionLoops(Graph &graph);
 bool narrowPhis(Graph &graph);
 
 namespace {
@@ -75,6 +76,8 @@ public:
     // Hoisting comes first: a range may rest on the conditions around a node.
     runPass("licm", hoistInvariants);
     for (int round = 0; round < 2 && runPass("ranges", analyzeRanges); ++round)
+      simplify();
+    if (runPass("version", versionLoops))
       simplify();
     if (runPass("narrow", narrowPhis))
       simplify();

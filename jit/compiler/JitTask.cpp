@@ -100,6 +100,7 @@ bool generate(JitTask &task) {
     ir::Graph &graph =
         *graphs.emplace_back(buildGraph(compilation, compilation.jobs[graphs.size()]));
     const RuntimeOptions &options = kilnRuntime.options;
+    graph.wantsUnrolling = true;
     ir::optimize(graph, {.verifies = options.verifyIr, .checksBeliefs = options.verifyTypes});
     ir::lower(graph, tables);
     if (options.verifyIr)

@@ -110,6 +110,20 @@ KILN_COLD_HELPER uint64_t kilnHelperGetMissingElement(Value object, int64_t inde
   return getKeyedPure(rt, object, Value::integer(index)).bits();
 }
 
+/// Gives a holey array that has no holes left the kind that says so. The rounds of the loops that
+/// ask pay for the search, so a long array with short loops over it is seldom searched.
+KILN_COLD_HELPER uint64_t kilnHelperTryToPack(Array *array, uint64_t rounds) {
+  static uint64_t credit = 0;
+  credit += 2 * rounds;
+  if (credit < array->length)
+    return 0;
+  credit = 0;
+  if (std::ranges::find(array->values(), Value::empty()) != array->values().end())
+    return 0;
+  array->setKind(packedKindOf(array->kind()));
+  return 1;
+}
+
 /// Fails if the array would not stay dense. No prototype is in the way.
 KILN_COLD_HELPER uint64_t kilnHelperSetElementSlow(Array *array, int64_t index, Value value) {
   if (index < 0 || index >= Array::kMaxDenseLength || !staysDense(array, array, index))

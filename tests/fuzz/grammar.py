@@ -42,6 +42,13 @@ WORDS = {name: rules(text) for name, text in {
     "integer": "x ¦ y",
     "slot": "$i ¦ $i ¦ $i - 1 ¦ $integer & 3 ¦ $integer & 7 ¦ 0 ¦ 1",
     "index": "$slot ¦ $slot ¦ $i + 1 ¦ $integer ¦ $variable ¦ $list.length - 1 ¦ $integer % 4",
+    # Loops that are short and call nothing, and so get a copy without checks.
+    "sweep": """let k = 0; k < l.length; k++ ¦ let k = 1, end = $integer & 7; k <= end; k++
+        let k = l.length - 1; k >= 0; k-- ¦ let k = 0; k < 9; k += 2 ¦ let k = 0; k < 6; k++""",
+    "element": "$list[k] ¦ l[k] ¦ l[k] ¦ l[k & 3] ¦ $list[k + 1 & 7] ¦ $list[k - 1] ¦ l[5 - k]",
+    "kernel": """x += +$element; ¦ x = x + $element | 0; ¦ f += $element * 0.5; ¦ l[k & 7] = k;
+        if ($element > $small) y++; ¦ if ($element === $small) break; ¦ $list[k & 7] = f;
+        l[k & 7] = $element * $small; ¦ $list[k & 7] = $element - $edge; ¦ y ^= $element;""",
     "bitwise": "& ¦ | ¦ ^ ¦ << ¦ >> ¦ >>>",
     "arithmetic": "- ¦ * ¦ / ¦ %",
     "relation": "< ¦ <= ¦ > ¦ >= ¦ == ¦ != ¦ === ¦ !==",
@@ -170,6 +177,7 @@ STATEMENTS = {name: rules(text) for name, text in {
         if (counter() % 32 === 31) $change""",
     "statement": """
         $simple ¦ $simple ¦ $simple ¦ $simple ¦ $simple ¦ $simple ¦ $loop ¦ $loop ¦ $loop
+        for ($sweep) { $kernel } ¦ for ($sweep) { $kernel $kernel }
         if ($test) { $block } ¦ if ($test) { $block } else { $block }
         if ($test) { c = true; $simple } else { c = $test; } if (c) { $block }
         try { $block } catch (e) { q = e?.name ?? e; $simple } ¦ try { $block } finally { $simple }
