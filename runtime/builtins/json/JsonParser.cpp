@@ -251,8 +251,11 @@ private:
       return Value::int32(isNegative ? -integer : integer);
     }
     const Char *fraction = ++next;
-    if ((readDigits() && readDigits() && readDigits()) || next == fraction ||
-        next - digits > kMaxDigits + 1 || (*next | 0x20) == 'e')
+    // A third full word makes too many digits.
+    for (int words = 0; words < 3; ++words)
+      if (!readDigits())
+        break;
+    if (next == fraction || next - digits > kMaxDigits + 1 || (*next | 0x20) == 'e')
       return Value::empty();
     double number = 0;
     if (next - fraction < std::ssize(kPowers)) {
