@@ -49,7 +49,7 @@ private:
   Parse parseAgain;
   std::shared_ptr<syntax::ParsedSource> parsed;
   std::unique_ptr<syntax::ImageBuilder> builder;
-  std::vector<std::vector<uint8_t>> copies;
+  std::vector<std::unique_ptr<uint8_t[]>> copies;
   std::map<uint32_t, std::string> failures;
   /// In order. Generating them again in that order numbers everything alike.
   std::vector<uint32_t> tried;

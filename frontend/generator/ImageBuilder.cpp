@@ -11,7 +11,7 @@ namespace kiln::syntax {
 
 ImageBuilder::ImageBuilder(Compilation &compilation, Program &program)
     : compilation(compilation), program(program),
-      bytes(sizeof(ImageHeader) + 3 * compilation.source.size() / 2) {
+      capacity(sizeof(ImageHeader) + 3 * compilation.source.size() / 2) {
   if (needsLandmarks(compilation.source))
     addList(findLandmarks(compilation.source));
   header.sourceKind = compilation.kind;
@@ -107,8 +107,9 @@ void ImageBuilder::define(const Function &function, const FunctionRecord &record
 }
 
 void ImageBuilder::reserve(size_t size) {
-  std::vector<uint8_t> larger(size + size / 2);
-  std::copy_n(bytes.data(), usedBytes, larger.data());
+  capacity = size + size / 2;
+  Bytes larger = std::make_unique_for_overwrite<uint8_t[]>(capacity);
+  std::copy_n(bytes.get(), usedBytes, larger.get());
   std::swap(bytes, larger);
   if (earlierCopies)
     earlierCopies->push_back(std::move(larger));
@@ -184,16 +185,14 @@ ImageBuffer ImageBuilder::finish(std::string_view fileName) {
   header.byteSize = size;
 
   ImageBuffer buffer(size);
-  std::ranges::copy(source, std::copy_n(bytes.data(), usedBytes, buffer.data()));
+  std::ranges::copy(source, std::copy_n(bytes.get(), usedBytes, buffer.data()));
   std::memcpy(buffer.data(), &header, sizeof(header));
   return buffer;
 }
 
-void ImageBuilder::startGrowing(std::string_view fileName,
-                                std::vector<std::vector<uint8_t>> &copies) {
-
+void ImageBuilder::startGrowing(std::string_view fileName, std::vector<Bytes> &copies) {
   // Room for most of the code too, since every buffer that it outgrows is kept.
-  reserve(2 * compilation.source.size());
+  reserve(usedBytes + 2 * compilation.source.size());
   earlierCopies = &copies;
   header.fileName = append<char>(fileName);
   header.source = append<char>(compilation.source);
@@ -205,7 +204,7 @@ void ImageBuilder::publishRows(ImageArray<T> &table, const std::vector<T> &rows)
   if (rows.size() > (table.count == 0 ? 0 : std::bit_ceil(table.count)))
     table = {extend(std::bit_ceil(rows.size()) * sizeof(T), alignof(T)), 0};
   std::ranges::copy(std::span(rows).subspan(table.count),
-                    reinterpret_cast<T *>(bytes.data() + table.offset) + table.count);
+                    reinterpret_cast<T *>(bytes.get() + table.offset) + table.count);
   table.count = rows.size();
 }
 
@@ -218,11 +217,11 @@ Image ImageBuilder::publish(uint32_t defined) {
   publishRows(header.strings, strings);
   publishRows(header.scopes, scopes);
   publishRows(header.lists, lists);
-  reinterpret_cast<FunctionRecord *>(bytes.data() + header.functions.offset)[defined] =
+  reinterpret_cast<FunctionRecord *>(bytes.get() + header.functions.offset)[defined] =
       functionRecords[defined];
   header.byteSize = usedBytes;
-  std::memcpy(bytes.data(), &header, sizeof(header));
-  return Image(bytes.data());
+  std::memcpy(bytes.get(), &header, sizeof(header));
+  return Image(bytes.get());
 }
 
 } // namespace kiln::syntax

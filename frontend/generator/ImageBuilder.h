@@ -5,10 +5,14 @@
 #include "frontend/bytecode/ImageBuffer.h"
 #include "frontend/lexer/Compilation.h"
 
+#include <memory>
+
 namespace kiln::syntax {
 
 class ImageBuilder {
 public:
+  using Bytes = std::unique_ptr<uint8_t[]>;
+
   ImageBuilder(Compilation &compilation, Program &program);
 
   /// Gives kNone for null.
@@ -38,14 +42,14 @@ public:
     ImageArray<T> array{extend(items.size_bytes(), alignof(T)),
                         static_cast<uint32_t>(items.size())};
     std::ranges::copy(std::as_bytes(items),
-                      reinterpret_cast<std::byte *>(bytes.data()) + array.offset);
+                      reinterpret_cast<std::byte *>(bytes.get()) + array.offset);
     return array;
   }
 
   ImageBuffer finish(std::string_view fileName);
 
   // In place of `finish`, for a GrowingImage. `copies` is given each buffer once it is left.
-  void startGrowing(std::string_view fileName, std::vector<std::vector<uint8_t>> &copies);
+  void startGrowing(std::string_view fileName, std::vector<Bytes> &copies);
   /// Brings the tables up to date. `defined` has just been generated.
   Image publish(uint32_t defined);
   void stopGrowing() { earlierCopies->push_back(std::move(bytes)); }
@@ -54,8 +58,10 @@ private:
   /// Gives the offset of the new bytes.
   uint32_t extend(size_t size, size_t alignment) {
     size_t offset = (usedBytes + alignment - 1) & -alignment;
-    if (offset + size > bytes.size()) [[unlikely]]
+    if (offset + size > capacity) [[unlikely]]
       reserve(offset + size);
+    while (usedBytes < offset)
+      bytes[usedBytes++] = 0;
     usedBytes = offset + size;
     return offset;
   }
@@ -69,10 +75,12 @@ private:
   Compilation &compilation;
   Program &program;
   ImageHeader header{};
-  /// The image so far, but for the header's contents and the source.
-  std::vector<uint8_t> bytes;
+  size_t capacity;
+  /// The image so far, but for the header's contents and the source. The rest is not cleared, so
+  /// that its pages cost nothing.
+  Bytes bytes = std::make_unique_for_overwrite<uint8_t[]>(capacity);
   size_t usedBytes = sizeof(ImageHeader);
-  std::vector<std::vector<uint8_t>> *earlierCopies = nullptr;
+  std::vector<Bytes> *earlierCopies = nullptr;
   std::vector<Function *> functions;
   std::vector<FunctionRecord> functionRecords;
   std::vector<StringRecord> strings;

@@ -232,7 +232,9 @@ TokenKind Lexer::scanWord() {
   const char *next = skipWordBytes(cursor, end);
   if (*next == '\\' || !isAscii(*next)) [[unlikely]]
     return scanUnusualWord();
-  current.name = compilation.names.intern({cursor, next});
+  current.name = static_cast<size_t>(end - cursor) >= sizeof(uint64_t)
+                     ? compilation.names.internPadded({cursor, next})
+                     : compilation.names.intern({cursor, next});
   cursor = next;
   return current.name->tokenKind;
 }

@@ -31,28 +31,44 @@ NameTable::NameTable(Arena &arena) : arena(arena) {
 }
 
 Name *NameTable::intern(std::string_view text) {
-  uint32_t hash = hashString(text);
-  for (size_t i = hash;; ++i) {
+  if (text.size() <= kMaxShortLength) {
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < text.size(); ++i)
+      bytes |= uint64_t{static_cast<uint8_t>(text[i])} << (8 * i);
+    return internShort(text, bytes);
+  }
+  uint64_t key = hashString(text);
+  for (size_t i = hashWord(key);; ++i) {
     const Slot &slot = slots[i & (slots.size() - 1)];
-    if (slot.hash == hash && slot.name->text == text)
+    if (slot.key == key && slot.name->text == text)
       return slot.name;
     if (!slot.name)
-      return add(text, hash);
+      return add(text, key);
   }
 }
 
-[[gnu::noinline]] Name *NameTable::add(std::string_view text, uint32_t hash) {
+[[gnu::noinline]] Name *NameTable::add(std::string_view text, uint64_t key) {
   if (2 * ++count > slots.size())
-    for (Slot slot : std::exchange(slots, std::vector<Slot>(4 * slots.size())))
-      if (slot.name)
-        insert(slot);
+    grow();
   Name *name = arena.make<Name>(arena.copy(text));
-  insert({name, hash});
+  insert({name, key});
   return name;
 }
 
+void NameTable::grow() {
+  std::vector<Slot> old = std::exchange(slots, std::vector<Slot>(4 * slots.size()));
+  // Which slots are in use is hard to predict, so they are first gathered without a branch.
+  size_t used = 0;
+  for (Slot slot : old) {
+    old[used] = slot;
+    used += slot.name != nullptr ? 1 : 0;
+  }
+  for (Slot slot : std::span(old).first(used))
+    insert(slot);
+}
+
 void NameTable::insert(Slot slot) {
-  size_t i = slot.hash;
+  size_t i = hashWord(slot.key);
   while (slots[i & (slots.size() - 1)].name)
     ++i;
   slots[i & (slots.size() - 1)] = slot;

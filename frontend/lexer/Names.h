@@ -6,6 +6,7 @@
 #include "frontend/source/Arena.h"
 #include "frontend/source/Hash.h"
 
+#include <cstring>
 #include <optional>
 #include <vector>
 
@@ -34,6 +35,14 @@ public:
   explicit NameTable(Arena &arena);
 
   Name *intern(std::string_view text);
+  /// The same, where a whole word can be read from the start of `text`.
+  Name *internPadded(std::string_view text) {
+    if (text.size() > kMaxShortLength)
+      return intern(text);
+    uint64_t word = 0;
+    std::memcpy(&word, text.data(), sizeof(word));
+    return internShort(text, word & ~(~uint64_t{0} << (8 * text.size())));
+  }
   size_t size() const { return count; }
   Name *join(std::string_view prefix, std::string_view suffix);
   /// Number::toString.
@@ -42,14 +51,27 @@ public:
   Name *ofBigInt(std::string_view digits);
 
 private:
-  /// The hash is repeated here so that a probe need not touch other names.
+  /// The key of a short name is its bytes and its length, and that of another is its hash. So a
+  /// probe touches no other name, and mostly none at all.
   struct Slot {
     Name *name;
-    uint32_t hash;
+    uint64_t key;
   };
   static constexpr size_t kFirstSlotCount = 512;
+  static constexpr size_t kMaxShortLength = 7;
 
-  Name *add(std::string_view text, uint32_t hash);
+  Name *internShort(std::string_view text, uint64_t bytes) {
+    uint64_t key = bytes | (text.size() + 1) << (8 * kMaxShortLength);
+    for (size_t i = hashWord(key);; ++i) {
+      const Slot &slot = slots[i & (slots.size() - 1)];
+      if (slot.key == key) [[likely]]
+        return slot.name;
+      if (!slot.name)
+        return add(text, key);
+    }
+  }
+  Name *add(std::string_view text, uint64_t key);
+  void grow();
   void insert(Slot slot);
 
   Arena &arena;
