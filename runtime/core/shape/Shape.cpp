@@ -75,11 +75,6 @@ struct WordPairHash {
 /// The label of the transition that prevents extensions.
 constexpr LayoutProperty kNoExtensions{PropertyKey::decode(Value::empty()), attribute::kNone};
 
-/// The transition that leads to `child` from its parent.
-LayoutProperty labelOf(const Layout &child) {
-  return child.count == child.parent->count ? kNoExtensions : child.properties().back();
-}
-
 WordPair transitionKey(const Layout &from, LayoutProperty label) {
   return {label.key.encoded().bits(), uint64_t{from.index} << 8 | label.attributes};
 }
@@ -158,6 +153,7 @@ Layout &ShapeTable::addChild(Layout &parent, LayoutProperty property) {
                            .isExtensible = parent.isExtensible,
                            .isPlain = parent.isPlain,
                            .parent = &parent,
+                           .label = property,
                            .list = parent.list};
   if (property.key == kNoExtensions.key) {
     child->isExtensible = false;
@@ -169,7 +165,10 @@ Layout &ShapeTable::addChild(Layout &parent, LayoutProperty property) {
     child->isPlain &= property.attributes == attribute::kPlain && property.key.isString();
   }
   layouts[index] = child;
-  state->transitions.emplace(transitionKey(parent, property), child);
+  if (!parent.firstChild)
+    parent.firstChild = child;
+  else
+    state->transitions.emplace(transitionKey(parent, property), child);
   state->newLayouts.push_back(child);
   ++parent.transitionCount;
   parent.lastTransition = child;
@@ -177,11 +176,11 @@ Layout &ShapeTable::addChild(Layout &parent, LayoutProperty property) {
 }
 
 Layout *ShapeTable::findTransition(Layout &from, PropertyKey key, Attributes attributes) {
-  if (from.lastTransition) {
-    LayoutProperty label = labelOf(*from.lastTransition);
-    if (label.key == key && label.attributes == attributes)
-      return from.lastTransition;
-  }
+  for (Layout *child : {from.lastTransition, from.firstChild})
+    if (child && child->label == LayoutProperty{key, attributes})
+      return child;
+  if (from.transitionCount == (from.firstChild ? 1 : 0))
+    return nullptr;
   auto found = state->transitions.find(transitionKey(from, {key, attributes}));
   return found == state->transitions.end() ? nullptr : from.lastTransition = found->second;
 }
@@ -214,6 +213,14 @@ Layout &ShapeTable::withAttributes(Layout &from, std::span<const Attributes> att
   return from.isExtensible ? *layout : withoutExtensions(*layout);
 }
 
+ShapeIndex &ShapeTable::placeOfShape(Layout &layout, const Object *prototype) {
+  if (layout.firstShape != 0 ? shapes[layout.firstShape].prototype == prototype
+                             : !layout.hasOtherShapes)
+    return layout.firstShape;
+  layout.hasOtherShapes = true;
+  return state->shapesByParts[shapeKey(layout.index, prototype)];
+}
+
 ShapeIndex ShapeTable::shapeFor(Runtime &rt, LayoutIndex layoutIndex, Object *prototype) {
   assert(!prototype || prototype->isPrototype());
   Layout &layout = ensureLayout(layoutIndex);
@@ -223,7 +230,7 @@ ShapeIndex ShapeTable::shapeFor(Runtime &rt, LayoutIndex layoutIndex, Object *pr
     return layout.lastShape;
   }
 
-  ShapeIndex &index = state->shapesByParts[shapeKey(layoutIndex, prototype)];
+  ShapeIndex &index = placeOfShape(layout, prototype);
   if (index == 0) {
     index = takeIndex(state->shapes, state->freeShapes);
     shapes = state->shapes.data();
@@ -238,7 +245,7 @@ ShapeIndex ShapeTable::shapeFor(Runtime &rt, LayoutIndex layoutIndex, Object *pr
 
 void ShapeTable::defineFixedShape(ShapeIndex shape, LayoutIndex layout, Object *prototype) {
   shapes[shape] = {.prototype = prototype, .layout = ensureLayout(layout).index, .isPinned = true};
-  state->shapesByParts[shapeKey(layout, prototype)] = shape;
+  placeOfShape(ensureLayout(layout), prototype) = shape;
 }
 
 void ShapeTable::pin(ShapeIndex shape) { shapes[shape].isPinned = true; }
@@ -264,8 +271,7 @@ void ShapeTable::traceRoots(Tracer &tracer) {
       tracer.visit(shapes[index].prototype);
     for (Layout *layout : state->newLayouts) {
       tracer.visit(layout->enumerableKeys);
-      if (layout->parent)
-        tracer.visit(labelOf(*layout).key.encoded());
+      tracer.visit(layout->label.key.encoded());
     }
   }
   state->newShapes.clear();
@@ -282,8 +288,7 @@ void ShapeTable::traceLayout(Tracer &tracer, Layout *layout) {
   for (; layout && !layout->isMarked; layout = layout->parent) {
     layout->isMarked = true;
     tracer.visit(layout->enumerableKeys);
-    if (layout->parent)
-      tracer.visit(labelOf(*layout).key.encoded());
+    tracer.visit(layout->label.key.encoded());
   }
 }
 
@@ -292,7 +297,10 @@ bool ShapeTable::sweep() {
   for (ShapeIndex index = 0; index < state->shapes.size(); ++index) {
     Shape &shape = shapes[index];
     if (!shape.isMarked && !isFree(index)) {
-      state->shapesByParts.erase(shapeKey(shape.layout, shape.prototype));
+      if (Layout &owner = layout(shape.layout); owner.firstShape == index)
+        owner.firstShape = 0;
+      else
+        state->shapesByParts.erase(shapeKey(shape.layout, shape.prototype));
       state->freeShapes.push_back(index);
       shape = {};
     }
@@ -303,7 +311,10 @@ bool ShapeTable::sweep() {
   // A dead layout is unlinked while its parent, which may be dead too, still exists.
   for (Layout *layout : state->layouts) {
     if (layout && !layout->isMarked) {
-      state->transitions.erase(transitionKey(*layout->parent, labelOf(*layout)));
+      if (layout->parent->firstChild == layout)
+        layout->parent->firstChild = nullptr;
+      else
+        state->transitions.erase(transitionKey(*layout->parent, layout->label));
       --layout->parent->transitionCount;
       layout->parent->lastTransition = nullptr;
     }

@@ -69,6 +69,7 @@ inline constexpr ShapeIndex kBareShape = 5;
 struct LayoutProperty {
   PropertyKey key;
   Attributes attributes;
+  bool operator==(const LayoutProperty &) const = default;
 };
 
 /// Property i is in inline slot i, or in out-of-line slot i - inlineCapacity.
@@ -86,9 +87,15 @@ struct Layout {
   /// Every property is a data property with a string key and attribute::kPlain.
   bool isPlain = true;
   bool isMarked = false;
+  /// Most layouts have one shape and one child, and those are in no hash table.
+  bool hasOtherShapes = false;
+  ShapeIndex firstShape = 0;
   ShapeIndex lastShape = 0;
-  Layout *parent = nullptr;
+  Layout *firstChild = nullptr;
   Layout *lastTransition = nullptr;
+  Layout *parent = nullptr;
+  /// Of the transition from the parent. The key is Empty for the one that prevents extensions.
+  LayoutProperty label{PropertyKey::decode(Value::empty()), attribute::kNone};
   /// The enumerable string keys, once something has asked for them.
   ValueArray *enumerableKeys = nullptr;
   /// Shared along a chain of transitions: only the first `count` are this layout's.
@@ -155,6 +162,8 @@ public:
 private:
   struct State;
   Layout &addChild(Layout &parent, LayoutProperty property);
+  /// Where the shape is filed, or 0 is if there is none yet.
+  ShapeIndex &placeOfShape(Layout &layout, const Object *prototype);
   void traceLayout(Tracer &tracer, Layout *layout);
 
   State *state;
