@@ -22,24 +22,19 @@ void *Collector::refill(uint32_t sizeClass) {
   SizeClassState &state = sizeClasses[sizeClass];
   if (isStressed) [[unlikely]]
     collectIfDue(0);
-  for (;;) {
-    while (state.next < state.end && space.isOld(state.next))
-      state.next += cellSize;
-    if (state.next < state.end)
-      break;
-    openBlock(sizeClass);
+  std::span<char> run = space.nextRun(state.next, state.end);
+  while (run.empty()) {
+    bool isEmpty = openBlock(sizeClass);
+    run = isEmpty ? std::span(state.next, state.end) : space.nextRun(state.next, state.end);
   }
-  char *cell = state.next;
-  bool isEmpty = space.blocks[space.indexOf(reinterpret_cast<uintptr_t>(cell))].occupiedBytes == 0;
-  state.next = isEmpty ? state.end : space.nextOld(cell, state.end);
-  if (isStressed) [[unlikely]]
-    state.next = std::min(state.next, cell + kStressRunCells * cellSize);
+  char *cell = run.data();
+  state.next = cell + (isStressed ? std::min(run.size(), kStressRunCells * cellSize) : run.size());
   pacer.youngBytes += state.next - cell;
   heap.allocators[sizeClass] = {cell + cellSize, state.next};
   return cell;
 }
 
-void Collector::openBlock(uint32_t sizeClass) {
+bool Collector::openBlock(uint32_t sizeClass) {
   collectIfDue(0);
   size_t cellSize = kCellSizes[sizeClass];
   SizeClassState &state = sizeClasses[sizeClass];
@@ -62,6 +57,7 @@ void Collector::openBlock(uint32_t sizeClass) {
   freshBlocks.push_back(index);
   state.next = space.start(index);
   state.end = state.next + usableBytes(cellSize);
+  return space.blocks[index].occupiedBytes == 0;
 }
 
 BlockIndex Collector::takeBlocks(size_t count, bool zeroed) {

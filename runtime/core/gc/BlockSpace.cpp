@@ -16,6 +16,17 @@ namespace {
 /// A program that stays below this never pays for clearing a huge page.
 constexpr size_t kSmallPageBytes = kHugePageSize;
 
+/// By size class, a bit for each word of a block at which a cell starts.
+constexpr auto kCellStarts = [] {
+  std::array<std::array<uint64_t, BlockSpace::kBitWordsPerBlock>, kSizeClassCount> starts{};
+  for (size_t sizeClass = 0; sizeClass < kSizeClassCount; ++sizeClass) {
+    size_t size = kCellSizes[sizeClass];
+    for (size_t word = 0; word < usableBytes(size) / 8; word += size / 8)
+      starts[sizeClass][word / 64] |= uint64_t{1} << (word % 64);
+  }
+  return starts;
+}();
+
 void *reserve(size_t bytes) {
   void *memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -47,17 +58,36 @@ BlockSpace::BlockSpace(size_t maxBytes) : maxUsedBlocks(maxBytes / kBlockSize) {
   }
 }
 
-char *BlockSpace::nextOld(char *from, char *end) const {
-  size_t word = (reinterpret_cast<uintptr_t>(from) - base) / 8;
-  size_t last = (reinterpret_cast<uintptr_t>(end) - 1 - base) / kBytesPerBitWord;
+std::span<char> BlockSpace::nextRun(char *from, char *end) const {
+  if (from >= end)
+    return {};
+  BlockIndex index = indexOf(reinterpret_cast<uintptr_t>(from));
+  const uint64_t *old = ages + index * kBitWordsPerBlock;
+  const auto &cells = kCellStarts[blocks[index].sizeClass];
+  size_t word = (from - start(index)) / 8;
   size_t i = word / 64;
-  uint64_t bits = ages[i] & (~uint64_t{0} << (word % 64));
-  while (bits == 0) {
-    if (++i > last)
-      return end;
-    bits = ages[i];
-  }
-  return reinterpret_cast<char *>(base + (i * 64 + std::countr_zero(bits)) * 8);
+  auto lowestOf = [&](uint64_t bits) {
+    return std::min(start(index) + (i * 64 + std::countr_zero(bits)) * 8, end);
+  };
+  uint64_t bits = cells[i] & ~old[i] & (~uint64_t{0} << (word % 64));
+  for (; bits == 0; bits = cells[i] & ~old[i])
+    if (++i == kBitWordsPerBlock)
+      return {};
+  char *first = lowestOf(bits);
+  for (bits = old[i] & (bits ^ -bits); bits == 0; bits = old[i])
+    if (++i == kBitWordsPerBlock)
+      return {first, end};
+  return {first, lowestOf(bits)};
+}
+
+void BlockSpace::makeOld(BlockIndex index, const char *end) {
+  uint64_t *old = ages + index * kBitWordsPerBlock;
+  const auto &cells = kCellStarts[blocks[index].sizeClass];
+  size_t words = (end - start(index)) / 8;
+  for (size_t i = 0; i < words / 64; ++i)
+    old[i] |= cells[i];
+  if (words % 64 != 0)
+    old[words / 64] |= cells[words / 64] & ((uint64_t{1} << (words % 64)) - 1);
 }
 
 uint32_t BlockSpace::countOld(BlockIndex index) const {

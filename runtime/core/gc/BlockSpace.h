@@ -10,6 +10,7 @@
 #include "runtime/core/gc/SizeClass.h"
 
 #include <array>
+#include <span>
 #include <vector>
 
 namespace kiln {
@@ -67,8 +68,16 @@ public:
     size_t word = (reinterpret_cast<uintptr_t>(cell) - base) / 8;
     return ((ages[word / 64] >> (word % 64)) & 1) != 0;
   }
-  /// The first old cell in [from, end), or `end`. Both are in one block.
-  char *nextOld(char *from, char *end) const;
+  /// The first run of cells in [from, end) that are not old; it is empty if there is none. Both
+  /// are bounds of cells in one small block.
+  std::span<char> nextRun(char *from, char *end) const;
+  template <typename Visit> void forEachRun(BlockIndex index, char *end, Visit visit) const {
+    for (std::span<char> run = nextRun(start(index), end); !run.empty();
+         run = nextRun(run.data() + run.size(), end))
+      visit(run);
+  }
+  /// Sets the age bits of a small block's cells before `end`.
+  void makeOld(BlockIndex index, const char *end);
   uint32_t countOld(BlockIndex index) const;
   void clearMarks(BlockIndex index);
 

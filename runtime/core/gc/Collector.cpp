@@ -92,9 +92,11 @@ void Collector::collect(CollectionKind kind, size_t upcomingBytes) {
 void Collector::collectYoung() {
   youngTracer.work = youngTracer.rereadBytes = 0;
   bool keepsAll = pacer.expectsAllToSurvive();
+  if (freshCellObserver)
+    sampleFreshCells();
   if (keepsAll)
     keepFreshCells();
-  markRemembered();
+  markRemembered(keepsAll);
   markRoots(youngTracer);
   youngTracer.finish();
   dropUnmarked(youngTracer);
@@ -103,29 +105,38 @@ void Collector::collectYoung() {
   pacer.noteYoungCollection(sweepFreshBlocks(), rootBytes + youngTracer.rereadBytes, keepsAll);
 }
 
+template <typename Visit> void Collector::forEachFreshCell(BlockIndex index, Visit visit) {
+  size_t cellSize = space.blocks[index].cellSize();
+  space.forEachRun(index, allocatedEnd(index), [&](std::span<char> run) {
+    for (size_t offset = 0; offset < run.size(); offset += cellSize)
+      visit(reinterpret_cast<Cell *>(run.data() + offset));
+  });
+}
+
 /// Far quicker than finding out that nearly all of them are reachable. A dead one still names only
 /// cells that exist, and goes in the next full collection.
 void Collector::keepFreshCells() {
   for (BlockIndex index : freshBlocks) {
-    const Block &block = space.blocks[index];
-    bool isSmall = block.use == Block::Use::Small;
-    size_t step = isSmall ? block.cellSize() : kBlockSize;
-    char *end = isSmall ? allocatedEnd(index) : space.start(index) + step;
-    // A word of age bits at a time, since each store to it would wait for the one before.
-    for (char *cell = space.start(index); cell < end;) {
-      size_t word = (reinterpret_cast<uintptr_t>(cell) - space.base) / BlockSpace::kBytesPerBitWord;
-      char *wordEnd =
-          reinterpret_cast<char *>(space.base + (word + 1) * BlockSpace::kBytesPerBitWord);
-      uint64_t bits = 0;
-      for (char *last = std::min(end, wordEnd); cell < last; cell += step) {
-        bits |= uint64_t{1} << (reinterpret_cast<uintptr_t>(cell) / 8 % 64);
-        if (!(reinterpret_cast<Cell *>(cell)->gcState() & gc_state::kOld))
-          reinterpret_cast<Cell *>(cell)->addGcState(gc_state::kOld | gc_state::kWatchStores);
-      }
-      youngTracer.work += std::popcount(bits & ~space.ages[word]);
-      space.ages[word] |= bits;
+    if (space.blocks[index].use != Block::Use::Small) {
+      youngTracer.mark(reinterpret_cast<uintptr_t>(space.start(index)));
+      reinterpret_cast<Cell *>(space.start(index))->addGcState(Tracer::kSurvivorState);
+      continue;
     }
+    size_t count = 0;
+    forEachFreshCell(index, [&](Cell *cell) {
+      cell->addGcState(Tracer::kSurvivorState);
+      ++count;
+    });
+    youngTracer.work += count;
+    space.makeOld(index, allocatedEnd(index));
   }
+}
+
+void Collector::sampleFreshCells() {
+  constexpr size_t kBlocksPerSample = 7;
+  for (size_t i = 0; i < freshBlocks.size(); i += kBlocksPerSample)
+    if (space.blocks[freshBlocks[i]].use == Block::Use::Small)
+      forEachFreshCell(freshBlocks[i], freshCellObserver);
 }
 
 char *Collector::allocatedEnd(BlockIndex index) const {
@@ -161,10 +172,13 @@ Cell *Collector::findCell(uintptr_t address) const {
 }
 
 /// The full tracer may be given young cells here: they survive, and are old when it reads them.
-void Collector::markRemembered() {
+void Collector::markRemembered(bool areAllKept) {
   bool isMarking = phase == Phase::Marking;
   for (Cell *cell : rememberedCells) {
-    youngTracer.push(cell);
+    if (areAllKept)
+      cell->addGcState(gc_state::kWatchStores);
+    else
+      youngTracer.push(cell);
     if (marker.isLent())
       marker.noteChanged(cell);
     else if (isMarking && fullTracer.isLive(cell))

@@ -43,6 +43,8 @@ public:
   WeakCellList permanentCells;
   WeakCellList finalizableCells;
   std::vector<WeakCellList *> weakLists;
+  /// If set, each pause shows it a sample of the cells made since the last, dead ones too.
+  void (*freshCellObserver)(Cell *) = nullptr;
 
 private:
   enum class Phase : uint8_t { Idle, Marking, Sweeping, Trimming };
@@ -56,7 +58,8 @@ private:
   };
 
   // Allocation.cpp
-  void openBlock(uint32_t sizeClass);
+  /// Gives whether the block is empty.
+  bool openBlock(uint32_t sizeClass);
   BlockIndex takeBlocks(size_t count, bool zeroed);
   void collectIfDue(size_t upcomingBytes);
 
@@ -66,9 +69,12 @@ private:
   /// Of the cells of a fresh, small block.
   char *allocatedEnd(BlockIndex index) const;
   void scanStack();
+  /// Of a small block.
+  template <typename Visit> void forEachFreshCell(BlockIndex index, Visit visit);
   void keepFreshCells();
+  void sampleFreshCells();
   void collectYoung();
-  void markRemembered();
+  void markRemembered(bool areAllKept);
   void markRoots(Tracer &tracer);
   void dropUnmarked(Tracer &tracer);
 

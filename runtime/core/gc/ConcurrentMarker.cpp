@@ -70,9 +70,13 @@ bool ConcurrentMarker::takeBack(std::chrono::steady_clock::time_point deadline) 
     __builtin_ia32_pause();
   }
   hasLent = false;
+  visitNewShapes();
+  return true;
+}
+
+void ConcurrentMarker::visitNewShapes() {
   while (!newShapes.empty())
     tracer.visitShape(takeLast(newShapes));
-  return true;
 }
 
 void ConcurrentMarker::learnLayouts() {
@@ -85,25 +89,25 @@ void ConcurrentMarker::learnLayouts() {
 
 void ConcurrentMarker::noteMarkingDone() {
   inlineCapacities.clear();
-  isShapeReached.clear();
+  shapeCapacities.clear();
 }
 
 bool ConcurrentMarker::drain(size_t maxWork) {
   size_t workLimit = tracer.work + std::min(maxWork, SIZE_MAX - tracer.work);
-  auto performAll = [&](auto &tasks) {
-    for (; !tasks.empty() && tracer.work < workLimit; ++tracer.work)
-      perform(takeLast(tasks));
-  };
-  // What the other thread cannot do comes first.
-  performAll(leftToPauses);
-  while (tracer.work < workLimit && tracer.drain(workLimit - tracer.work)) {
-    if (reached.empty() && reported.empty() && backlog.empty())
+  for (;;) {
+    // What the other thread cannot do comes first.
+    for (; !leftToPauses.empty() && tracer.work < workLimit; ++tracer.work)
+      perform(takeLast(leftToPauses));
+    if (tracer.work >= workLimit)
+      return false;
+    // That thread's way is the faster one, once the layouts have been copied for it.
+    if (!inlineCapacities.empty() && markSome(workLimit - tracer.work))
+      visitNewShapes();
+    else if (tracer.drain(workLimit - tracer.work) && reported.empty() && backlog.empty())
       return true;
-    performAll(reached);
-    performAll(reported);
-    performAll(backlog);
+    if (reported.empty())
+      reported.swap(backlog);
   }
-  return false;
 }
 
 void ConcurrentMarker::perform(Task task) {
@@ -112,7 +116,7 @@ void ConcurrentMarker::perform(Task task) {
     tracer.traceCell(cell);
   else if (task.kind() == Task::Mark && tracer.space.isOld(cell))
     tracer.visit(cell);
-  else if (task.kind() == Task::Retrace && tracer.isLive(cell))
+  else if (task.kind() == Task::Retrace)
     tracer.traceAgain(cell);
 }
 
@@ -120,168 +124,232 @@ void ConcurrentMarker::work() {
   for (;;) {
     state.wait(State::Idle);
     if (State offered = State::Offered; state.compare_exchange_strong(offered, State::Marking)) {
-      markUntilStopped();
+      // This much takes some microseconds.
+      constexpr size_t kWorkBetweenChecks = 1024;
+      while (state == State::Marking && markSome(kWorkBetweenChecks)) {
+      }
       state = State::Idle;
     }
   }
 }
 
-void ConcurrentMarker::markUntilStopped() {
-  // Tasks pass through a short queue, which gives their prefetches time to land.
-  constexpr size_t kQueueSize = 32;
-  std::array<Task, kQueueSize> queue;
-  for (size_t head = 0, tail = 0;; performRacing(queue[head++ % kQueueSize])) {
-    for (Task task; tail - head < kQueueSize &&
-                    state.load(std::memory_order_relaxed) == State::Marking && findTask(task);) {
-      size_t word = (Value(task.cell()).bits() - tracer.base) / BlockSpace::kBytesPerBitWord;
-      __builtin_prefetch(task.cell());
-      __builtin_prefetch(reinterpret_cast<char *>(task.cell()) + 32);
-      __builtin_prefetch(tracer.marks + word);
-      __builtin_prefetch(tracer.space.ages + word);
-      queue[tail++ % kQueueSize] = task;
+uint8_t ConcurrentMarker::noteShape(Cell seen) {
+  if (seen.shapeIndex() >= shapeCapacities.size())
+    shapeCapacities.resize(2 * seen.shapeIndex() + 1, kUnknownCapacity);
+  if (seen.layoutIndex() >= inlineCapacities.size() ||
+      inlineCapacities[seen.layoutIndex()] == kUnknownCapacity)
+    return kUnknownCapacity;
+  newShapes.push_back(seen.shapeIndex());
+  return shapeCapacities[seen.shapeIndex()] = inlineCapacities[seen.layoutIndex()];
+}
+
+/// Traces cells that may be changing. All of it is inlined, so that its fields stay in registers.
+class ConcurrentMarker::Walk {
+public:
+  explicit Walk(ConcurrentMarker &marker)
+      : marker(marker), tracer(marker.tracer), base(tracer.base), size(tracer.size),
+        marks(tracer.marks), ages(tracer.space.ages), count(marker.reachedCount) {}
+
+  /// Gives the work that it did.
+  [[gnu::always_inline]] size_t run(size_t maxWork) {
+    // Tasks pass through a short queue, which gives their prefetches time to land.
+    constexpr size_t kQueueSize = 32;
+    std::array<Task, kQueueSize> queue;
+    for (size_t head = 0, tail = 0;; perform(queue[head++ % kQueueSize])) {
+      for (Task task; tail - head < kQueueSize && findTask(task, maxWork); ++work) {
+        __builtin_prefetch(task.cell());
+        __builtin_prefetch(reinterpret_cast<char *>(task.cell()) + 32);
+        __builtin_prefetch(marks + wordOf(task.cell()) / 64);
+        __builtin_prefetch(ages + wordOf(task.cell()) / 64);
+        queue[tail++ % kQueueSize] = task;
+      }
+      if (head == tail)
+        break;
     }
-    if (head == tail)
-      return;
+    marker.reachedCount = count;
+    return work;
   }
-}
 
-[[gnu::always_inline]] inline bool ConcurrentMarker::findTask(Task &task) {
-  while (reached.empty() && !tracer.longRanges.empty() &&
-         state.load(std::memory_order_relaxed) == State::Marking)
-    reachAll(tracer.takePartOfRange());
-  if (!reached.empty())
-    task = takeLast(reached);
-  else if (tracer.top != tracer.stack.data())
-    task = {*--tracer.top, Task::Trace};
-  else if (!reported.empty())
-    task = takeLast(reported);
-  else
-    return false;
-  return true;
-}
-
-[[gnu::always_inline]] inline void ConcurrentMarker::performRacing(Task task) {
-  Cell *cell = task.cell();
-  if (task.kind() == Task::Mark) {
-    if (tracer.isLive(cell))
-      return;
-    // A young collection may be just about to reach it.
-    if (!isOld(cell))
-      return leftToPauses.push_back(task);
-    tracer.mark(Value(cell).bits());
-    task = {cell, Task::Trace};
-  } else if (!tracer.isLive(cell)) {
-    return;
-  }
-  if (tracer.waiting) [[unlikely]]
-    tracer.releaseEphemerons(cell);
-  if (!trace(cell))
-    leftToPauses.push_back(task);
-}
-
-[[gnu::always_inline]] inline bool ConcurrentMarker::trace(Cell *cell) {
-  Cell seen{readRacing(cell->header)};
-  switch (seen.kind()) {
-  case CellKind::String:
-    if (auto *string = static_cast<LinkedString *>(cell); seen.layoutIndex() & String::kLinked) {
-      reach(&string->left);
-      if (readRacing(string->chars) == nullptr)
-        reach(&string->right);
+private:
+  [[gnu::always_inline]] bool findTask(Task &task, size_t maxWork) {
+    while (count == 0 && !tracer.longRanges.empty() && work < maxWork) [[unlikely]] {
+      makeRoom();
+      reachAll(tracer.takePartOfRange());
+      ++work;
     }
-    return true;
-  case CellKind::Scope:
-    reachAll({static_cast<Scope *>(cell)->slots(), seen.layoutIndex()});
-    return true;
-  case CellKind::ValueArray: {
-    auto *array = static_cast<ValueArray *>(cell);
-    reachAll({array->data(), readRacing(array->length)});
-    return true;
-  }
-  case CellKind::Storage: {
-    auto *storage = static_cast<Storage *>(cell);
-    reach(&storage->elements);
-    reachAll({storage->slots(), readRacing(storage->slotCount)});
-    return true;
-  }
-  case CellKind::ElementBuffer:
-    reach(&static_cast<ElementBuffer *>(cell)->owner);
-    return true;
-  case CellKind::BigInt:
-  case CellKind::ByteArray:
-  case CellKind::StringBuffer:
-    return true;
-  default:
-    return isObjectKind(seen.kind()) && traceObject(static_cast<Object *>(cell), seen.header);
-  }
-}
-
-[[gnu::always_inline]] inline bool ConcurrentMarker::traceObject(Object *object, uint64_t header) {
-  Cell seen{header};
-  if (seen.shapeIndex() >= isShapeReached.size())
-    isShapeReached.resize(2 * seen.shapeIndex() + 1);
-  if (!isShapeReached[seen.shapeIndex()]) {
-    isShapeReached[seen.shapeIndex()] = true;
-    newShapes.push_back(seen.shapeIndex());
-  }
-  reach(&object->storage);
-  if (seen.kind() == CellKind::Object) {
-    if (seen.layoutIndex() >= inlineCapacities.size() ||
-        inlineCapacities[seen.layoutIndex()] == kUnknownCapacity)
+    if (work >= maxWork)
       return false;
-    reachAll({object->inlineSlots(), inlineCapacities[seen.layoutIndex()]});
+    if (count != 0) [[likely]]
+      task = stack[--count];
+    else if (tracer.top != tracer.stack.data())
+      task = {*--tracer.top, Task::Trace};
+    else if (!marker.reported.empty())
+      task = takeLast(marker.reported);
+    else
+      return false;
     return true;
   }
-  if (seen.kind() == CellKind::Function) {
-    auto *function = static_cast<Function *>(object);
-    const Code *code = readRacing(function->code);
-    if (const Unit *unit = readRacing(code->unit))
-      reach(&unit->keeper);
-    reach(&function->rareData);
-    reachAll({function->captures(), readRacing(code->captureCount)});
+
+  [[gnu::always_inline]] void perform(Task task) {
+    size_t word = wordOf(task.cell());
+    uint64_t bit = uint64_t{1} << (word % 64);
+    if (task.kind() == Task::Mark) [[likely]] {
+      if (marks[word / 64] & bit)
+        return;
+      // A young collection may be just about to reach it.
+      if (!isOld(word)) [[unlikely]]
+        return leave(marker, task);
+      marks[word / 64] |= bit;
+      task = {task.cell(), Task::Trace};
+    } else if (!(marks[word / 64] & bit)) {
+      return;
+    }
+    if (tracer.waiting) [[unlikely]]
+      tracer.releaseEphemerons(task.cell());
+    makeRoom();
+    if (!trace(task.cell())) [[unlikely]]
+      leave(marker, task);
+  }
+
+  /// For all that one cell can push.
+  [[gnu::always_inline]] void makeRoom() {
+    constexpr size_t kRoom = 2 * Tracer::kLongRange;
+    if (count + kRoom > capacity) [[unlikely]] {
+      marker.reached.resize(capacity = 2 * (count + kRoom));
+      stack = marker.reached.data();
+    }
+  }
+
+  [[gnu::noinline]] static void leave(ConcurrentMarker &marker, Task task) {
+    marker.leftToPauses.push_back(task);
+  }
+
+  /// These give false if the cell must be left to a pause.
+  [[gnu::always_inline]] bool trace(Cell *cell) {
+    Cell seen{readRacing(cell->header)};
+    if (isObjectKind(seen.kind()))
+      return traceObject(static_cast<Object *>(cell), seen);
+    switch (seen.kind()) {
+    case CellKind::String:
+      if (auto *string = static_cast<LinkedString *>(cell); seen.layoutIndex() & String::kLinked) {
+        reachField(string->left);
+        if (readRacing(string->chars) == nullptr)
+          reachField(string->right);
+      }
+      return true;
+    case CellKind::Scope:
+      reachAll({static_cast<Scope *>(cell)->slots(), seen.layoutIndex()});
+      return true;
+    case CellKind::ValueArray: {
+      auto *array = static_cast<ValueArray *>(cell);
+      reachAll({array->data(), readRacing(array->length)});
+      return true;
+    }
+    case CellKind::Storage: {
+      auto *storage = static_cast<Storage *>(cell);
+      reachField(storage->elements);
+      reachAll({storage->slots(), readRacing(storage->slotCount)});
+      return true;
+    }
+    case CellKind::ElementBuffer:
+      reachField(static_cast<ElementBuffer *>(cell)->owner);
+      return true;
+    case CellKind::BigInt:
+    case CellKind::ByteArray:
+    case CellKind::StringBuffer:
+      return true;
+    default:
+      return false;
+    }
+  }
+
+  [[gnu::always_inline]] bool traceObject(Object *object, Cell seen) {
+    uint8_t slotCount = seen.shapeIndex() < marker.shapeCapacities.size()
+                            ? marker.shapeCapacities[seen.shapeIndex()]
+                            : kUnknownCapacity;
+    if (slotCount == kUnknownCapacity) [[unlikely]]
+      slotCount = marker.noteShape(seen);
+    if (slotCount == kUnknownCapacity) [[unlikely]]
+      return false;
+    assert(slotCount == marker.inlineCapacities[seen.layoutIndex()]);
+    reachField(object->storage);
+    if (seen.kind() == CellKind::Object) {
+      reachAll({object->inlineSlots(), slotCount});
+      return true;
+    }
+    if (seen.kind() == CellKind::Function) {
+      auto *function = static_cast<Function *>(object);
+      const Code *code = readRacing(function->code);
+      if (const Unit *unit = readRacing(code->unit))
+        reachField(unit->keeper);
+      reachField(function->rareData);
+      reachAll({function->captures(), readRacing(code->captureCount)});
+      return true;
+    }
+    return isDenseArrayKind(seen.kind()) &&
+           traceElements(static_cast<Array *>(object), seen.kind());
+  }
+
+  /// The length may not be that of the elements, so their cell's end bounds it.
+  [[gnu::always_inline]] bool traceElements(Array *array, CellKind kind) {
+    // In this order, Array::dropFront can only make the range too long.
+    size_t length = readRacing(array->length);
+    Value *elements = readRacing(array->elements);
+    if (kind < CellKind::ArrayAny && elements == reinterpret_cast<Value *>(array + 1))
+      return true;
+    std::span<char> container = cellAround(tracer.space, elements - 1);
+    // The block of a young cell may be changing, but not that of an old one.
+    if (container.empty() || !isOld(wordOf(container.data())))
+      return false;
+    container = cellAround(tracer.space, container.data());
+    auto *start = reinterpret_cast<Value *>(container.data());
+    Value *end = start + container.size() / sizeof(Value);
+    if (elements <= start || elements > end)
+      return false;
+    if (reinterpret_cast<Cell *>(start) != array)
+      reach(reinterpret_cast<uintptr_t>(start));
+    if (kind >= CellKind::ArrayAny)
+      reachAll({elements, std::min<size_t>(length, end - elements)});
     return true;
   }
-  return isDenseArrayKind(seen.kind()) && traceElements(static_cast<Array *>(object), seen.kind());
-}
 
-/// The length may not be that of the elements, so their cell's end bounds it.
-[[gnu::always_inline]] inline bool ConcurrentMarker::traceElements(Array *array, CellKind kind) {
-  // In this order, Array::dropFront can only make the range too long.
-  size_t length = readRacing(array->length);
-  Value *elements = readRacing(array->elements);
-  if (kind < CellKind::ArrayAny && elements == reinterpret_cast<Value *>(array + 1))
-    return true;
-  std::span<char> container = cellAround(tracer.space, elements - 1);
-  // The block of a young cell may be changing, but not that of an old one.
-  if (container.empty() || !isOld(container.data()))
-    return false;
-  container = cellAround(tracer.space, container.data());
-  auto *start = reinterpret_cast<Value *>(container.data());
-  Value *end = start + container.size() / sizeof(Value);
-  if (elements <= start || elements > end)
-    return false;
-  if (auto *cell = reinterpret_cast<Cell *>(start); cell != array)
-    reached.emplace_back(cell, Task::Mark);
-  if (kind >= CellKind::ArrayAny)
-    reachAll({elements, std::min<size_t>(length, end - elements)});
-  return true;
-}
+  /// What a slot holds is hard to predict, so this does not branch on it.
+  [[gnu::always_inline]] void reach(uint64_t bits) {
+    stack[count] = {reinterpret_cast<Cell *>(bits), Task::Mark};
+    count += bits - base < size ? 1 : 0;
+  }
 
-[[gnu::always_inline]] inline void ConcurrentMarker::reach(const void *slot) {
-  uint64_t bits = readRacing(*static_cast<const uint64_t *>(slot));
-  if (bits - tracer.base < tracer.size)
-    reached.emplace_back(Value::fromBits(bits).asCell(), Task::Mark);
-}
+  template <typename T> [[gnu::always_inline]] void reachField(const T &field) {
+    reach(readRacing(reinterpret_cast<const uint64_t &>(field)));
+  }
 
-[[gnu::always_inline]] inline void ConcurrentMarker::reachAll(std::span<const Value> slots) {
-  if (slots.size() > Tracer::kLongRange) [[unlikely]]
-    return tracer.longRanges.push_back(slots);
-  for (const Value &slot : slots)
-    reach(&slot);
-}
+  [[gnu::always_inline]] void reachAll(std::span<const Value> slots) {
+    if (slots.size() > Tracer::kLongRange) [[unlikely]]
+      return tracer.longRanges.push_back({slots.data(), slots.size()});
+    for (const Value &slot : slots)
+      reachField(slot);
+    work += slots.size() / 8;
+  }
 
-[[gnu::always_inline]] inline bool ConcurrentMarker::isOld(const void *cell) const {
-  size_t word = (reinterpret_cast<uintptr_t>(cell) - tracer.base) / 8;
-  return ((readRacing(tracer.space.ages[word / 64]) >> (word % 64)) & 1) != 0;
+  size_t wordOf(const void *cell) const { return (reinterpret_cast<uintptr_t>(cell) - base) / 8; }
+  bool isOld(size_t word) const { return (readRacing(ages[word / 64]) >> (word % 64) & 1) != 0; }
+
+  ConcurrentMarker &marker;
+  Tracer &tracer;
+  const uint64_t base;
+  const uint64_t size;
+  uint64_t *const marks;
+  const uint64_t *const ages;
+  Task *stack = marker.reached.data();
+  size_t capacity = marker.reached.size();
+  size_t count;
+  size_t work = 0;
+};
+
+bool ConcurrentMarker::markSome(size_t maxWork) {
+  size_t work = Walk(*this).run(maxWork);
+  tracer.work += work;
+  return work != 0;
 }
 
 } // namespace kiln

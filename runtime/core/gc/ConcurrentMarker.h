@@ -19,9 +19,6 @@
 
 namespace kiln {
 
-struct Array;
-struct Object;
-
 /// It must never be destroyed.
 class ConcurrentMarker {
 public:
@@ -65,19 +62,16 @@ private:
 
   void perform(Task task);
   void learnLayouts();
+  void visitNewShapes();
 
-  // These run on the other thread.
   [[noreturn]] void work();
-  void markUntilStopped();
-  bool findTask(Task &task);
-  void performRacing(Task task);
-  /// These give false if the cell must be left to a pause.
-  bool trace(Cell *cell);
-  bool traceObject(Object *object, uint64_t header);
-  bool traceElements(Array *array, CellKind kind);
-  void reach(const void *slot);
-  void reachAll(std::span<const Value> slots);
-  bool isOld(const void *cell) const;
+
+  // These run on the other thread, or in a pause that is behind.
+  class Walk;
+  /// Gives false if it found nothing to do.
+  bool markSome(size_t maxWork);
+  /// Gives its inline capacity, if that is known.
+  uint8_t noteShape(Cell seen);
 
   Tracer &tracer;
   HelperThread thread;
@@ -86,12 +80,15 @@ private:
   std::deque<Task> backlog;
 
   // The rest goes with the tracer.
+  /// A stack of `reachedCount` Mark tasks, with room to spare.
   alignas(64) std::vector<Task> reached;
+  size_t reachedCount = 0;
   std::deque<Task> reported;
   std::deque<Task> leftToPauses;
   /// The tables of shapes and layouts move when they grow, so the other thread cannot read them.
   std::vector<uint8_t> inlineCapacities;
-  std::vector<bool> isShapeReached;
+  /// The same by shape, for the shapes that have been reached.
+  std::vector<uint8_t> shapeCapacities;
   std::vector<ShapeIndex> newShapes;
 };
 

@@ -37,8 +37,9 @@ size_t megabytesOr(uint32_t megabytes, size_t fallback) {
 size_t headroomFor(size_t liveBytes, size_t bytesBelowPeak, double markingShare) {
   constexpr double kNegligibleShare = 0.04;
   size_t lean = std::max(kMinHeadroom, std::min(liveBytes * 3 / 4, 3 * kMebibyte + liveBytes / 3));
-  size_t ample = std::max({12 * kMebibyte, std::min(2 * liveBytes, 32 * kMebibyte + liveBytes / 2),
-                           std::min(liveBytes, 256 * kMebibyte), lean});
+  size_t ample =
+      std::max({12 * kMebibyte, std::min(liveBytes * 5 / 4, 32 * kMebibyte + liveBytes / 2),
+                std::min(liveBytes, 256 * kMebibyte), lean});
   double need = std::clamp(markingShare / kNegligibleShare - 1, 0.0, 1.0);
   size_t earned = lean + static_cast<size_t>(need * static_cast<double>(ample - lean));
   return std::clamp(bytesBelowPeak, earned, ample);
@@ -74,7 +75,8 @@ bool Pacer::isFullDue(size_t upcomingBytes) const {
 }
 
 size_t Pacer::reserveBytes() const {
-  return std::clamp(growthWhileMarking, headroomBytes / 3, headroomBytes / 2);
+  return std::clamp(growthWhileMarking * 5 / 4, headroomBytes / 3,
+                    isHeapLarge() ? headroomBytes / 2 : headroomBytes * 3 / 4);
 }
 
 bool Pacer::marksConcurrently() const {
@@ -97,6 +99,7 @@ MarkingBudget Pacer::markingBudget(size_t youngWork, bool isUrgent) const {
 }
 
 void Pacer::noteMarkingDone() {
+  overshootBytes = oldBytes - std::min(oldBytes, targetBytes());
   growthWhileMarking = oldBytes - std::min(oldBytes, bytesBeforeMarking);
 }
 
@@ -121,7 +124,7 @@ void Pacer::noteYoungCollection(size_t survivedBytes, size_t rereadBytes, bool k
     wantedNurseryBytes = std::max(wantedNurseryBytes - wantedNurseryBytes / 8, minNurseryBytes);
 }
 
-void Pacer::noteSweepingDone(size_t peakBytes) {
+void Pacer::noteSweepingDone(size_t peakBytes, size_t outsideBytes) {
   externalBytes = 0;
   keptBytes = oldBytes;
   Clock::time_point now = Clock::now();
@@ -129,8 +132,9 @@ void Pacer::noteSweepingDone(size_t peakBytes) {
   // An average over some time, since one cycle of a heap that is being built says little.
   double weight = std::min(cycle / kShareWindow, 1.0);
   markingShare += weight * (std::exchange(markingTime, {}) / cycle - markingShare);
-  headroomBytes =
-      headroomFor(liveBytes(), peakBytes - std::min(peakBytes, keptBytes), markingShare);
+  // Aiming at the peak itself would raise it in every cycle, by what marking overshoots.
+  size_t bytesBelowPeak = peakBytes - std::min(peakBytes, keptBytes + overshootBytes);
+  headroomBytes = headroomFor(liveBytes() + outsideBytes, bytesBelowPeak, markingShare);
   pausesSinceFull = 0;
 }
 

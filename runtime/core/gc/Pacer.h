@@ -44,8 +44,8 @@ public:
   void noteYoungCollection(size_t survivedBytes, size_t rereadBytes, bool keptAll);
   void noteMarkingStarted() { bytesBeforeMarking = oldBytes; }
   void noteMarkingDone();
-  /// `oldBytes` is now just what a full collection kept.
-  void noteSweepingDone(size_t peakBytes);
+  /// `oldBytes` is now just what a full collection kept. It has also had to read `outsideBytes`.
+  void noteSweepingDone(size_t peakBytes, size_t outsideBytes);
   /// Ends a pause.
   void planNursery(bool isMarking);
 
@@ -79,6 +79,7 @@ private:
   double markingShare = 0;
   size_t bytesBeforeMarking = 0;
   size_t growthWhileMarking = 0;
+  size_t overshootBytes = 0;
   size_t externalBytes = 0;
   size_t pauses = 0;
   size_t pausesSinceFull = 0;

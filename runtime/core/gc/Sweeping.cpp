@@ -1,6 +1,8 @@
 //===- Sweeping.cpp - Finds the blocks that have room ---------------------===//
 
 #include "runtime/core/gc/Collector.h"
+#include "runtime/core/state/Runtime.h"
+#include "runtime/core/vm/EvalUnits.h"
 
 #include <algorithm>
 #include <utility>
@@ -48,7 +50,7 @@ void Collector::sweepSome(size_t count) {
   }
   if (nextToSweep == space.frontier) {
     phase = Phase::Trimming;
-    pacer.noteSweepingDone(space.peakBytes());
+    pacer.noteSweepingDone(space.peakBytes(), rt.evalUnits ? rt.evalUnits->bytesInUse : 0);
     space.expectedBytes = pacer.targetBytes();
   }
 }
@@ -85,14 +87,10 @@ size_t Collector::sweepBlock(BlockIndex index, size_t maxEighthsForReuse) {
 
 /// Makes a use after free fail at once: the pattern is no CellKind, and no mapped address.
 void Collector::poisonDeadCells(BlockIndex index) {
-  size_t cellSize = space.blocks[index].cellSize();
-  char *end = space.start(index) + usableBytes(cellSize);
-  for (char *cell = space.start(index); cell < end;) {
-    char *marked = space.nextOld(cell, end);
-    std::fill(reinterpret_cast<uint64_t *>(cell), reinterpret_cast<uint64_t *>(marked),
-              uint64_t{0xDEAD0000F8});
-    cell = marked + cellSize;
-  }
+  char *end = space.start(index) + usableBytes(space.blocks[index].cellSize());
+  space.forEachRun(index, end, [](std::span<char> run) {
+    std::fill_n(reinterpret_cast<uint64_t *>(run.data()), run.size() / 8, uint64_t{0xDEAD0000F8});
+  });
 }
 
 } // namespace kiln

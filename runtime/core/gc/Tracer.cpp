@@ -145,8 +145,7 @@ bool Tracer::drain(size_t maxWork) {
 }
 
 void Tracer::drainStack(size_t workLimit) {
-  constexpr uint64_t kSurvivor = uint64_t{gc_state::kOld | gc_state::kWatchStores}
-                                 << Cell::kGcStateShift;
+  constexpr uint64_t kSurvivor = uint64_t{kSurvivorState} << Cell::kGcStateShift;
   // Cells pass through a short queue, which gives their prefetches time to land.
   constexpr size_t kQueueSize = 16;
   Cell *queue[kQueueSize];

@@ -62,6 +62,8 @@ private:
     const WeakHooks *hooks;
   };
 
+  static constexpr uint8_t kSurvivorState = gc_state::kOld | gc_state::kWatchStores;
+
   /// A range of more values is marked in parts.
   static constexpr size_t kLongRange = 1024;
 

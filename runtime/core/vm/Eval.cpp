@@ -85,10 +85,10 @@ Result<Value> runTopLevel(Runtime &rt, Unit &unit, const Value *scopes = nullptr
   return call(rt, topLevel, rt.realm->globalObject());
 }
 
-Result<Value> evaluateGlobally(Runtime &rt, const EvalText &text) {
-  Unit *unit = TRY(findOrCompile(rt, {rt.realm, kNone, keyOfEvalText(text)}, nullptr,
-                                 [&](auto &) { return compileEvalText(text, optionsFor(rt)); }));
-  return runTopLevel(rt, *unit);
+template <typename Compile>
+Result<Value> evaluateGlobally(Runtime &rt, std::string key, Compile compileSource) {
+  return runTopLevel(
+      rt, *TRY(findOrCompile(rt, {rt.realm, kNone, std::move(key)}, nullptr, compileSource)));
 }
 
 } // namespace
@@ -154,13 +154,16 @@ Result<Value> callEval(Runtime &rt, Code &code, Value callee, Value receiver, Va
 Result<Value> indirectEval(Runtime &rt, Value source) {
   if (!source.isString())
     return source;
-  return evaluateGlobally(rt, {sourceTextOf(rt, source.asString())});
+  return evaluateGlobally(rt, sourceTextOf(rt, source.asString()), [&](std::string_view text) {
+    return compile(text, kEvalFileName, SourceKind::Eval, optionsFor(rt));
+  });
 }
 
 Result<Value> compileDynamicFunction(Runtime &rt, std::string_view keywords, String *parameters,
                                      String *body) {
-  return evaluateGlobally(
-      rt, {std::string(keywords), sourceTextOf(rt, parameters), sourceTextOf(rt, body)});
+  EvalText text{std::string(keywords), sourceTextOf(rt, parameters), sourceTextOf(rt, body)};
+  return evaluateGlobally(rt, keyOfEvalText(text),
+                          [&](auto &) { return compileEvalText(text, optionsFor(rt)); });
 }
 
 } // namespace kiln

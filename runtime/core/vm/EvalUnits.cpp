@@ -8,6 +8,7 @@
 #include "runtime/core/vm/Tiering.h"
 
 #include <cstdlib>
+#include <utility>
 
 namespace kiln {
 namespace {
@@ -64,8 +65,9 @@ Unit &EvalUnits::create(Runtime &rt, CompileResult compiled) {
   kept->unit->keeper = keeper;
   live.push_back(kept);
   // The source is in the cache's key as well, and most of the rest grows with it.
-  rt.heap.noteExternalAllocation(sizeof(EvalUnit) + sizeof(Unit) + 2 * image.bytes().size() +
-                                 codesOf(*kept->unit).size_bytes());
+  kept->bytes = sizeof(EvalUnit) + sizeof(Unit) + 2 * image.bytes().size() +
+                codesOf(*kept->unit).size_bytes();
+  rt.heap.noteExternalAllocation(kept->bytes);
   return *kept->unit;
 }
 
@@ -93,8 +95,9 @@ void EvalUnits::traceRoots(Runtime &rt, Tracer &tracer) {
 void EvalUnits::sweep(Runtime &rt, const Tracer &tracer) {
   auto isDead = [&](const Unit *unit) { return unit->keeper && !tracer.isLive(unit->keeper); };
   auto died = std::ranges::partition(live, [&](EvalUnit *kept) { return !isDead(kept->unit); });
-  for (EvalUnit *kept : live)
-    kept->isRecent = false;
+  bytesInUse = 0;
+  for (EvalUnit *kept : std::span(live.begin(), died.begin()))
+    bytesInUse += std::exchange(kept->isRecent, false) ? 0 : kept->bytes;
   if (died.empty())
     return;
   dead.insert(dead.end(), died.begin(), died.end());

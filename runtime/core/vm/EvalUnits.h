@@ -7,6 +7,7 @@
 #pragma once
 
 #include "frontend/Compile.h"
+#include "frontend/source/Hash.h"
 #include "runtime/core/state/Code.h"
 #include "runtime/core/state/RuntimeOptions.h"
 
@@ -23,6 +24,7 @@ struct EvalKey {
   const void *owner;
   uint32_t environment;
   std::string source;
+  uint32_t hash = hashString(source);
   bool operator==(const EvalKey &) const = default;
 };
 
@@ -32,6 +34,8 @@ struct EvalUnit {
   /// What Unit::keep and Unit::keepShape were given.
   std::unordered_set<Cell *> cells;
   std::unordered_set<ShapeIndex> shapes;
+  /// An estimate of its memory outside the heap.
+  size_t bytes = 0;
   /// It has been evaluated since the last full collection, and so outlives the next.
   bool isRecent = true;
 };
@@ -61,12 +65,13 @@ public:
   // For the collector.
   void traceRoots(Runtime &rt, Tracer &tracer);
   void sweep(Runtime &rt, const Tracer &tracer);
+  /// Of the units that the last full collection found in use, and not merely recent.
+  size_t bytesInUse = 0;
 
 private:
   struct KeyHash {
     size_t operator()(const EvalKey &key) const {
-      return std::hash<std::string>()(key.source) + reinterpret_cast<uintptr_t>(key.owner) +
-             key.environment;
+      return key.hash + reinterpret_cast<uintptr_t>(key.owner) + key.environment;
     }
   };
 
