@@ -15,6 +15,23 @@
 namespace kiln {
 namespace {
 
+/// The inline capacity, from `least` on, with which these objects take the least memory.
+uint32_t cheapestCapacity(uint32_t least, const std::map<uint32_t, uint64_t> &propertyCounts) {
+  // The header and the spare slots of a Storage, and some words' worth for the way through it.
+  constexpr uint32_t kOutOfLineWords = 8;
+  auto wordsWith = [&](uint32_t capacity) {
+    uint64_t words = 0;
+    for (auto [count, objects] : propertyCounts)
+      words += objects * (count > capacity ? count + kOutOfLineWords : capacity);
+    return words;
+  };
+  uint32_t best = least;
+  for (auto [count, objects] : propertyCounts)
+    if (count > least && count <= kMaxInlineCapacity && wordsWith(count) < wordsWith(best))
+      best = count;
+  return best;
+}
+
 /// A JSON object. Members that have their default value are left out.
 class Members {
 public:
@@ -104,7 +121,7 @@ private:
   }
 
   /// A constructor's capacity grows as it runs. The build gives it the last one from the start,
-  /// unless its closures differ in that.
+  /// unless its closures differ in that, and room for what its objects mostly get later.
   std::string constructorsText() {
     std::string list;
     for (const Code *code : functions) {
@@ -116,12 +133,17 @@ private:
         largest.insert(*capacities.rbegin());
       if (largest.size() != 1)
         continue;
-      for (const auto &[prototype, capacities] : found->second)
+      std::map<uint32_t, uint64_t> propertyCounts;
+      for (const auto &[prototype, capacities] : found->second) {
         for (uint32_t capacity : capacities)
           makers.try_emplace({prototype, capacity}, ids[code]);
-      appendItem(
-          list,
-          Members().number("function", ids[code]).number("capacity", *largest.begin()).finish());
+        if (auto sample = run.propertyCounts.find(prototype); sample != run.propertyCounts.end())
+          for (auto [count, objects] : sample->second)
+            propertyCounts[count] += objects;
+      }
+      uint32_t capacity = cheapestCapacity(*largest.begin(), propertyCounts);
+      appendItem(list,
+                 Members().number("function", ids[code]).number("capacity", capacity).finish());
     }
     return list;
   }

@@ -13,6 +13,7 @@
 #include "jit/profiler/CallTree.h"
 #include "jit/profiler/FactsWriter.h"
 #include "jit/tiering/Tiers.h"
+#include "runtime/core/gc/Collector.h"
 #include "runtime/core/vm/BuiltEval.h"
 
 #include <cerrno>
@@ -181,6 +182,14 @@ void keepOptionFromChildren(const std::string &option) {
     setenv("KILN_OPTIONS", options.erase(at, option.size()).c_str(), 1);
 }
 
+void countProperties(Cell *cell) {
+  Runtime &rt = kilnRuntime;
+  if (savedRun == nullptr || cell->kind() != CellKind::Object)
+    return;
+  if (auto *object = cell->as<Object>(); !object->isDictionary())
+    ++savedRun->propertyCounts[object->prototype(rt)][object->layout(rt).count];
+}
+
 } // namespace
 
 void startSavedProfile(Runtime &rt) {
@@ -193,6 +202,7 @@ void startSavedProfile(Runtime &rt) {
   }
   savedRun = new SavedRun{.file = file, .path = path};
   savedRun->isSampling = !rt.options.cpuProfile && startSampling(rt);
+  rt.heap.collector->freshCellObserver = countProperties;
   rt.options.baselineThreshold = 1;
   rt.options.jitThreshold *= kThresholdFactor;
   rt.options.noJit = false;

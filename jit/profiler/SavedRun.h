@@ -23,6 +23,9 @@ struct SavedRun {
   /// By new.target and prototype, the inline capacities that objects were given.
   /// gc-safe: the prototypes are only compared, for a prediction.
   std::map<const Code *, std::map<const Object *, std::set<uint32_t>>> capacities;
+  /// By prototype, how many of a sample of objects had each number of properties.
+  /// gc-safe: as above.
+  std::map<const Object *, std::map<uint32_t, uint64_t>> propertyCounts;
   /// By the offset of a loop's header, the types of the registers there.
   std::map<std::pair<const Code *, uint32_t>, std::vector<TypeSet>> loopEntryTypes;
 };

@@ -124,6 +124,24 @@ JS
 expect 0 '900*' "$kiln" build replaces.js --train --compile-all
 expect 0 '900' "${traced[@]}" ./replaces
 
+# Properties that most objects get after their constructor have inline slots, and rare ones do not.
+cat >late.js <<'JS'
+function Link(id) { this.id = id; }
+const keys = JSON.parse('["next", "previous", "a", "b", "c", "d", "e", "f"]');
+const recent = [];
+let sum = 0;
+for (let i = 0; i < 200000; i++) {
+  const link = (recent[i % 64] = new Link(i));
+  for (let k = 0; k < (i % 100 ? 2 : 8); k++) link[keys[k]] = k;
+  sum += link.previous + (link.f ?? 0);
+}
+console.log(sum);
+JS
+expect 0 214000 env KILN_OPTIONS=--profile-out=late.profile "$kiln" run late.js
+expect 0 '*instances of *Link*: capacity 3*' "$kiln" build late.js --profile late.profile --compile-all --emit=facts -o /dev/stdout
+expect 0 '*' "$kiln" build late.js --profile late.profile --compile-all
+expect 0 214000 ./late
+
 # What inference predicts well is built as without a profile, for any input.
 expect 0 '*facts: from inference*' "$kiln" build -v "$here/../bench/stable/matmul.js" -o trained --train -- 30
 expect 0 '*' "$kiln" build "$here/../bench/stable/matmul.js" -o plain
