@@ -239,8 +239,7 @@ void GraphBuilder::translate(const insn::SetKeyed &instruction) {
   }
   Node *index = toIndex(key, keyTypes);
   // A known integer needs no barrier, and suits nearly any array.
-  if (receiver == types::Array && valueTypes == types::Int32 && compilation.facts.areObserved &&
-      !value->types.is(types::Number))
+  if (receiver == types::Array && valueTypes == types::Int32 && !value->types.is(types::Number))
     value = boxInt(toIndex(value, valueTypes));
   // Then the store cannot move an array's elements, and later accesses can share the check.
   bool staysInside =

@@ -74,11 +74,13 @@ enum : uint16_t {
   Bookkeeping = 1 << 8,
   /// The variables that other units store to, such as the copies of another module's exports.
   Imports = 1 << 9,
+  /// The Elements that are objects. No node names it: see MemoryState.
+  ObjectElements = 1 << 10,
   /// The node's `heap`.
   Own = 1 << 14,
   All = 1 << 15,
 };
-inline constexpr uint32_t kFixedCount = 10;
+inline constexpr uint32_t kFixedCount = 11;
 } // namespace heaps
 
 /// One heap: the position of a bit of `heaps`, or a number from kFixedCount on.
@@ -172,6 +174,8 @@ struct BoundShape {
 
 enum class VirtualKind : uint8_t { Cell, Array, Arguments, ArgumentsInMemory };
 enum class ElementPosition : uint8_t { Anywhere, InBounds, AtEnd };
+/// The `aux` of a SetElement that exits rather than overwrite an object.
+inline constexpr uint32_t kOverwritesNoObject = 1;
 
 /// Up to here a double holds every integer.
 inline constexpr int64_t kMaxExactInteger = int64_t{1} << 53;

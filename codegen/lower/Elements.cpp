@@ -154,6 +154,12 @@ void Lowering::lowerSetElement(const Node *node) {
   auto position = static_cast<ElementPosition>(node->imm);
   Join slow(*this);
   Join done(*this);
+  if (node->aux == kOverwritesNoObject)
+    when(lessEqual(integer(kindNumber(CellKind::ArrayAny)), kindOf(array)), BranchHint::Unlikely,
+         [&] {
+           Node *old = loadElement(*this, array, types::Array, index);
+           guard(invert(testType(old, types::AnyObject, types::All)), ExitReason::WrongType);
+         });
   Node *encoded = admitElement(slow, array, value);
   if (position != ElementPosition::InBounds) {
     Node *length = loadLength(*this, array, types::Array);

@@ -45,6 +45,9 @@ void Lowering::run() {
       // What it narrows may have just turned out to be an extension.
       if (node->is(Op::ToWord32))
         return emit(node);
+      if (node->is(Op::Rem) || node->is(Op::UnsignedRem))
+        if (Node *remainder = lowerRemainderOfSum(node))
+          return remainder;
       if (!node->has(traits::High))
         return append(node);
       Node *result = lowerNode(node);

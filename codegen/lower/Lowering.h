@@ -67,6 +67,7 @@ private:
   Node *lowerTruncateValue(const Node *node);
   Node *truncateFloat(Node *number);
   Node *lowerCheckedMul(const Node *node);
+  Node *lowerRemainderOfSum(Node *node);
   Node *lowerFloatMod(Node *a, Node *b);
   Node *lowerGenericOperator(const Node *node);
   void addNumberPaths(Join &result, Opcode opcode, Node *a, Node *b);

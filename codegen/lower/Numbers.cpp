@@ -141,8 +141,40 @@ Node *Lowering::lowerCheckedMul(const Node *node) {
   return product;
 }
 
+/// As in `(i + 1) % length`, a sum is seldom twice the divisor. Null for any other remainder.
+Node *Lowering::lowerRemainderOfSum(Node *node) {
+  Node *sum = node->inputs[0];
+  Node *divisor = node->inputs[1];
+  const Node *terms = sum->is(Op::ToWord32) ? sum->input(0) : sum;
+  auto isProduct = [](const Node *term) {
+    return (term->is(Op::ToWord32) ? term->input(0) : term)->is(Op::Mul);
+  };
+  if (!terms->is(Op::Add) || isProduct(terms->input(0)) || isProduct(terms->input(1)) ||
+      divisor->isConstant())
+    return nullptr;
+  Op compare = node->is(Op::Rem) ? Op::Less : Op::Below;
+  Node *reduced = select(emit(compare, {sum, divisor}), sum, sub(sum, divisor));
+  Join divided(*this);
+  divided.addIf(invert(emit(compare, {reduced, divisor})), nothing(), BranchHint::Unusual);
+  if (node->is(Op::Rem))
+    divided.addIf(less(reduced, graph.constant(sum->rep, 0)), nothing(), BranchHint::Unusual);
+  Join remainder(*this);
+  remainder.add(reduced);
+  divided.finish();
+  return remainder.finish(append(graph.clone(node)));
+}
+
 /// Most remainders of doubles are of whole numbers, such as a product that has passed 2^53.
 Node *Lowering::lowerFloatMod(Node *a, Node *b) {
+  if (int exponent = 0; b->isConstant() && std::frexp(b->floatValue(), &exponent) == 0.5 &&
+                        exponent > 0 && exponent < 64) {
+    // By a power of two, no step rounds.
+    Node *quotient =
+        floatUnary(FloatOperation::Trunc, emit(Op::Mul, {a, real(1 / b->floatValue())}));
+    Node *rest = emit(Op::FloatBits, {sub(a, emit(Op::Mul, {quotient, b}))});
+    return emit(Op::FloatFromBits,
+                {either(rest, both(emit(Op::FloatBits, {a}), integer(INT64_MIN)))});
+  }
   Node *dividend = emit(Op::FloatToInt, {a});
   Node *divisor = emit(Op::FloatToInt, {b});
   auto isPositiveWhole = [&](Node *whole, Node *number) {

@@ -51,8 +51,7 @@ void ElementKinds::noteLoad(const Node *load) {
   Node *array = unbox != users.end() ? arrayOf(load) : nullptr;
   if (array == nullptr)
     return;
-  bool isInteger = (*unbox)->is(Op::UnboxInt) ? ((*unbox)->imm & integer_kinds::Wide) == 0
-                                              : (*unbox)->testedTypes() == types::Int32;
+  bool isInteger = (*unbox)->is(Op::UnboxInt) || !(*unbox)->testedTypes().maybe(types::Double);
   assume(array, isInteger ? CellKind::ArrayInt32 : CellKind::ArrayDouble).isLoaded = true;
   accesses.emplace_back(load, array);
 }

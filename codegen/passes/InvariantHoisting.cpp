@@ -2,10 +2,11 @@
 //
 // Only what cannot fail is moved. Invariant checks and loads leave a loop through
 // peeling and value numbering, since running one early could exit for nothing. But a load
-// cannot fail if the same word was read before the loop.
+// cannot fail if the same word was read before the loop, or its array was checked there.
 //
 //===----------------------------------------------------------------------===//
 
+#include "codegen/ir/RuntimeAccess.h"
 #include "codegen/passes/MemoryState.h"
 #include "codegen/passes/Passes.h"
 
@@ -36,6 +37,12 @@ bool hoistInvariants(Graph &graph) {
     graph.forEachNode([&](const Node *node) {
       if (isArrayLoad(node))
         arrayLoads.emplace(std::pair(node->inputs[0], node->imm), node);
+      const Node *header = node->is(Op::Guard) && node->inputs[0]->is(Op::IsDenseArray)
+                               ? node->inputs[0]->inputs[0]
+                               : nullptr;
+      if (header != nullptr && header->is(Op::Load))
+        for (int64_t offset : {offsets::kArrayLength, offsets::kArrayElements})
+          arrayLoads.emplace(std::pair(header->inputs[0], offset), node);
     });
   bool changed = false;
   // Inner loops first, so that a node can leave several.

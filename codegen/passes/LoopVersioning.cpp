@@ -138,15 +138,30 @@ private:
     return mask != operands.end() ? *mask : nullptr;
   }
 
-  /// One under a condition may be out of bounds in the rounds that skip it.
+  /// As `if (i > 0)` does, which may keep an index within bounds.
+  bool testsProgression(const Block *member) const {
+    const Node *condition =
+        member->terminator()->is(Op::Branch) ? member->terminator()->inputs[0] : nullptr;
+    while (condition != nullptr && condition->is(Op::Not))
+      condition = condition->inputs[0];
+    return condition != nullptr && !condition->is(Op::Below) &&
+           std::ranges::any_of(condition->inputs, [&](const Node *operand) {
+             return !progressions.isInvariant(operand) && progressions.strideOf(operand);
+           });
+  }
+
   void findBoundsChecks() {
+    bool mayBeSkipped =
+        std::ranges::any_of(std::span(loop.blocks).subspan(1),
+                            [&](const Block *member) { return testsProgression(member); });
     for (const Block *member : std::span(loop.blocks).subspan(1))
       for (Node *node : member->nodes)
         if (node->is(Op::Below) && node->inputs[1]->rep == Rep::Int &&
             node->inputs[1]->range.within({0, kMaxExactInteger}) &&
             progressions.isInvariant(node->inputs[1]) &&
-            (progressions.strideOf(node->inputs[0]) ? member->dominates(header->predecessors[1])
-                                                    : maskOf(node->inputs[0]) != nullptr))
+            (progressions.strideOf(node->inputs[0])
+                 ? !mayBeSkipped || member->dominates(header->predecessors[1])
+                 : maskOf(node->inputs[0]) != nullptr))
           boundsChecks.push_back(node);
   }
 

@@ -33,7 +33,12 @@ public:
       everything = now;
       return;
     }
-    forEachHeap(node, node->writes, [&](HeapId heap) { entryOf(heap) = now; });
+    forEachHeap(node, node->writes, [&](HeapId heap) {
+      entryOf(heap) = now;
+      if (heap == heapId(heaps::Elements) &&
+          !(node->is(Op::SetElement) && node->aux == kOverwritesNoObject))
+        entryOf(heapId(heaps::ObjectElements)) = now;
+    });
   }
 
   /// Counts as written `now` whatever differs on another path.

@@ -18,6 +18,7 @@ bool unboxPhis(Graph &graph);
 bool hoistChecks(Graph &graph);
 bool hoistInvariants(Graph &graph);
 bool analyzeRanges(Graph &graph);
+bool protectRows(Graph &graph);
 bool versionLoops(Graph &graph);
 bool narrowPhis(Graph &graph);
 
@@ -55,6 +56,8 @@ public:
       if (runPass("elements", specializeElementLoads))
         simplify();
     }
+    if (runPass("rows", protectRows))
+      simplify();
     if (runPass("carry", forwardElements)) {
       simplify();
       if (runPass("unbox", unboxPhis))

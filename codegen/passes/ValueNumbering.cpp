@@ -229,6 +229,8 @@ private:
   }
 
   Node *findLoaded(Node *load) {
+    if (load->heap == heapId(heaps::Elements) && load->inputs.size() == 2)
+      return findObjectElement(load);
     Node *base = load->inputs[0];
     if (load->heap == kAnyHeap || load->inputs.size() > 1 || load->has(traits::Fixed))
       return nullptr;
@@ -243,6 +245,20 @@ private:
     }
     // A constant variable is shared across writes, but its one store still feeds it.
     return lookUp(loadKey(load->width(), load->heap, base, load->imm));
+  }
+
+  Node *findObjectElement(Node *load) {
+    if (Node *same = lookUp(keyOf(load)))
+      return same;
+    Key key{Op::GetElement,
+            load->imm,
+            kNone,
+            memory.lastWrite(heapId(heaps::ObjectElements)),
+            {load->inputs[0], load->inputs[1]}};
+    if (Node *earlier = lookUp(key); earlier != nullptr && knownTypes(earlier).is(types::AnyObject))
+      return earlier;
+    record(key, load);
+    return nullptr;
   }
 
   Node *findElement(Node *node) {
@@ -338,6 +354,8 @@ private:
     if (condition->is(Op::HasType))
       narrow(condition->input(0),
              holds ? condition->testedTypes() : types::All - condition->testedTypes());
+    if (condition->is(Op::IsDenseArray) && holds && condition->input(0)->is(Op::Load))
+      narrow(condition->input(0)->input(0), types::Array);
     if (condition->is(Op::Truthy) && holds)
       narrow(condition->input(0), types::All - types::Nullish);
     if (condition->is(Op::Equal) && holds && condition->input(0)->is(Op::HeaderLayout) &&

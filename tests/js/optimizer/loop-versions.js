@@ -91,6 +91,9 @@ report("break", integers, (a, b, n) => firstDifference(a, b, n));
 function cycle(a, mask, n) { let sum = 0; for (let i = 0; i < n; i++) sum = (sum + a[i & mask]) | 0; return sum; }
 report("mask", integers, (a, b, n) => cycle(a, n > a.length ? (n & 1 ? -1 : 63) : 15, n));
 
+function longestRise(a, b, n) { for (let i = 1; i < n; i++) for (let j = 0; j < i; j++) if (a[j] < a[i] && b[j] >= b[i]) b[i] = b[j] + 1; return n; }
+report("accesses under a condition", integers, (a, b, n) => longestRise(a, b, n));
+
 // Views of one buffer overlap, which a vectorized loop must notice.
 const buffer = new ArrayBuffer(512);
 const bytes = () => new Uint8Array(buffer, random(24), 40 + length()).fill(random(256), random(40));
