@@ -1,5 +1,5 @@
-// keeps: SetElement
+// keeps: SetElement.1
 function subject(table, i, k) {
-  for (let j = 0; j !== 4; j++) table[i][j] = table[k][j] | 0;
+  for (let j = 0; j !== 4; j++) table[i][j] = table[k][j] + 0.5;
 }
-subject([[1, 2, 3, 4], [5, 6, 7, 8]], process.argv.length & 1, 1);
+subject([new Array(4).fill(0.5), new Array(4).fill(1.5)], process.argv.length & 1, 1);
