@@ -84,7 +84,11 @@ Node *GraphBuilder::integerArithmetic(Opcode opcode, IntOperand a, IntOperand b)
     return fromInt({exact(emit(Op::Sub, {a.value, b.value}, 1)),
                     both(a.isNegativeZero, both(equal(b.value, zero), invert(b.isNegativeZero)))});
   case Opcode::Mul: {
-    Node *product = check(Op::CheckedMul, {a.value, b.value}, ExitReason::Overflow);
+    // A product that has always been small spares the sums after it their checks.
+    bool staysSmall = compilation.facts.areObserved && !facts->hasOtherTargets &&
+                      predictedResult().is(types::Int32 | types::NegativeZero);
+    Node *product = check(Op::CheckedMul, {a.value, b.value}, ExitReason::Overflow,
+                          staysSmall ? 0 : integer_kinds::Wide);
     // Where the product is zero, so is a factor. Only a negative zero makes both negative then.
     bool mayBothBeNegative = !a.isNegativeZero->isConstant(0) || !b.isNegativeZero->isConstant(0);
     Node *signsDiffer = emit(mayBothBeNegative ? Op::Xor : Op::Or, {isNegative(a), isNegative(b)});

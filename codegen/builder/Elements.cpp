@@ -230,8 +230,9 @@ void GraphBuilder::translate(const insn::SetKeyed &instruction) {
       return callHelper(Helper::SetKeyed,
                         {object, key, value, integer(frame->record->isStrict ? 1 : 0)});
     };
-    if (facts != nullptr && receiver == (types::Array | types::OtherObject) &&
-        keyTypes == types::Int32)
+    bool hasFailedOften = facts != nullptr && facts->inputs.empty() && key->is(Op::BoxInt);
+    if (hasFailedOften || (facts != nullptr && receiver == (types::Array | types::OtherObject) &&
+                           keyTypes == types::Int32))
       setElementIfDense(object, toIndex(key, keyTypes), value, ask);
     else
       accessProxy(Completion::SetTrap, object, key, value, ask);

@@ -30,9 +30,27 @@ void GraphBuilder::translate(const insn::ForInStep &instruction) {
   auto finishIf = [&](Node *isDone) {
     finishStepIf(isDone, instruction.dst, instruction.done, instruction.dst, undefined());
   };
+  auto giveKey = [&](Node *passed) {
+    store(Width::U32, heap, state, offsetof(ForInState, position), passed);
+    Node *key = load(Width::Value, kAnyHeap, field(Width::Word, offsetof(ForInState, keys)),
+                     sizeof(ValueArray) - sizeof(Value), passed);
+    key->types = key->predicted = types::String;
+    frame->registers[instruction.dst] = key;
+    enumerations[key] = {state, passed};
+  };
   if (arrayEnumerations.contains(state)) {
-    slowUnless(less(position, field(Width::Length32, offsetof(ForInState, elementCount))),
-               BranchHint::Unusual);
+    Node *isIndex = less(position, field(Width::Length32, offsetof(ForInState, elementCount)));
+    // With no call in the loop, its checks of the array are made once.
+    if (compilation.facts.areObserved && facts != nullptr && !facts->hasOtherTargets) {
+      finishIf(invert(less(position, field(Width::Length32, offsetof(ForInState, count)))));
+      guard(isIndex, ExitReason::OutOfBounds);
+      guard(emit(Op::IsDenseArray, {loadHeader(*this, object)}), ExitReason::NotDense);
+      guard(below(position, loadLength(*this, object, types::Array)), ExitReason::OutOfBounds);
+      guard(invert(hasType(loadElement(*this, object, types::Array, position), types::Empty)),
+            ExitReason::OutOfBounds);
+      return giveKey(emit(Op::Add, {position, integer(1)}, 1));
+    }
+    slowUnless(isIndex, BranchHint::Unusual);
     slowUnless(invert(hasType(tryDenseElement(object, position), types::Empty)),
                BranchHint::Unlikely);
   } else {
@@ -46,13 +64,7 @@ void GraphBuilder::translate(const insn::ForInStep &instruction) {
   slow.finish();
   finishIf(
       hasType(callHelper(Helper::ForInStep, {state}, types::String | types::Empty), types::Empty));
-  Node *passed = next.finish(load(Width::Length32, heap, state, offsetof(ForInState, position)));
-  store(Width::U32, heap, state, offsetof(ForInState, position), passed);
-  Node *key = load(Width::Value, kAnyHeap, field(Width::Word, offsetof(ForInState, keys)),
-                   sizeof(ValueArray) - sizeof(Value), passed);
-  key->types = key->predicted = types::String;
-  frame->registers[instruction.dst] = key;
-  enumerations[key] = {state, passed};
+  giveKey(next.finish(load(Width::Length32, heap, state, offsetof(ForInState, position))));
 }
 
 /// Empty for a hole, past the end, or if the array is no longer dense.

@@ -205,6 +205,7 @@ private:
   void translate(const insn::Catch &instruction);
   void jumpIf(Node *condition, uint32_t target);
   BranchHint hintFromProfile() const;
+  bool hasAlwaysFallenThrough(uint32_t target) const;
 
   // States.cpp
   Node *append(Node *node) override;

@@ -5,6 +5,9 @@
 namespace kiln::ir {
 namespace {
 
+/// For each call of the function.
+constexpr float kMinRoundsToTrust = 16;
+
 Node *pendingException(Emitter &emitter) {
   return runtimeAddress(emitter, offsetof(Runtime, pendingException));
 }
@@ -47,10 +50,23 @@ BranchHint GraphBuilder::hintFromProfile() const {
                                                       : BranchHint::None;
 }
 
+/// Whether the jump only skips one instruction, as in `a ?? 0`, and was never taken in a loop. Then
+/// no block stands for its taken side, to become an exit.
+bool GraphBuilder::hasAlwaysFallenThrough(uint32_t target) const {
+  const SiteFacts *next = facts != nullptr ? frame->variant->siteAt(nextOffset()) : nullptr;
+  return next != nullptr && compilation.facts.areObserved && !facts->hasOtherTargets &&
+         facts->frequency >= kMinRoundsToTrust && next->frequency == facts->frequency &&
+         nextOffset() + frame->image.instruction(*frame->record, nextOffset()).size() == target;
+}
+
 void GraphBuilder::jumpIf(Node *condition, uint32_t target) {
   if (condition->isConstant()) {
     if (condition->imm != 0)
       addEdge(*frame, target);
+    return;
+  }
+  if (hasAlwaysFallenThrough(target)) {
+    guard(invert(condition), ExitReason::WrongType);
     return;
   }
   auto [taken, skipped] = branch(condition, hintFromProfile());

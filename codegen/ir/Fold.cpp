@@ -162,10 +162,10 @@ Node *foldHeaderLayout(Emitter &emitter, const Node *header) {
   return header->is(Op::StaticHeader) && header->aux != 0 ? emitter.word32(header->aux) : nullptr;
 }
 
-Node *foldCheckedMul(Emitter &emitter, const Node *a, const Node *b) {
+Node *foldCheckedMul(Emitter &emitter, const Node *a, const Node *b, Range allowed) {
   int64_t product = 0;
   bool isExact = a->isConstant() && b->isConstant() &&
-                 !__builtin_mul_overflow(a->imm, b->imm, &product) && kSafeRange.contains(product);
+                 !__builtin_mul_overflow(a->imm, b->imm, &product) && allowed.contains(product);
   return isExact ? emitter.integer(product) : nullptr;
 }
 
@@ -209,7 +209,7 @@ Node *fold(Emitter &emitter, Node *node) {
   case Op::CheckRange:
     return value->isConstant() && rangeOfKinds(node->imm).contains(value->imm) ? value : nullptr;
   case Op::CheckedMul:
-    return foldCheckedMul(emitter, value, node->inputs[1]);
+    return foldCheckedMul(emitter, value, node->inputs[1], rangeOfKinds(node->imm));
   case Op::HasType:
     return foldHasType(emitter, node, value);
   case Op::Truthy:

@@ -230,6 +230,8 @@ struct Node {
   bool has(uint8_t trait) const { return (traits & trait) != 0; }
   bool isConstant() const { return op == Op::Constant; }
   bool isConstant(int64_t bits) const { return isConstant() && imm == bits; }
+  /// At a fixed offset.
+  bool isStoreInCell() const { return (is(Op::Store) || is(Op::StoreField)) && inputs.size() == 2; }
   double floatValue() const { return std::bit_cast<double>(imm); }
   Width width() const { return static_cast<Width>(aux); }
   TypeSet testedTypes() const { return TypeSet::fromBits(static_cast<uint32_t>(imm)); }

@@ -137,7 +137,7 @@ Node *Lowering::lowerTruncateValue(const Node *node) {
 Node *Lowering::lowerCheckedMul(const Node *node) {
   guard(invert(emit(Op::MulOverflows, {node->inputs[0], node->inputs[1]})), node->reason);
   Node *product = emit(Op::Mul, {node->inputs[0], node->inputs[1]}, 1);
-  guard(isWithin(product, integer_kinds::Wide), node->reason);
+  guard(isWithin(product, node->imm), node->reason);
   return product;
 }
 

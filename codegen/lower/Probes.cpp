@@ -24,6 +24,11 @@ bool isKindTest(const Node *node) {
          node->testedTypes() != kCellTypes;
 }
 
+/// Each of these exits on Empty.
+bool isUnboxing(const Node *node) {
+  return node->is(Op::UnboxInt) || node->is(Op::UnboxFloat) || node->is(Op::TruncateValue);
+}
+
 /// What a part of the header comes to if that is zero.
 std::optional<int64_t> valueForZero(const Node *part, const Node *header) {
   if (part == header)
@@ -59,7 +64,7 @@ public:
   ProbeSearch(const Node *guard, const Node *value, const std::set<const Node *> &dropped)
       : state(guard->state), dropped(dropped), derived{value} {}
 
-  /// The load or the type test that can take the guard's place, or null.
+  /// The load, type test or unboxing that can take the guard's place, or null.
   Node *find(const Block *block, size_t position) {
     for (int steps = 0; steps < kMaxProbeDistance; ++steps) {
       Node *node = block->nodes[position++];
@@ -70,6 +75,8 @@ public:
         return nullptr;
       } else if (probe != nullptr && rejectsZero(node)) {
         return probe;
+      } else if (probe == nullptr && isUnboxing(node) && node->inputs[0] == derived[0]) {
+        return node;
       } else if (!mayPass(node)) {
         return nullptr;
       }
@@ -143,8 +150,10 @@ void placeProbes(Graph &graph) {
       if (probe != nullptr && probe->is(Op::HasType) && test->is(Op::HasType) &&
           !probe->testedTypes().is(test->testedTypes()))
         probe = nullptr;
+      if (probe != nullptr && isUnboxing(probe) && !test->is(Op::Not))
+        probe = nullptr;
       if (probe != nullptr) {
-        probe->traits |= traits::Probe;
+        probe->traits |= isUnboxing(probe) ? 0 : traits::Probe;
         block->nodes.erase(block->nodes.begin() + static_cast<ptrdiff_t>(position));
         if (probe->is(Op::HasType))
           probe->aux = types::All.bits();

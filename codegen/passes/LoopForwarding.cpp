@@ -22,10 +22,6 @@ bool isWordLoad(const Node *node) {
          node->reads == heaps::Own && !node->has(traits::Fixed);
 }
 
-bool isStoreInCell(const Node *node) {
-  return (node->is(Op::Store) || node->is(Op::StoreField)) && node->inputs.size() == 2;
-}
-
 class LoopForwarding {
 public:
   LoopForwarding(Graph &graph, const Loop &loop) : graph(graph), loop(loop) {}
@@ -50,7 +46,7 @@ private:
       if (block->loop != &loop)
         return false;
       for (const Node *node : block->nodes) {
-        if (isStoreInCell(node))
+        if (node->isStoreInCell())
           notePlace(node);
         else if (node->writes == heaps::Own && node->heap < heaps::kFixedCount)
           otherWrites |= 1 << node->heap;
@@ -89,7 +85,7 @@ private:
     if (load->heap != heapId(heaps::Rare) && (base->is(Op::Address) || base->is(Op::Allocate)))
       return base->is(Op::Address) || static_cast<size_t>(load->imm / 8) < base->inputs.size();
     auto touches = [&](const Node *node) {
-      return (isWordLoad(node) || isStoreInCell(node)) && node->inputs[0] == base &&
+      return (isWordLoad(node) || node->isStoreInCell()) && node->inputs[0] == base &&
              placeOf(node) == placeOf(load);
     };
     const Block *block = loop.header->dominator;
@@ -120,7 +116,7 @@ private:
           continue;
         if (isWordLoad(node))
           node->replacement = value;
-        else if (isStoreInCell(node))
+        else if (node->isStoreInCell())
           value = node->inputs[1];
       }
       atEnd[block] = value;

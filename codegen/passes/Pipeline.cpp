@@ -21,6 +21,8 @@ bool analyzeRanges(Graph &graph);
 bool protectRows(Graph &graph);
 bool versionLoops(Graph &graph);
 bool narrowPhis(Graph &graph);
+bool dropDeadStores(Graph &graph);
+bool reassociate(Graph &graph);
 
 namespace {
 
@@ -84,6 +86,10 @@ public:
       simplify();
     if (runPass("narrow", narrowPhis))
       simplify();
+    if (runPass("stores", dropDeadStores))
+      runPass("dce", eliminateDeadCode);
+    if (runPass("chains", reassociate))
+      runPass("dce", eliminateDeadCode);
     runPass("beliefs", checkBeliefs);
   }
 

@@ -273,7 +273,7 @@ private:
     case Op::Mul:
       return product(a, b, full);
     case Op::CheckedMul:
-      return clampedProduct(a, b);
+      return clampedProduct(a, b).meet(rangeOfKinds(node->imm));
     case Op::Div:
       return b.min > 0 ? Range{std::min(a.min / b.min, a.min / b.max),
                                std::max(a.max / b.min, a.max / b.max)}
@@ -354,10 +354,9 @@ private:
     if (range == Range{})
       return nullptr;
     Node *result = withRange(emit(Op::Mul, {node->inputs[0], node->inputs[1]}, 1), range);
-    if (range.within(kSafeRange))
+    if (range.within(rangeOfKinds(node->imm)))
       return result;
-    return withRange(check(Op::CheckRange, {result}, ExitReason::Overflow, integer_kinds::Wide),
-                     node->range);
+    return withRange(check(Op::CheckRange, {result}, ExitReason::Overflow, node->imm), node->range);
   }
 
   Node *divideUnsigned(const Node *node, Range operands) {

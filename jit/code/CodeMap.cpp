@@ -40,12 +40,17 @@ std::optional<CompiledFunction> CodeMap::findFunction(const void *returnAddress)
 }
 
 std::optional<ReturnSite> CodeMap::findReturnSite(const void *returnAddress) {
-  constexpr size_t kRecentCount = 127;
-  recent.resize(kRecentCount);
-  auto &[address, site] = recent[reinterpret_cast<uintptr_t>(returnAddress) % kRecentCount];
-  if (std::exchange(address, returnAddress) != returnAddress)
-    site = searchReturnSite(returnAddress);
-  return site;
+  // Two places for each address, or one pair of a stack's frames could keep evicting each other.
+  constexpr size_t kPairCount = 64;
+  if (recent.empty())
+    recent.resize(2 * kPairCount);
+  auto bits = reinterpret_cast<uintptr_t>(returnAddress);
+  auto *pair = &recent[2 * ((bits ^ bits >> 6) % kPairCount)];
+  if (pair[1].first == returnAddress)
+    return pair[1].second;
+  if (pair[0].first != returnAddress)
+    pair[1] = std::exchange(pair[0], {returnAddress, searchReturnSite(returnAddress)});
+  return pair[0].second;
 }
 
 std::optional<ReturnSite> CodeMap::searchReturnSite(const void *returnAddress) {

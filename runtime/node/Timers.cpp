@@ -136,7 +136,7 @@ Result<Object *> startTimer(Runtime &rt, Value callback, uint32_t delay, bool re
                             CallArgs args) {
   TRY(requireCallback(rt, callback));
   callback = callbackInContext(rt, callback);
-  ValueArray *arguments = args.size() == 0 ? nullptr : ValueArray::create(rt, args);
+  ValueArray *arguments = args.empty() ? nullptr : ValueArray::create(rt, args);
   auto *timer = createSlotted<Timer>(rt, rt.intrinsic(IntrinsicId::TimeoutPrototype));
   timer->callback = callback;
   timer->arguments = arguments;
