@@ -156,10 +156,12 @@ Node *GraphBuilder::inlineMethod(const CallOperands &call, const BuiltinInfo &in
 
   if (info.owner == "Array.prototype" && predictedOperand(self).is(types::Array | types::Nullish)) {
     bool pushes = info.name == "push" && call.arguments.size() == 1;
-    if (!pushes && info.name != "pop")
+    if (!pushes && info.name != "pop" && info.name != "shift")
       return nullptr;
     guardElements(self, types::Array);
     guardProtector(offsetof(Protectors, arraysInheritNoElements));
+    if (info.name == "shift")
+      return callHelper(Helper::ShiftElement, {self});
     if (!pushes)
       return emit(Op::PopElement, {self});
     Node *length = loadLength(*this, self, types::Array);

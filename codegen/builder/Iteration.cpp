@@ -157,8 +157,12 @@ void GraphBuilder::translate(const insn::IterTake &instruction) {
   guardElements(iterator, types::Array);
   // Then an index past the end reads as undefined, as the iterator's would.
   guardProtector(offsetof(Protectors, arraysInheritNoElements));
-  Node *value = getElement(iterator, types::Array, index);
   Node *isPresent = below(index, loadLength(*this, iterator, types::Array));
+  if (facts != nullptr && !predictedResult().maybe(types::Undefined) && !facts->hasOtherTargets) {
+    guard(isPresent, ExitReason::OutOfBounds);
+    isPresent = boolean(true);
+  }
+  Node *value = getElement(iterator, types::Array, index);
   frame->registers[instruction.next] =
       boxInt(select(isPresent, add(index, integer(1)), integer(kIterationDone)));
   frame->registers[instruction.dst] = value;

@@ -76,6 +76,7 @@ enum : uint16_t {
   Imports = 1 << 9,
   /// The Elements that are objects. No node names it: see MemoryState.
   ObjectElements = 1 << 10,
+  ArrayParts = Length | Storage | Elements,
   /// The node's `heap`.
   Own = 1 << 14,
   All = 1 << 15,

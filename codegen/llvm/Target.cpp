@@ -2,6 +2,7 @@
 
 #include "codegen/llvm/Target.h"
 
+#include "codegen/llvm/FloatUnits.h"
 #include "codegen/llvm/ProbeLoads.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -46,7 +47,9 @@ const llvm::Target &x86Target() {
     LLVMInitializeX86AsmParser();
     // That pass turns a choice between loaded values, as in a heap or a search, into a branch
     // that cannot be predicted.
-    const char *arguments[] = {"kiln", "-x86-cmov-converter=false"};
+    const char *arguments[] = {"kiln", "-x86-cmov-converter=false",
+                               // A vector loop that stores lane by lane, as for a sieve, is slower.
+                               "-vectorize-num-stores-pred=0", "-enable-cond-stores-vec=false"};
     llvm::cl::ParseCommandLineOptions(std::size(arguments), arguments);
     std::string error;
     return llvm::TargetRegistry::lookupTarget(llvm::Triple(kTriple), error);
@@ -139,6 +142,8 @@ void TargetModule::optimize() {
   llvm::ModulePassManager passes;
   llvm::cantFail(builder.parsePassPipeline(passes, level == 3 ? "default<O3>" : kPipeline));
   passes.run(*ownModule, modules);
+  std::ranges::for_each(*ownModule, pairDivisions);
+  std::ranges::for_each(*ownModule, unboxInVectorRegisters);
 }
 
 std::string TargetModule::printIr() {

@@ -123,7 +123,15 @@ Node *Lowering::admitElement(Join &slow, Node *array, Node *value) {
     return value;
   }
 
+  constexpr int64_t kDoubleBit =
+      kindNumber(CellKind::ArrayDouble) ^ kindNumber(CellKind::ArrayInt32);
+  static_assert((kindNumber(CellKind::ArrayAnyHoley) & kDoubleBit) == 0);
+  auto holdsDoubles = [&] { return isNonZero(both(kindOf(array), integer(kDoubleBit))); };
   Join encoded(*this);
+  // The top bit of a hash must not decide a branch.
+  if (source->is(Op::BoxInt) && !isTaggedInt32(source) && source->input(1)->isConstant(0))
+    encoded.addIf(holdsDoubles(), BranchHint::None,
+                  [&] { return tagDouble(emit(Op::IntToFloat, {source->input(0)})); });
   if (!isTaggedInt32(source)) {
     bool expectsNumber = source->predicted.maybe(types::Number);
     if (!source->predicted.is(types::Number))
@@ -138,11 +146,7 @@ Node *Lowering::admitElement(Join &slow, Node *array, Node *value) {
                     return admitDouble();
                   });
   }
-  constexpr int64_t kDoubleBit =
-      kindNumber(CellKind::ArrayDouble) ^ kindNumber(CellKind::ArrayInt32);
-  static_assert((kindNumber(CellKind::ArrayAnyHoley) & kDoubleBit) == 0);
-  Node *holdsDoubles = isNonZero(both(kindOf(array), integer(kDoubleBit)));
-  encoded.addIf(holdsDoubles, BranchHint::Unlikely,
+  encoded.addIf(holdsDoubles(), BranchHint::Unlikely,
                 [&] { return tagDouble(emit(Op::IntToFloat, {int32Of(value)})); });
   return encoded.finish(value);
 }

@@ -77,9 +77,7 @@ bool AllocationHomes::gainsOverDominator(const Node *allocation, const Block *ho
 }
 
 bool AllocationHomes::splitsPaths(const Node *allocation, const Block *home) {
-  if (!mentions)
-    findMentions();
-  std::vector<const Block *> others = (*mentions)[allocation];
+  std::vector<const Block *> others = mentions.of(allocation);
   for (const Node *use : uses[allocation->id])
     if (!use->is(Op::Phi))
       others.push_back(use->block);
@@ -116,14 +114,20 @@ const Node *AllocationHomes::positionIn(const Node *allocation, const Block *hom
   return position;
 }
 
-void AllocationHomes::findMentions() {
-  mentions.emplace();
+const std::vector<const Block *> &Mentions::of(const Node *object) {
+  if (!blocks)
+    find();
+  return (*blocks)[object];
+}
+
+void Mentions::find() {
+  blocks.emplace();
   std::vector<const Block *> seenIn(graph.nodeCount());
   auto visit = [&](auto &self, const Node *value, const Block *block) -> void {
     if (value == nullptr || std::exchange(seenIn[value->id], block) == block)
       return;
-    if (isAllocation(value))
-      (*mentions)[value].push_back(block);
+    if (isAllocation(value) || (value->is(Op::Phi) && !value->types.maybe(types::Primitive)))
+      (*blocks)[value].push_back(block);
     if (!value->is(Op::FrameState) && !value->is(Op::VirtualObject))
       return;
     for (size_t i = 0; i < value->inputs.size(); ++i)

@@ -15,9 +15,23 @@ inline bool isAllocation(const Node *node) {
 /// The word of `object` that `access` reads or writes, if that is all it does with it.
 std::optional<size_t> accessedWord(const Node *access, const Node *object);
 
+/// The blocks whose states name an allocation or a phi. They are found when first asked for.
+class Mentions {
+public:
+  explicit Mentions(const Graph &graph) : graph(graph) {}
+  const std::vector<const Block *> &of(const Node *object);
+
+private:
+  void find();
+
+  const Graph &graph;
+  std::optional<std::unordered_map<const Node *, std::vector<const Block *>>> blocks;
+};
+
 class AllocationHomes {
 public:
-  AllocationHomes(const Graph &graph, const Uses &uses) : graph(graph), uses(uses) {}
+  AllocationHomes(const Graph &graph, const Uses &uses)
+      : graph(graph), uses(uses), mentions(graph) {}
 
   /// The node before which to make it. Null if it never escapes, or if waiting gains nothing.
   const Node *find(const Node *allocation);
@@ -29,12 +43,10 @@ private:
   /// Whether some later code would need the object both from paths that made it and from others.
   bool splitsPaths(const Node *allocation, const Block *home);
   const Node *positionIn(const Node *allocation, const Block *home) const;
-  void findMentions();
 
   const Graph &graph;
   const Uses &uses;
-  /// By allocation: the blocks whose states name it.
-  std::optional<std::unordered_map<const Node *, std::vector<const Block *>>> mentions;
+  Mentions mentions;
 };
 
 } // namespace kiln::ir

@@ -75,7 +75,6 @@ bool ElementKinds::noteWrite(const Node *node, bool mayRepeatRound) {
 }
 
 void ElementKinds::emitConditions(Node *rounds) {
-  constexpr int64_t kMinRoundsToPack = 12;
   for (auto &[array, kind, isLoaded, elements] : assumptions) {
     // Value numbering is not told when a store widens a kind, and so must not share this load.
     Node *found = emitter.load(Width::U8, heapId(heaps::Header), array, Cell::kKindOffset);
@@ -86,7 +85,6 @@ void ElementKinds::emitConditions(Node *rounds) {
       isPacked.addIf(emitter.equal(found, emitter.integer(static_cast<int64_t>(kind))),
                      emitter.nothing(), BranchHint::Usual);
       require(emitter.equal(found, holey));
-      require(emitter.lessEqual(emitter.integer(kMinRoundsToPack), rounds));
       require(emitter.less(emitter.integer(0), emitter.emit(makeHelperCall(
                                                    emitter, Helper::TryToPack, {array, rounds}))));
       isPacked.finish(emitter.nothing());

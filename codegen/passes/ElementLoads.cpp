@@ -30,9 +30,12 @@ public:
       Demand demand = demandOn(node);
       bool isArray = node->aux == static_cast<uint32_t>(ValueType::Array);
       auto history = static_cast<ElementHistory>(node->imm);
-      if (history == ElementHistory::Numbers && demand.truncates)
+      bool expectsNumber = history == ElementHistory::Numbers ||
+                           (isArray && history == ElementHistory::Unknown &&
+                            node->predicted.is(types::Number) && !demand.testsForUndefined);
+      if (expectsNumber && demand.truncates)
         mustHit.insert(node);
-      else if (demand.testsForUndefined || history == ElementHistory::Missed)
+      else if (demand.testsForUndefined || demand.truncates || history == ElementHistory::Missed)
         node->predicted |= types::Undefined;
       else if (demand.rejectsUndefined)
         mustHit.insert(node);
@@ -83,11 +86,14 @@ private:
            std::ranges::any_of(uses[use->id], isGuard);
   }
 
-  static bool isTest(const Node *use) {
+  bool isTest(const Node *use) const {
     if (use->is(Op::HasType))
       return use->testedTypes().maybe(types::Undefined);
-    return use->is(Op::Truthy) || use->is(Op::StrictEqual) || use->is(Op::TruncateValue) ||
-           use->is(Op::GenericOperator);
+    // As in `counts[i] | 0`, whose only purpose may be to turn undefined into zero.
+    if (use->is(Op::TruncateValue))
+      return std::ranges::any_of(uses[use->id],
+                                 [](const Node *user) { return user->is(Op::SignExtend); });
+    return use->is(Op::Truthy) || use->is(Op::StrictEqual) || use->is(Op::GenericOperator);
   }
 
   /// Undefined truncates to zero, so folding then takes the number without its box.

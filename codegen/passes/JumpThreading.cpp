@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "codegen/ir/Emitter.h"
+#include "codegen/passes/AllocationHomes.h"
 #include "codegen/passes/Passes.h"
 
 #include <unordered_map>
@@ -18,7 +19,9 @@ constexpr size_t kMaxCopiedNodes = 48;
 
 using Substitution = std::unordered_map<const Node *, Node *>;
 
-bool isWorthThreading(const Block *block) {
+bool hasEffect(const Node *node) { return node->has(traits::Effect); }
+
+bool isWorthThreading(const Block *block, bool needsNewObject) {
   const Node *last = block->terminator();
   if ((!last->is(Op::Branch) && !last->is(Op::Switch)) || block->isLoopHeader() ||
       (block->nodes.size() - 1) * block->predecessors.size() > kMaxCopiedNodes)
@@ -32,7 +35,9 @@ bool isWorthThreading(const Block *block) {
       return false;
     tested = tested->inputs[0];
   }
-  if (tested->block != block)
+  if (tested->block != block ||
+      (needsNewObject && (std::ranges::none_of(tested->inputs, isAllocation) ||
+                          std::ranges::any_of(block->nodes, hasEffect))))
     return false;
   // Each path can branch on its own comparison, in place of keeping the outcome.
   if (tested->rep == Rep::Bool && block->nodes.size() <= 2)
@@ -52,10 +57,10 @@ class JumpThreading : Emitter {
 public:
   explicit JumpThreading(Graph &graph) : Emitter(graph), threads(graph.blocks.size()) {}
 
-  bool run() {
+  bool run(bool needsNewObject) {
     bool anyCandidate = false;
     for (const Block *next : graph.blocks)
-      if (isWorthThreading(next))
+      if (isWorthThreading(next, needsNewObject))
         anyCandidate = threads[next->id].isChosen = true;
     if (!anyCandidate)
       return false;
@@ -190,17 +195,18 @@ private:
       for (const Node *phi : original->phis)
         copy[phi] = phi->inputs[i];
       block = original->predecessors[i];
+      Node *edgeState = block->terminator()->state;
       block->nodes.pop_back();
       block->successors.clear();
-      copyNodes(original, thread, copy);
+      copyNodes(original, thread, copy, edgeState);
     }
     original->predecessors.clear();
   }
 
-  void copyNodes(const Block *original, Thread &thread, Substitution &copy) {
+  void copyNodes(const Block *original, Thread &thread, Substitution &copy, Node *edgeState) {
     auto copied = [&](Node *value) { return value->block == original ? copy.at(value) : value; };
     auto goTo = [&](Block *successor) {
-      jump(successor);
+      jump(successor, edgeState);
       thread.edges[successor].push_back(&copy);
     };
     Substitution states;
@@ -234,6 +240,9 @@ private:
 
 } // namespace
 
-bool threadJumps(Graph &graph) { return JumpThreading(graph).run(); }
+bool threadJumps(Graph &graph) { return JumpThreading(graph).run(false); }
+
+/// As in `hit === null`, after a call that gives null or a literal. Jumps still have their states.
+bool threadTestsOfNewObjects(Graph &graph) { return JumpThreading(graph).run(true); }
 
 } // namespace kiln::ir

@@ -23,6 +23,8 @@ bool versionLoops(Graph &graph);
 bool narrowPhis(Graph &graph);
 bool dropDeadStores(Graph &graph);
 bool reassociate(Graph &graph);
+bool mergeAllocations(Graph &graph);
+bool threadTestsOfNewObjects(Graph &graph);
 
 namespace {
 
@@ -38,9 +40,11 @@ public:
     simplify();
 
     // Each round frees the objects that only those of the round before held.
-    for (int round = 0; round < kMaxRounds; ++round) {
+    for (int round = 0; round < kMaxEscapeRounds; ++round) {
       bool changed = runPass("sink", sinkAllocations);
       changed |= runPass("escape", replaceScalars);
+      changed = changed || runPass("thread", threadTestsOfNewObjects) ||
+                runPass("merge", mergeAllocations);
       if (!changed)
         break;
       simplify();
@@ -95,6 +99,7 @@ public:
 
 private:
   static constexpr int kMaxRounds = 5;
+  static constexpr int kMaxEscapeRounds = 8;
   static constexpr int kMaxThreadingRounds = 3;
 
   bool runPass(std::string_view name, bool (*pass)(Graph &)) {

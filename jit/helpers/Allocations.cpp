@@ -16,6 +16,7 @@ Result<Value> kilnHelperNewArrayOfLength(uint64_t length) {
 Value kilnHelperNewArrayOf(Words values, uint64_t count) {
   return newArrayLiteral(rt, values, count);
 }
+Value kilnHelperShiftElement(Array *array) { return array->takeFirst(); }
 Result<Value> kilnHelperArraySpread(Value array, Value iterable) {
   return asValue(arraySpread(rt, array, iterable));
 }

@@ -50,16 +50,12 @@ void spliceElements(Runtime &rt, Array *array, SpliceRange range, CallArgs items
     array->setElement(rt, range.start + i, items[i]);
 }
 
-/// Marks the unused slots just before an array's elements, which `unshift` can take. No element and
-/// no header word has these bits.
-constexpr Value kSpareSlot = Value::fromBits(Value::kException);
-
 /// Leaves room at both ends, so that a run of `unshift` and `push` takes linear time.
 void makeRoomInFront(Runtime &rt, Array *array) {
   uint32_t room = array->length / 2;
   array->reserve(rt, array->length + 2 * room);
   moveElements(rt, array, 0, room, array->length);
-  std::fill_n(array->elements, room, kSpareSlot);
+  std::fill_n(array->elements, room, Array::kSpareSlot);
   array->length += room;
   array->dropFront(room);
 }
@@ -67,7 +63,7 @@ void makeRoomInFront(Runtime &rt, Array *array) {
 /// Returns false, having done nothing, if moving the elements up is the better way.
 bool tryPrepend(Runtime &rt, Array *array, Value item) {
   constexpr uint32_t kShortLength = 32;
-  if (array->elements[-1] != kSpareSlot) {
+  if (array->elements[-1] != Array::kSpareSlot) {
     if (array->length < kShortLength || array->length > Array::kMaxDenseLength / 2)
       return false;
     makeRoomInFront(rt, array);
@@ -150,11 +146,8 @@ Result<Value> arrayPop(Runtime &rt, This self) {
 
 KILN_METHOD("Array.prototype", "shift", 0)
 Result<Value> arrayShift(Runtime &rt, This self) {
-  if (Array *array = pristineArray(rt, self); array && array->length != 0) [[likely]] {
-    Value first = std::exchange(array->elements[0], kSpareSlot);
-    array->dropFront(1);
-    return holeToUndefined(first);
-  }
+  if (Array *array = pristineArray(rt, self)) [[likely]]
+    return array->takeFirst();
   return removeProperty(rt, TRY(thisArrayLike(rt, self, "Array.prototype.shift")),
                         /*isFirst=*/true);
 }

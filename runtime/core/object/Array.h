@@ -13,6 +13,7 @@
 #include "runtime/core/object/Object.h"
 
 #include <atomic>
+#include <utility>
 
 namespace kiln {
 
@@ -44,6 +45,9 @@ struct Array : Object {
   static constexpr uint32_t kMaxPreallocatedLength = 32 << 20;
   /// Up to this many elements follow the Array in its cell.
   static constexpr uint32_t kMaxInlineElements = 12;
+  /// Marks the unused slots just before the elements, which `unshift` can take. No element and no
+  /// header word has these bits.
+  static constexpr Value kSpareSlot = Value::fromBits(Value::kException);
   /// For the main realm.
   static constexpr uint64_t headerFor(CellKind kind) {
     return makeHeader(kind, emptyLayoutOf(kind), kArrayShape);
@@ -113,7 +117,17 @@ struct Array : Object {
     // The concurrent marker must not see the new length with the old start.
     std::atomic_signal_fence(std::memory_order_release);
     length -= count;
+    // Nor should the two be read as one word, which stalls right after a push.
+    std::atomic_signal_fence(std::memory_order_release);
     capacity -= count;
+  }
+  /// Undefined for a hole, or if there is none.
+  Value takeFirst() {
+    if (length == 0)
+      return Value::undefined();
+    Value first = std::exchange(elements[0], kSpareSlot);
+    dropFront(1);
+    return first.isEmpty() ? Value::undefined() : first;
   }
   /// Truncates, or extends with holes.
   void resize(Runtime &rt, uint32_t newLength);
