@@ -2,6 +2,7 @@
 
 #include "codegen/llvm/Target.h"
 
+#include "codegen/llvm/ExtremeChains.h"
 #include "codegen/llvm/FloatUnits.h"
 #include "codegen/llvm/ProbeLoads.h"
 
@@ -142,8 +143,8 @@ void TargetModule::optimize() {
   llvm::ModulePassManager passes;
   llvm::cantFail(builder.parsePassPipeline(passes, level == 3 ? "default<O3>" : kPipeline));
   passes.run(*ownModule, modules);
-  std::ranges::for_each(*ownModule, pairDivisions);
-  std::ranges::for_each(*ownModule, unboxInVectorRegisters);
+  for (auto rewrite : {pairDivisions, unboxInVectorRegisters, shortenExtremeChains})
+    std::ranges::for_each(*ownModule, rewrite);
 }
 
 std::string TargetModule::printIr() {

@@ -166,25 +166,31 @@ Node *Lowering::lowerRemainderOfSum(Node *node) {
 
 /// Most remainders of doubles are of whole numbers, such as a product that has passed 2^53.
 Node *Lowering::lowerFloatMod(Node *a, Node *b) {
+  auto withSignOfDividend = [&](Node *rest) {
+    Node *sign = both(emit(Op::FloatBits, {a}), integer(INT64_MIN));
+    return emit(Op::FloatFromBits, {either(emit(Op::FloatBits, {rest}), sign)});
+  };
   if (int exponent = 0; b->isConstant() && std::frexp(b->floatValue(), &exponent) == 0.5 &&
                         exponent > 0 && exponent < 64) {
     // By a power of two, no step rounds.
     Node *quotient =
         floatUnary(FloatOperation::Trunc, emit(Op::Mul, {a, real(1 / b->floatValue())}));
-    Node *rest = emit(Op::FloatBits, {sub(a, emit(Op::Mul, {quotient, b}))});
-    return emit(Op::FloatFromBits,
-                {either(rest, both(emit(Op::FloatBits, {a}), integer(INT64_MIN)))});
+    return withSignOfDividend(sub(a, emit(Op::Mul, {quotient, b})));
   }
-  Node *dividend = emit(Op::FloatToInt, {a});
+  Node *magnitude = floatUnary(FloatOperation::Abs, a);
+  Node *dividend = emit(Op::FloatToInt, {magnitude});
   Node *divisor = emit(Op::FloatToInt, {b});
-  auto isPositiveWhole = [&](Node *whole, Node *number) {
-    return both(less(integer(0), whole), equal(emit(Op::FloatBits, {emit(Op::IntToFloat, {whole})}),
-                                               emit(Op::FloatBits, {number})));
+  auto isWhole = [&](Node *whole, Node *number) {
+    return equal(emit(Op::FloatBits, {emit(Op::IntToFloat, {whole})}),
+                 emit(Op::FloatBits, {number}));
   };
   Join remainder(*this);
   remainder.addIf(
-      both(isPositiveWhole(dividend, a), isPositiveWhole(divisor, b)), BranchHint::Likely,
-      [&] { return emit(Op::IntToFloat, {emit(Op::UnsignedRem, {dividend, divisor})}); });
+      both(isWhole(dividend, magnitude), both(less(integer(0), divisor), isWhole(divisor, b))),
+      BranchHint::Likely, [&] {
+        return withSignOfDividend(
+            emit(Op::IntToFloat, {emit(Op::UnsignedRem, {dividend, divisor})}));
+      });
   return remainder.finish(callHelper(Helper::Remainder, {a, b}));
 }
 

@@ -118,12 +118,12 @@ Node *Lowering::lowerStrictEqual(const Node *node) {
   result.addIf(equal(sub(a, b), integer(0)), boolean(true));
 
   // What is left can only be equal as two strings or two BigInts.
-  constexpr TypeSet kByContent = types::String | types::BigInt;
-  result.addIf(invert(testType(a, kByContent, aTypes)), boolean(false),
-               node->testedTypes().maybe(kByContent) ? BranchHint::None : BranchHint::Likely);
+  TypeSet byContent = (types::String | types::BigInt) & bTypes;
+  result.addIf(invert(testType(a, byContent, aTypes)), boolean(false),
+               node->testedTypes().maybe(byContent) ? BranchHint::None : BranchHint::Likely);
   if (node->testedTypes().maybe(types::String))
     result.addIf(
-        both(testType(a, types::String, aTypes & kByContent), testType(b, types::String, bTypes)),
+        both(testType(a, types::String, aTypes & byContent), testType(b, types::String, bTypes)),
         BranchHint::Likely, [&] {
           auto flagsOf = [&](Node *string) {
             return load(Width::U8, heapId(heaps::Header), string, String::kFlagsOffset);

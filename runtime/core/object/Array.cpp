@@ -107,6 +107,15 @@ Array *Array::createFrom(Runtime &rt, std::span<const Value> values) {
 }
 
 Result<Array *> Array::createWithLength(Runtime &rt, uint64_t length, Object *prototype) {
+  if (length - 1 < kMaxInlineElements && !prototype) {
+    // An even capacity takes no more room, and is cleared two at a time.
+    Array *array = create(rt, (length + 1) & ~1, CellKind::ArrayInt32Holey);
+#pragma clang loop unroll(full)
+    for (uint32_t i = 0; i < kMaxInlineElements && i < length; i += 2)
+      std::memset(static_cast<void *>(array->elements + i), 0, 2 * sizeof(Value));
+    array->length = length;
+    return array;
+  }
   if (length > UINT32_MAX)
     return throwRangeError(rt, "Invalid array length");
   Array *array = create(rt, length == 0 ? 4 : length <= kMaxInlineElements ? length : 0);
