@@ -134,6 +134,7 @@ struct SiteFacts {
 
   /// GetNamed, SetNamed and DefineNamed: every case, but for null and undefined receivers, and for
   /// the `length` of arrays, typed arrays and strings. Empty if they are too many or uncertain.
+  /// CopyProperties: the layouts of the source.
   std::vector<AccessCase> cases;
   /// Any property access: it may reach a getter, a setter or a proxy.
   bool mayRunCode = false;
@@ -158,7 +159,7 @@ struct SiteFacts {
 
   /// Construct and its kin, when a target is a base constructor. Empty if unknown.
   std::vector<Allocation> allocations;
-  /// NewObject: its layout, with the keys of the instruction.
+  /// NewObject: its layout, with the keys of the instruction. CopyProperties: that of the target.
   LayoutRef layout = kNone;
 
   /// From live feedback. A variable or a capture is predicted to be `value`. GetNamed is predicted

@@ -160,6 +160,30 @@ Value Evaluator::construct(Reg callee, Reg newTarget, Arguments arguments) {
   return call(parent, construction);
 }
 
+/// In `f(a, ...rest)`, each argument keeps its position.
+Arguments Evaluator::spreadArguments(Reg array) {
+  Arguments all = spreadOf(registers[array]);
+  // The receiver may be loaded last.
+  uint32_t end =
+      stepIndex - (plan.steps[stepIndex - 1].instruction.is<insn::LoadUndefined>() ? 1 : 0);
+  if (end < plan.blocks[blockIndex].firstStep + 2)
+    return all;
+  Instruction start = plan.steps[end - 2].instruction;
+  Instruction last = plan.steps[end - 1].instruction;
+  if (!start.is<insn::NewArray>() || start.as<insn::NewArray>().dst != array ||
+      !last.is<insn::ArraySpread>())
+    return all;
+  const Value &list = registers[last.as<insn::ArraySpread>().iterable];
+  const Object *rest = heap.soleObject(list);
+  if (!rest || !rest->birth || !rest->birth->step.instruction.is<insn::NewRestArray>())
+    return all;
+  Arguments arguments = spreadOf(list);
+  std::vector<Value> first = valuesOf(start.as<insn::NewArray>().values);
+  arguments.values.insert(arguments.values.begin(), first.begin(), first.end());
+  arguments.leastCount += first.size();
+  return arguments;
+}
+
 Value Evaluator::evaluateCall(Instruction instruction) {
   site();
   switch (instruction.opcode()) {
@@ -183,7 +207,7 @@ Value Evaluator::evaluateCall(Instruction instruction) {
   case Opcode::CallSpread: {
     const auto &operands = instruction.as<insn::CallSpread>();
     return call(registers[operands.callee],
-                {registers[operands.receiver], spreadOf(registers[operands.array])});
+                {registers[operands.receiver], spreadArguments(operands.array)});
   }
   case Opcode::Construct: {
     const auto &operands = instruction.as<insn::Construct>();

@@ -57,6 +57,8 @@ public:
                       const Value &setter);
   void deleteKeyed(const Value &receiver, const Value &key);
   void copyProperties(const Value &target, const Value &source);
+  void spreadProperties(const insn::CopyProperties &spread);
+  void copyValues(const Value &target, const Value &source);
   void setPrototypeOf(const Value &value, const Value &prototype);
   /// The objects' layouts, or their elements' representation, can no longer be predicted.
   void makeIrregular(const Value &value);
@@ -79,6 +81,7 @@ public:
   Value callImplicitly(const Value &callee, const Value &receiver, std::vector<Value> arguments);
   /// The elements of an array or an arguments object, as arguments.
   Arguments spreadOf(const Value &list);
+  Arguments spreadArguments(Reg array);
 
   Solver &solver;
   Heap &heap;

@@ -99,7 +99,8 @@ private:
     const uint32_t *capacity = capacityOf(object);
     if (!capacity)
       return kNone;
-    auto [entry, isNew] = layoutIds.try_emplace(pairKey(*capacity, list), kNone);
+    auto [entry, isNew] =
+        layoutIds.try_emplace(pairKey(*capacity * 2 + (object.isFrozen ? 1 : 0), list), kNone);
     if (!isNew)
       return entry->second;
     PredictedLayout layout{.inlineCapacity = *capacity};
@@ -107,6 +108,10 @@ private:
       layout.keys.push_back(heap.keys.reference(key));
     if (layout.keys.size() > layout.inlineCapacity)
       return kNone;
+    if (object.isFrozen) {
+      layout.attributes.assign(layout.keys.size(), attribute::kEnumerable);
+      layout.isExtensible = false;
+    }
     facts.layouts.push_back(std::move(layout));
     return entry->second = facts.layouts.size() - 1;
   }
@@ -267,6 +272,26 @@ private:
     return {};
   }
 
+  /// Leaves the facts as they are unless every source has a sure layout.
+  void describeSpread(SiteFacts &spread, const Sites &sites) {
+    std::vector<AccessCase> cases;
+    std::set<LayoutRef> targets;
+    for (const Site *site : sites) {
+      std::optional<KeyList> before = layouts.beforeCopyAt(*site);
+      if (!before || !layouts.copiedAt(*site))
+        return;
+      targets.insert(layoutOf(layouts.targetOf(*site), *before));
+      for (ObjectId id : heap.sets[site->receiver.objects])
+        for (KeyList list : layouts.possibleAt(*site, heap[id]))
+          cases.push_back({.receiver = types::Object, .layout = layoutOf(heap[id], list)});
+    }
+    sortUnique(cases);
+    if (targets.size() != 1 || std::ranges::count(cases, kNone, &AccessCase::layout) != 0)
+      return;
+    spread.layout = *targets.begin();
+    spread.cases = std::move(cases);
+  }
+
   /// `list[list.length] = x` appends to any array.
   bool mayAppend(const Site &store) const {
     const Step *steps = store.owner.plan.steps.data();
@@ -358,6 +383,9 @@ private:
       site.cases = casesOf(sites, site.result);
       site.isOnExports = std::ranges::any_of(heap.sets[first.receiver.objects],
                                              [&](ObjectId id) { return heap[id].isExports; });
+      break;
+    case Opcode::CopyProperties:
+      describeSpread(site, sites);
       break;
     case Opcode::SetKeyed:
       site.result = std::ranges::any_of(sites, [&](const Site *each) { return mayAppend(*each); })

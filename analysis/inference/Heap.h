@@ -120,6 +120,10 @@ struct Object {
   /// Its properties change in ways that layouts do not describe.
   bool isIrregular = false;
   bool losesAnyProperty = false;
+  /// A literal that is frozen before anything else sees it.
+  bool isFrozen = false;
+  /// A literal with a spread.
+  bool takesCopies = false;
   /// An array that was made with a length.
   bool hasHoles = false;
   /// An array that gets its length otherwise than by stores past its end, as far as can be seen.

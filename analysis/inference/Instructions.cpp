@@ -229,7 +229,7 @@ Value Evaluator::evaluateAccess(Instruction instruction) {
     return heap.narrowed(parents, types::Function);
   }
   case Opcode::CopyProperties:
-    copyProperties(operand(0), operand(1));
+    spreadProperties(instruction.as<insn::CopyProperties>());
     return {};
   case Opcode::SetLiteralPrototype:
     setPrototypeOf(operand(0), operand(1));

@@ -156,6 +156,22 @@ private:
     state.lists = std::move(grown);
   }
 
+  void copyInto(const Site &spread, State &state) {
+    auto &[target, before] = layouts.copies[&spread];
+    target = object.id;
+    layouts.merge(before, state.lists, history);
+    std::optional<KeyLists> sources = layouts.copiedAt(spread);
+    if (!sources)
+      return history.lose(true);
+    for (KeyList own : std::exchange(state.lists, {}))
+      for (KeyList source : *sources) {
+        KeyList list = own;
+        for (Key key : layouts.keysOf(source))
+          list = layouts.contains(list, key) ? list : layouts.extended(list, key);
+        layouts.merge(state.lists, {list}, history);
+      }
+  }
+
   bool isActive(const Variant *callee) const {
     return callee == &variant || (caller && caller->isActive(callee));
   }
@@ -285,6 +301,14 @@ private:
         noteStranger(*site, state);
       state.isLoose |= isStore(*site) && holds(instruction.as<insn::SetNamed>().value);
       return calls && applyCall(instruction, *site, state);
+    case Opcode::CopyProperties:
+      if (holds(instruction.as<insn::CopyProperties>().target))
+        copyInto(*site, state);
+      else if (holds(receiverOf(instruction)))
+        access(*site, state);
+      else
+        noteStranger(*site, state);
+      return calls && applyCall(instruction, *site, state);
     case Opcode::CallIntrinsic: {
       const auto &call = instruction.as<insn::CallIntrinsic>();
       if (call.intrinsic == static_cast<uint16_t>(Intrinsic::DerivedResult))
@@ -373,7 +397,7 @@ Layouts::Layouts(Solver &solver)
       merge(histories[instance->id].settled, built.lists, histories[instance->id]);
     }
     variant->forEachSite([&](const Site &site) {
-      if (site.step.instruction.is<insn::NewObject>())
+      if (site.step.instruction.is<insn::NewObject>() && !site.products.front().second->takesCopies)
         followFrom(site, *site.products.front().second);
       for (const Target &target : site.targets) {
         if (!target.instance)
@@ -392,7 +416,8 @@ Layouts::Layouts(Solver &solver)
     });
   }
   findSharedVariants();
-  applyLateStores();
+  applyLateStores(/*toCopies=*/false);
+  followCopies();
 }
 
 void Layouts::followFrom(const Site &site, Object &object) {

@@ -84,15 +84,15 @@ void Layouts::applyLateStore(const Site &site, const Object &object, bool &chang
   changed |= history.settled != before;
 }
 
-void Layouts::applyLateStores() {
+void Layouts::applyLateStores(bool toCopies) {
   std::map<ObjectId, std::vector<const Site *>> stores;
   for (const Variant *variant : variants) {
     variant->forEachSite([&](const Site &site) {
       if (!isStore(site))
         return;
       for (ObjectId id : heap.sets[site.receiver.objects])
-        if (heap[id].isBuiltInView && !isSetter(site, heap[id]) &&
-            !isSeenOnlyInWalk(site, heap[id]))
+        if (heap[id].isBuiltInView && heap[id].takesCopies == toCopies &&
+            !isSetter(site, heap[id]) && !isSeenOnlyInWalk(site, heap[id]))
           stores[id].push_back(&site);
     });
   }

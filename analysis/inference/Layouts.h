@@ -4,6 +4,7 @@
 // constructors and the methods that they call on it, for as long as registers
 // surely hold it. Accesses on the way see its exact layouts. All others see the
 // layouts that it had when it was let go, and those that later stores lead to.
+// A spread adds the keys of its source, so such literals are followed until nothing changes.
 //
 //===----------------------------------------------------------------------===//
 #pragma once
@@ -29,6 +30,11 @@ public:
   /// What `object` may have when it is the receiver of a named access. Nothing if unsure; no
   /// layouts if it cannot get there.
   std::optional<KeyLists> at(const Site &site, const Object &object) const;
+  /// What the source of a spread may have. Nothing if unsure.
+  std::optional<KeyLists> copiedAt(const Site &spread) const;
+  /// What its target has before it. Nothing unless that is one sure list.
+  std::optional<KeyList> beforeCopyAt(const Site &spread) const;
+  const Object &targetOf(const Site &spread) const { return heap[copies.at(&spread).first]; }
   /// How many inline slots it needs.
   uint32_t sizeOf(const Object &object) const;
 
@@ -79,8 +85,9 @@ private:
   class Walk;
 
   void followFrom(const Site &site, Object &object);
+  void followCopies();
   void findSharedVariants();
-  void applyLateStores();
+  void applyLateStores(bool toCopies);
   void applyLateStore(const Site &site, const Object &object, bool &changed);
   bool isSeenOnlyInWalk(const Site &site, const Object &object) const;
   bool isSetter(const Site &site, const Object &object) const;
@@ -95,6 +102,8 @@ private:
   std::unordered_map<uint64_t, KeyList> children;
   std::vector<History> histories;
   std::map<std::pair<const Site *, ObjectId>, Sighting> sightings;
+  /// By spread: its target, and what that has before it.
+  std::map<const Site *, std::pair<ObjectId, KeyLists>> copies;
   /// By variant and object: unfinished layouts that the variant may see.
   std::unordered_map<uint64_t, KeyLists> glimpses;
   /// The calls that a walk followed.
@@ -113,8 +122,10 @@ inline bool isStore(const Site &site) {
          site.step.instruction.is<insn::DefineNamed>();
 }
 
-/// Of a named load or store.
+/// Of a named load or store; or the source of a spread.
 inline Reg receiverOf(Instruction access) {
+  if (access.is<insn::CopyProperties>())
+    return access.as<insn::CopyProperties>().source;
   return access.is<insn::GetNamed>() ? access.as<insn::GetNamed>().object
                                      : access.as<insn::SetNamed>().object;
 }

@@ -45,6 +45,17 @@ Value newPlainObject(const NativeCall &native) {
   return Heap::valueOf(native.run.allocate(ObjectKind::Plain, "Object.prototype"));
 }
 
+Value freezeObject(const NativeCall &native) {
+  Object *object = native.heap.soleObject(native.argument(0));
+  const Site &call = native.run.site();
+  if (object && object->birth && &object->birth->step + 1 == &call.step &&
+      object->birth->step.instruction.is<insn::NewObject>())
+    object->isFrozen = true;
+  else
+    native.run.makeIrregular(native.argument(0));
+  return native.argument(0);
+}
+
 Value createObject(const NativeCall &native) {
   Object &object = native.run.allocate(ObjectKind::Plain, types::Object);
   native.heap.setPrototype(object, native.argument(0));
@@ -144,7 +155,8 @@ constexpr BuiltinModel kObjectModels[] = {
        Value values = native.run.ownValues(native.argument(0));
        return native.run.newArray(native.run.newTuple({Value::of(types::String), values}, 1));
      }},
-    {"Object", "freeze seal preventExtensions",
+    {"Object", "freeze", freezeObject},
+    {"Object", "seal preventExtensions",
      [](auto &native) {
        native.run.makeIrregular(native.argument(0));
        return native.argument(0);

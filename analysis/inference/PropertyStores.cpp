@@ -164,6 +164,20 @@ void Evaluator::deleteKeyed(const Value &receiver, const Value &key) {
 
 void Evaluator::copyProperties(const Value &target, const Value &source) {
   makeIrregular(heap.narrowed(target, types::Object));
+  copyValues(target, source);
+}
+
+void Evaluator::spreadProperties(const insn::CopyProperties &spread) {
+  const Value &target = registers[spread.target];
+  const Value &source = site().receiver = registers[spread.source];
+  if (spread.excluded.count != 0)
+    return copyProperties(target, source);
+  for (ObjectId id : heap.objectsOf(target))
+    heap[id].takesCopies = true;
+  copyValues(target, source);
+}
+
+void Evaluator::copyValues(const Value &target, const Value &source) {
   Value anyKey = Value::of(types::String);
   if (source.isUnknown || source.maybe(types::String))
     defineKeyed(target, anyKey, getKeyed(source, anyKey));

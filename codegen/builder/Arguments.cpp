@@ -149,7 +149,10 @@ Node *GraphBuilder::translate(const insn::NewRestArray &instruction) {
                       types::Array);
   std::span<Node *const> all = frame->arguments;
   std::span<Node *const> rest = all.subspan(std::min<size_t>(firstArgument, all.size()));
-  return newArray({rest.begin(), rest.end()});
+  Node *array = newArray({rest.begin(), rest.end()});
+  if (array != nullptr && array->is(Op::AllocateArray) && isOnlySpread(instruction.dst))
+    constantArrays.insert(array);
+  return array;
 }
 
 } // namespace kiln::ir

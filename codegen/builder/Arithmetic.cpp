@@ -122,7 +122,9 @@ Node *GraphBuilder::floatArithmetic(Opcode opcode, Node *a, Node *b) {
 Node *GraphBuilder::buildArithmetic(Opcode opcode, Node *a, TypeSet aTypes, Node *b,
                                     TypeSet bTypes) {
   if (opcode == Opcode::Add && (aTypes.is(types::String) || bTypes.is(types::String))) {
-    auto converts = [](TypeSet type) { return type.is(types::String) || type.is(types::Number); };
+    auto converts = [](TypeSet type) {
+      return type.is(types::String | types::Undefined) || type.is(types::Number);
+    };
     if (converts(aTypes) && converts(bTypes))
       return callHelper(Helper::ConcatTwo, {stringOf(a, aTypes), stringOf(b, bTypes)},
                         types::String);
@@ -197,8 +199,13 @@ Node *GraphBuilder::buildUnary(Opcode opcode, Node *value) {
   }
 }
 
-/// For a value that is predicted to be a string, or else a number.
+/// For a value that is predicted to be a string or undefined, or else a number.
 Node *GraphBuilder::stringOf(Node *value, TypeSet predicted) {
+  if (predicted.maybe(types::Undefined)) {
+    value = select(hasType(value, types::Undefined),
+                   staticValue(tables.textValue("undefined"), types::String), value);
+    predicted = types::String;
+  }
   guardType(value, predicted.is(types::String) ? types::String : types::Number);
   return predicted.is(types::String) ? value
                                      : callHelper(Helper::NumberToString, {value}, types::String);

@@ -18,12 +18,6 @@ Node *GraphBuilder::translate(const insn::Construct &instruction) {
       {reg(instruction.callee), empty(), regs(instruction.arguments), reg(instruction.newTarget)});
 }
 
-Node *GraphBuilder::translate(const insn::CallSpread &instruction) {
-  noteGenericTargets();
-  return callHelper(Helper::CallSpread,
-                    {reg(instruction.callee), reg(instruction.receiver), reg(instruction.array)});
-}
-
 Node *GraphBuilder::translate(const insn::ConstructForward &instruction) {
   Node *callee = reg(instruction.callee);
   Node *newTarget = reg(instruction.newTarget);

@@ -32,7 +32,8 @@ Node *GraphBuilder::buildComparison(Opcode opcode, Node *a, Node *b) {
     replaceUndefinedByNaN(a, aTypes);
     replaceUndefinedByNaN(b, bTypes);
   }
-  if (!(aTypes | bTypes).is(types::Number) && !(aTypes | bTypes).is(types::String))
+  if (!(aTypes | bTypes).is(types::Number) &&
+      !(aTypes | bTypes).is(types::String | types::Undefined))
     return genericOperator(opcode, a, aTypes, b, bTypes);
 
   if (opcode == Opcode::Greater || opcode == Opcode::GreaterEqual) {
@@ -42,9 +43,37 @@ Node *GraphBuilder::buildComparison(Opcode opcode, Node *a, Node *b) {
   Op op = opcode == Opcode::Less || opcode == Opcode::Greater ? Op::Less : Op::LessEqual;
   if (aTypes.is(types::Number))
     return boxBool(compareNumbers(op, a, aTypes, b, bTypes));
+  Alternatives result(*this);
+  for (auto [operand, predicted] : {std::pair(a, aTypes), std::pair(b, bTypes)})
+    if (predicted.maybe(types::Undefined))
+      // The other operand still has to be converted.
+      result.addIf(
+          hasType(operand, types::Undefined),
+          [&] {
+            guardType(operand == a ? b : a, types::String | types::Undefined);
+            return tagged(Value::boolean(false));
+          },
+          BranchHint::Unlikely);
+  return result.finish([&] { return boxBool(emit(op, {compareStrings(a, b), integer(0)})); });
+}
+
+/// Gives an Int with the sign of their order.
+Node *GraphBuilder::compareStrings(Node *a, Node *b) {
   guardType(a, types::String);
   guardType(b, types::String);
-  return boxBool(emit(op, {callHelper(Helper::CompareStrings, {a, b}), integer(0)}));
+  auto isLiteralCharacter = [](const Node *value) {
+    return value->is(Op::CharString) && value->inputs[0]->isConstant() &&
+           value->inputs[0]->imm <= UINT8_MAX;
+  };
+  Join order(*this);
+  Node *other = isLiteralCharacter(a) ? b : a;
+  if ((isLiteralCharacter(a) || isLiteralCharacter(b)) && !other->is(Op::CharString))
+    order.addIf(equal(loadLength(*this, other, types::String), integer(1)), BranchHint::Likely,
+                [&] {
+                  Node *code = charCodeAt(other, integer(0), false);
+                  return other == a ? sub(code, b->inputs[0]) : sub(a->inputs[0], code);
+                });
+  return order.finish(callHelper(Helper::CompareStrings, {a, b}));
 }
 
 Node *GraphBuilder::buildStrictEqual(Node *a, TypeSet aTypes, Node *b, TypeSet bTypes) {

@@ -294,12 +294,21 @@ private:
   Node *translate(const insn::NewObject &instruction);
   Node *translate(const insn::NewArray &instruction);
   void translate(const insn::ArrayAppend &instruction);
-  void translate(const insn::ArraySpread &instruction);
-  void translate(const insn::CopyProperties &instruction);
+  Node *literalHeader(const PredictedLayout &layout);
   Node *newArray(const std::vector<Node *> &values);
   bool isUntouched(const Node *value) const;
   /// Null unless the object is a literal that has the property, and is as it was made.
   Node *literalProperty(const Node *object, std::string_view name) const;
+
+  // Spreads.cpp
+  void translate(const insn::ArraySpread &instruction);
+  Node *translate(const insn::CallSpread &instruction);
+  void translate(const insn::CopyProperties &instruction);
+  bool isOnlySpread(Reg array) const;
+  bool copyPredictedFields(Node *target, Node *source);
+  std::optional<PredictedLayout> layoutAfterCopy(const PredictedLayout &source) const;
+  Node *copyFields(Node *target, const PredictedLayout &to, Node *source,
+                   const PredictedLayout &from);
 
   // LiveValues.cpp. Those that start with `get` give null where they do not apply.
   Node *liveConstant(LiveRef ref);
@@ -376,6 +385,7 @@ private:
   Node *translate(const insn::TypeOfIs &instruction);
   Node *buildComparison(Opcode opcode, Node *a, Node *b);
   Node *compareNumbers(Op op, Node *a, TypeSet aTypes, Node *b, TypeSet bTypes);
+  Node *compareStrings(Node *a, Node *b);
   Node *buildStrictEqual(Node *a, TypeSet aTypes, Node *b, TypeSet bTypes);
   Node *buildLooseEqual(Node *a, TypeSet aTypes, Node *b, TypeSet bTypes);
   Node *buildTypeOfIs(Node *value, TypeName name);
@@ -494,13 +504,13 @@ private:
 
   // StringMethods.cpp
   bool guardStringsThenIntegers(const CallOperands &call, size_t stringCount);
+  Node *findInLiteral(const Node *text, const Node *wanted);
   Node *inlineStringRange(const CallOperands &call, std::string_view name);
 
   // Calls.cpp
   Node *translate(const insn::Call &instruction);
   Node *translate(const insn::CallMethod &instruction);
   Node *translate(const insn::Construct &instruction);
-  Node *translate(const insn::CallSpread &instruction);
   Node *translate(const insn::ConstructForward &instruction);
   Node *callAsPredicted(const CallOperands &call);
   Node *buildCall(const CallOperands &call, std::span<const CallTarget> targets, bool isOpen);
@@ -641,6 +651,8 @@ private:
   uint32_t peeledNodes = 0;
   std::unordered_map<const Node *, KnownFunction> knownFunctions;
   std::unordered_map<const Node *, KeyRef> literalStrings;
+  /// The rest arrays of inlined calls that nothing can change.
+  std::set<const Node *> constantArrays;
   std::unordered_map<const Node *, const LiveValue *> liveValues;
   std::unordered_map<const Node *, CalleeChoice> calleeChoices;
   std::unordered_map<const Node *, NativeIterator> nativeIterators;

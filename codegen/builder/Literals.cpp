@@ -4,6 +4,12 @@
 
 namespace kiln::ir {
 
+Node *GraphBuilder::literalHeader(const PredictedLayout &layout) {
+  LayoutIndex index = tables.layoutIndex(layout);
+  auto layoutWord = static_cast<uint32_t>(Cell::makeHeader(CellKind::Object, index));
+  return graph.floating(Op::StaticHeader, Rep::Int, tables.literalHeaderCell(index), layoutWord);
+}
+
 Node *GraphBuilder::translate(const insn::NewObject &instruction) {
   if (facts == nullptr || facts->layout == kNone)
     return execute(current());
@@ -14,11 +20,7 @@ Node *GraphBuilder::translate(const insn::NewObject &instruction) {
   if (layout.inlineCapacity > kMaxInlineCapacity || layout.keys.size() > layout.inlineCapacity)
     return execute(current());
 
-  LayoutIndex index = tables.layoutIndex(layout);
-  auto layoutWord = static_cast<uint32_t>(Cell::makeHeader(CellKind::Object, index));
-  std::vector<Node *> words{
-      graph.floating(Op::StaticHeader, Rep::Int, tables.literalHeaderCell(index), layoutWord),
-      integer(0)};
+  std::vector<Node *> words{literalHeader(layout), integer(0)};
   for (Node *value : regs(instruction.values))
     words.push_back(value);
   words.resize(2 + layout.inlineCapacity, empty());
@@ -67,16 +69,6 @@ void GraphBuilder::translate(const insn::ArrayAppend &instruction) {
 
 Node *GraphBuilder::translate(const insn::NewArray &instruction) {
   return newArray(regs(instruction.values));
-}
-
-void GraphBuilder::translate(const insn::ArraySpread &instruction) {
-  callHelper(Helper::ArraySpread, {reg(instruction.array), reg(instruction.iterable)});
-}
-
-void GraphBuilder::translate(const insn::CopyProperties &instruction) {
-  std::vector<Node *> inputs = regs(instruction.excluded);
-  inputs.insert(inputs.begin(), {reg(instruction.target), reg(instruction.source)});
-  callHelper(Helper::CopyProperties, inputs);
 }
 
 } // namespace kiln::ir

@@ -25,6 +25,23 @@ bool GraphBuilder::guardStringsThenIntegers(const CallOperands &call, size_t str
   return true;
 }
 
+/// The position, or -1. Null unless it looks for one character in a short literal.
+Node *GraphBuilder::findInLiteral(const Node *text, const Node *wanted) {
+  constexpr size_t kMaxLength = 16;
+  auto literal = literalStrings.find(text);
+  if (literal == literalStrings.end() || !wanted->is(Op::CharString))
+    return nullptr;
+  Image image = compilation.images[literal->second.unit];
+  const StringRecord &record = image.string(literal->second.string);
+  if (record.isTwoByte || record.length > kMaxLength)
+    return nullptr;
+  Node *index = integer(-1);
+  for (int64_t i = record.length; i-- > 0;)
+    index = select(equal(wanted->inputs[0], integer(static_cast<uint8_t>(image.latin1(record)[i]))),
+                   integer(i), index);
+  return index;
+}
+
 Node *GraphBuilder::inlineStringRange(const CallOperands &call, std::string_view name) {
   bool searches = name == "indexOf" || name == "includes";
   if ((!searches && name != "slice" && name != "substring") ||
@@ -43,7 +60,10 @@ Node *GraphBuilder::inlineStringRange(const CallOperands &call, std::string_view
   };
   if (searches) {
     Node *index =
-        callHelper(Helper::FindString, {call.receiver, call.arguments[0], position(1, integer(0))});
+        call.arguments.size() == 1 ? findInLiteral(call.receiver, call.arguments[0]) : nullptr;
+    if (index == nullptr)
+      index = callHelper(Helper::FindString,
+                         {call.receiver, call.arguments[0], position(1, integer(0))});
     if (block == nullptr)
       return nullptr;
     return name == "includes" ? boxBool(lessEqual(integer(0), index))

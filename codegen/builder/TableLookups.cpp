@@ -4,6 +4,14 @@
 #include "runtime/builtins/collections/OrderedTable.h"
 
 namespace kiln::ir {
+namespace {
+
+/// It has no hash yet, and equals no key by its address.
+bool isFreshString(const Node *key) {
+  return key->is(Op::CallHelper) && key->types == types::String;
+}
+
+} // namespace
 
 /// This is the search of OrderedTable.cpp, as far as its first group and candidate settle it. It
 /// gives what `ifFound` makes of the entry's address, or `ifAbsent`; `ask` does the whole search.
@@ -12,7 +20,8 @@ Node *GraphBuilder::searchTable(Node *table, bool isMap, Node *key,
                                 const std::function<Node *()> &ask) {
   TypeSet predicted = predictedOperand(key);
   if (facts == nullptr || loopDepth == 0 || key->is(Op::VirtualObject) ||
-      (predicted != types::Int32 && !predicted.is(types::AnyObject)))
+      (predicted != types::Int32 && !predicted.maybe(types::AnyObject | types::String)) ||
+      isFreshString(key))
     return ask();
   Node *bits = key;
   if (predicted == types::Int32)
@@ -20,7 +29,7 @@ Node *GraphBuilder::searchTable(Node *table, bool isMap, Node *key,
         emit(Op::ZeroExtend, {emit(Op::ToWord32, {check(Op::CheckRange, {toIndex(key, predicted)},
                                                         ExitReason::Overflow, 0)})}),
         integer(std::bit_cast<int64_t>(Value::kInt32Tag)));
-  else
+  else if (predicted.is(types::AnyObject))
     guardType(key, types::AnyObject);
 
   HeapId heap = heapId(heaps::Collections);
@@ -33,10 +42,17 @@ Node *GraphBuilder::searchTable(Node *table, bool isMap, Node *key,
   result.addIf(equal(mask, integer(0)), ifAbsent, BranchHint::Unusual);
   if (block == nullptr)
     return result.finish();
-  Node *seeded = emit(Op::Xor, {seed, bits});
-  Node *hash = emit(
-      Op::Shr, {emit(Op::Mul, {seeded, integer(std::bit_cast<int64_t>(OrderedTable::kHashFactor))}),
-                integer(32)});
+  bool isText = predicted != types::Int32 && !predicted.maybe(types::AnyObject);
+  if (predicted != types::Int32 && !predicted.is(types::AnyObject))
+    unsettled.addIf(invert(hasType(key, isText ? types::String : types::AnyObject)), nothing());
+  Node *hash = nullptr;
+  if (isText) {
+    hash = loadAnew(Width::U32, add(key, integer(offsetof(String, cachedHash))));
+    unsettled.addIf(equal(hash, integer(0)), nothing());
+  } else {
+    Node *factor = integer(std::bit_cast<int64_t>(OrderedTable::kHashFactor));
+    hash = emit(Op::Shr, {emit(Op::Mul, {emit(Op::Xor, {seed, bits}), factor}), integer(32)});
+  }
   Node *place = both(hash, mask);
   if (!isMap) {
     Node *filter = add(index, emit(Op::Shl, {mask, integer(2)}));

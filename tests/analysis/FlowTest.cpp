@@ -179,7 +179,8 @@ TEST(Calls, ArgumentsPassThroughApplyBindAndSpread) {
   EXPECT_EQ(typeOf("second.call(null, 1, 'b')", setUp), "String");
   EXPECT_EQ(typeOf("(function () { return second.apply(this, arguments); })(1, 'b')", setUp),
             "String");
-  EXPECT_EQ(typeOf("((...all) => second(...all))(1, 2)", setUp), "Undefined|Int32");
+  EXPECT_EQ(typeOf("((...all) => second(0, ...all))(1)", setUp), "Int32");
+  EXPECT_EQ(typeOf("((...all) => second(...all))(1, 'b')", setUp), "String");
   EXPECT_EQ(typeOf("second.bind(null, 'a')(2)", setUp), "Int32");
 }
 

@@ -71,10 +71,21 @@ TEST(Layouts, PrototypesGiveMethodsAndAccessors) {
   EXPECT_EQ(program.targets("f", Opcode::CallMethod), "Array.prototype.push");
 }
 
+TEST(Layouts, ASpreadAddsTheKeysOfItsSource) {
+  EXPECT_EQ(casesOfX("let p = {y: 1, x: 2}; while (Math.random() < 0.5) p = {...p, x: 3, z: 4};",
+                     "{a: 0, ...p}"),
+            "field {a, y, x, z}; field {a, y, x}");
+  EXPECT_EQ(casesOfX("const p = {...JSON.parse('{}'), x: 1};", "{...p}"), "");
+}
+
+TEST(Layouts, ALiteralMayBeFrozenAtOnce) {
+  EXPECT_EQ(casesOfX("const p = Object.freeze({x: 1});", "p"), "field {x}");
+}
+
 TEST(Layouts, NothingIsPredictedWhenUnsure) {
   EXPECT_EQ(casesOfX("const p = {x: 1, y: 2}; delete p.y;", "p"), "");
   EXPECT_EQ(casesOfX("const p = {x: 1}; p[process.argv[2]] = 2;", "p"), "");
-  EXPECT_EQ(casesOfX("const p = Object.freeze({x: 1});", "p"), "");
+  EXPECT_EQ(casesOfX("const p = {x: 1}; Object.freeze(p);", "p"), "");
   EXPECT_EQ(casesOfX("const p = {x: 1}; require('m')(p);", "p"), "");
   EXPECT_EQ(casesOfX("const p = {x: 1}; Object.create(p);", "p"), "");
 }

@@ -25,13 +25,26 @@ Reader = Callable[[list[str], Settings], Cases]
 
 
 def each_command(
-    program: Path, others: Commands, settings: Settings
+    program: Path, others: Commands, settings: Settings, runs: int = 1
 ) -> Iterator[tuple[str, list[str]]]:
+    """The engines take turns."""
     with tempfile.TemporaryDirectory() as folder:
         build(program, Path(folder, program.stem), settings)
-        yield "built", [f"{folder}/{program.stem}"]
-    for engine, command in others.items():
-        yield engine, [*command, str(program)]
+        for _ in range(runs):
+            yield "built", [f"{folder}/{program.stem}"]
+            for engine, command in others.items():
+                yield engine, [*command, str(program)]
+
+
+def best_cases(
+    program: Path, others: Commands, settings: Settings, read: Reader
+) -> dict[str, Cases]:
+    best: dict[str, Cases] = {}
+    for engine, command in each_command(program, others, settings, settings.runs):
+        cases = best.setdefault(engine, {})
+        for name, found in read(command, settings).items():
+            cases[name] = min(found, cases.get(name, found))
+    return best
 
 
 def read_family(command: list[str], settings: Settings) -> Cases:
@@ -49,7 +62,7 @@ def compare_cases(
     program: Path, others: Commands, settings: Settings, read: Reader
 ) -> list[float]:
     """Prints a row for each case, and gives the built program's speeds."""
-    cases = {e: read(command, settings) for e, command in each_command(program, others, settings)}
+    cases = best_cases(program, others, settings, read)
     own = [engine for engine in cases if engine not in PEERS]
     print_row(program.stem, [f"{engine} us" for engine in cases] + own)
     speeds: dict[str, list[float]] = {engine: [] for engine in own}

@@ -74,10 +74,9 @@ private:
   }
 
   bool hasSpread() {
-    const Tree *literal =
-        isLiteral && first.isIrregular
-            ? program.treeOf(*Program::opOf(first.birth), syntax::NodeKind::ObjectLiteral)
-            : nullptr;
+    const Tree *literal = first.takesCopies ? program.treeOf(*Program::opOf(first.birth),
+                                                             syntax::NodeKind::ObjectLiteral)
+                                            : nullptr;
     return literal && std::ranges::any_of(literal->children(), &Tree::is<syntax::Spread>);
   }
 

@@ -77,9 +77,12 @@ Result<bool> reflectIsExtensible(Runtime &rt, Value target) {
 
 KILN_METHOD("Reflect", "ownKeys", 1)
 Result<Array *> reflectOwnKeys(Runtime &rt, Value target) {
+  if (target.hasKind(CellKind::Object) && target.asObject()->layout(rt).isPlain) {
+    Object *plain = target.asObject();
+    ValueArray *known = plain->storage ? nullptr : plain->layout(rt).enumerableKeys;
+    return createShortList(rt, (known ? known : TRY(enumerableOwnKeys(rt, plain)))->values());
+  }
   Object *object = TRY(requireObject(rt, target, "Reflect.ownKeys"));
-  if (object->kind() == CellKind::Object && object->layout(rt).isPlain)
-    return createShortList(rt, TRY(enumerableOwnKeys(rt, object))->values());
   KeyList keys(rt);
   TRY(object->ownKeys(rt, keys));
   Array *result = Array::create(rt, keys.size(), CellKind::ArrayAny);
