@@ -79,6 +79,10 @@ Node *GraphBuilder::compareStrings(Node *a, Node *b) {
 Node *GraphBuilder::buildStrictEqual(Node *a, TypeSet aTypes, Node *b, TypeSet bTypes) {
   if ((aTypes | bTypes).is(types::Number))
     return compareNumbers(Op::Equal, a, aTypes, b, bTypes);
+  // A field is seldom missing, and one guard then serves all the cases of a switch.
+  for (Node *operand : {a, b})
+    if ((aTypes | bTypes) == types::String && (operand->is(Op::Load) || operand->is(Op::Parameter)))
+      guardType(operand, types::String);
   return emit(Op::StrictEqual, {a, b}, (aTypes | bTypes).bits());
 }
 

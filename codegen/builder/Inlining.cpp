@@ -162,10 +162,13 @@ bool GraphBuilder::shouldInline(const CallOperands &call, FunctionRef function,
       (isOneOfMany && size > kModestSize && !call.callee->is(Op::Allocate)))
     return false;
 
-  bool isCold = loopDepth == 0 && root.record->loopCount != 0;
+  // The body of a recursive function is as hot as that of a loop.
+  bool isRepeated =
+      loopDepth != 0 || (job.variant != kNone && compilation.callsItself(job.variant));
+  bool isCold = !isRepeated && root.record->loopCount != 0;
   if (function.unit != kBuiltinsUnit && (record.loopCount != 0 || isCold) && !mayRemoveAllocation)
-    return size <= kModestSize && !isCold;
-  bool isWarm = loopDepth != 0 || mayRemoveAllocation || function.unit == kBuiltinsUnit;
+    return size <= (loopDepth != 0 ? 2 * kModestSize : kModestSize) && !isCold;
+  bool isWarm = isRepeated || mayRemoveAllocation || function.unit == kBuiltinsUnit;
   return size <= (isWarm ? options.inlineSizeInLoops : options.inlineSize);
 }
 
