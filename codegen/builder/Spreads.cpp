@@ -34,18 +34,19 @@ bool GraphBuilder::isOnlySpread(Reg array) const {
   return isSafe;
 }
 
+/// No other register has the literal yet, so another array can take its place.
 void GraphBuilder::translate(const insn::ArraySpread &instruction) {
   Node *target = reg(instruction.array);
   Node *source = reg(instruction.iterable);
   if (facts == nullptr || facts->hasOtherTargets || !isUntouchedLiteral(target) ||
       !(constantArrays.contains(source) || isUntouchedLiteral(source))) {
-    callHelper(Helper::ArraySpread, {target, source});
+    frame->registers[instruction.array] =
+        callHelper(Helper::ArraySpread, {target, source}, types::Array);
     return;
   }
   guardProtector(offsetof(Protectors, arrayIteration));
   std::vector<Node *> elements(target->inputs.begin() + 1, target->inputs.end());
   elements.insert(elements.end(), source->inputs.begin() + 1, source->inputs.end());
-  // No other register has the literal yet.
   frame->registers[instruction.array] = newArray(elements);
 }
 

@@ -18,7 +18,7 @@ Value kilnHelperNewArrayOf(Words values, uint64_t count) {
 }
 Value kilnHelperShiftElement(Array *array) { return array->takeFirst(); }
 Result<Value> kilnHelperArraySpread(Value array, Value iterable) {
-  return asValue(arraySpread(rt, array, iterable));
+  return spreadOrReplace(rt, array, iterable);
 }
 Result<Value> kilnHelperNewRegExp(String *pattern, String *flags) {
   return newRegExp(rt, pattern, flags);

@@ -162,6 +162,26 @@ Result<void> arraySpread(Runtime &rt, Value array, Value iterable) {
   });
 }
 
+Result<Value> spreadOrReplace(Runtime &rt, Value array, Value iterable) {
+  auto *target = array.as<Array>();
+  auto *source = iterable.tryAs<Array>();
+  uint64_t length = source ? uint64_t{target->length} + source->length : 0;
+  // One cell of the right size takes less time and room than a buffer beside the first.
+  if (length > target->capacity && length <= Array::kMaxInlineElements &&
+      !isHoleyKind(source->kind()) && source->isDense() && hasPristineIteration(rt, source)) {
+    CellKind kind = joinArrayKinds(target->kind(), source->kind());
+    if (packedKindOf(kind) != CellKind::ArrayDouble || target->kind() == source->kind()) {
+      Array *joined = Array::create(rt, (length + 1) & ~1, kind);
+      for (Array *part : {target, source})
+        for (Value value : part->values())
+          joined->elements[joined->length++] = value; // gc-safe: the array is fresh.
+      return joined;
+    }
+  }
+  TRY(arraySpread(rt, array, iterable));
+  return array;
+}
+
 Result<void> copyProperties(Runtime &rt, Value target, Value source, const Value *excluded,
                             uint32_t excludedCount) {
   if (source.isNullish())

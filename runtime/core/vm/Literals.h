@@ -13,6 +13,8 @@ Object *newArrayLiteral(Runtime &rt, const Value *values, uint32_t count);
 Object *newRestArray(Runtime &rt, const Value *args, uint32_t count, uint32_t firstArgument);
 void arrayAppend(Runtime &rt, Value array, const Value *values, uint32_t count);
 Result<void> arraySpread(Runtime &rt, Value array, Value iterable);
+/// The same, but may give a new array to take the literal's place.
+Result<Value> spreadOrReplace(Runtime &rt, Value array, Value iterable);
 Result<void> copyProperties(Runtime &rt, Value target, Value source, const Value *excluded,
                             uint32_t excludedCount);
 /// After the CopyProperties at `offset`, gives the later objects of its literal enough inline

@@ -65,3 +65,7 @@ repeat("rest", calls, () => forward(hidden("5"), 1), () => {
   Array.prototype[Symbol.iterator] = original;
   return result;
 });
+
+const join = (first, second) => [first, ...second, ...second, first];
+const joins = () => [join(1, [2, 3]), join(1.5, [2, 3]), join(1, [2.5, 3.5]), join("a", [2.5, 3]), join(1, ["b", {}]), join(1, [1, 2, 3, 4, 5, 6])];
+repeat("joins", joins, () => Object.keys(join(1, [2, , 3])), () => join(0, hidden("new Set([1, 2])")));
