@@ -65,13 +65,25 @@ Node *Lowering::lowerBoxInt(const Node *node) {
   return boxed.finish(tagInt32(number));
 }
 
+static bool isRounded(const Node *number) {
+  auto operation = static_cast<FloatOperation>(number->aux);
+  return number->is(Op::FloatUnary) &&
+         (operation == FloatOperation::Floor || operation == FloatOperation::Ceil ||
+          operation == FloatOperation::Trunc);
+}
+
 Node *Lowering::exactInt(Node *number, int64_t kinds, ExitReason reason) {
   Node *whole = emit(Op::FloatToInt, {number});
-  Node *back = emit(Op::IntToFloat, {whole});
   bool acceptsNegativeZero = (kinds & integer_kinds::NegativeZero) != 0;
-  guard(acceptsNegativeZero ? equal(back, number)
-                            : equal(emit(Op::FloatBits, {back}), emit(Op::FloatBits, {number})),
-        reason);
+  if (!isRounded(number)) {
+    Node *back = emit(Op::IntToFloat, {whole});
+    guard(acceptsNegativeZero ? equal(back, number)
+                              : equal(emit(Op::FloatBits, {back}), emit(Op::FloatBits, {number})),
+          reason);
+  } else if (!acceptsNegativeZero) {
+    guard(invert(equal(emit(Op::FloatBits, {number}), integer(INT64_MIN))), reason);
+  }
+  // This also rejects NaN and the infinities.
   guard(isWithin(whole, kinds), reason);
   return whole;
 }

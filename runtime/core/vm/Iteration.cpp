@@ -138,6 +138,14 @@ Result<Value> iteratorStepSlow(Runtime &rt, Value iterator, Value &next) {
       return element;
     }
   }
+  if (next.isInt32() && iterator.isString()) {
+    const String *text = iterator.asString();
+    if (uint32_t index = next.asInt32();
+        index < text->length && text->isFlat() && !text->isTwoByte()) {
+      next = Value::int32(next.asInt32() + 1);
+      return characterString(text->latin1Chars()[index]);
+    }
+  }
   if (next.isEmpty())
     return Value::empty();
   if (!next.isNumber()) {

@@ -110,6 +110,20 @@ bool trySpreadInPlace(Runtime &rt, Array *target, Array *source) {
   return true;
 }
 
+bool trySpreadLatin1(Runtime &rt, Array *target, String *text) {
+  if (text->isTwoByte() || target->length != 0 || text->length == 0 ||
+      text->length > Array::kMaxDenseLength || !hasPristineIteration(rt, text))
+    return false;
+  text->flatten(rt);
+  target->reserve(rt, text->length);
+  target->setKind(CellKind::ArrayAny);
+  // gc-safe: these strings are not in the heap.
+  std::transform(text->latin1Chars(), text->latin1Chars() + text->length, target->elements,
+                 [](Latin1Char code) { return Value(characterString(code)); });
+  target->length = text->length;
+  return true;
+}
+
 } // namespace
 
 Object *newObjectLiteral(Runtime &rt, Unit &unit, uint32_t keys, const Value *values,
@@ -152,6 +166,8 @@ Result<void> arraySpread(Runtime &rt, Value array, Value iterable) {
       target->setKind(packedKindOf(target->kind()));
     return {};
   }
+  if (iterable.isString() && trySpreadLatin1(rt, target, iterable.asString()))
+    return {};
   if (iterable.hasKind(CellKind::Set) && trySpreadSet(rt, target, iterable))
     return {};
   return iterate(rt, iterable, [&](Value value) -> Result<void> {
