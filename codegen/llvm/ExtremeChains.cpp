@@ -1,10 +1,8 @@
 //===- ExtremeChains.cpp - Reorders the minimums that a loop carries ------===//
 
-#include "codegen/llvm/ExtremeChains.h"
+#include "codegen/llvm/Chains.h"
 
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -57,13 +55,8 @@ public:
     for (const Term &term : terms)
       others =
           choose(others, builder.CreateAdd(term.value, builder.getInt64(term.added - last.added)));
-    // Instruction selection would take a constant among them last again.
-    auto *type = llvm::FunctionType::get(root->getType(), {root->getType()}, false);
-    llvm::CallInst *opaque =
-        builder.CreateCall(llvm::InlineAsm::get(type, "", "=r,0", false), others);
-    opaque->setDoesNotAccessMemory();
-    root->replaceAllUsesWith(
-        builder.CreateAdd(choose(opaque, last.value), builder.getInt64(last.added)));
+    root->replaceAllUsesWith(builder.CreateAdd(choose(opaqueCopyOf(builder, others), last.value),
+                                               builder.getInt64(last.added)));
   }
 
 private:

@@ -2,7 +2,7 @@
 
 #include "codegen/llvm/Target.h"
 
-#include "codegen/llvm/ExtremeChains.h"
+#include "codegen/llvm/Chains.h"
 #include "codegen/llvm/FloatUnits.h"
 #include "codegen/llvm/ProbeLoads.h"
 
@@ -143,7 +143,8 @@ void TargetModule::optimize() {
   llvm::ModulePassManager passes;
   llvm::cantFail(builder.parsePassPipeline(passes, level == 3 ? "default<O3>" : kPipeline));
   passes.run(*ownModule, modules);
-  for (auto rewrite : {pairDivisions, unboxInVectorRegisters, shortenExtremeChains})
+  for (auto rewrite :
+       {pairDivisions, unboxInVectorRegisters, shortenExtremeChains, shortenLookupChains})
     std::ranges::for_each(*ownModule, rewrite);
 }
 

@@ -77,3 +77,13 @@ function truncated(items) {
 const filled = new Array(40);
 for (let i = 39; i >= 0; i--) filled[i] = i;
 repeat("holes", () => truncated(filled), () => truncated([1, , 3]), () => truncated([1.5, , 3]));
+
+const entries = Int32Array.from({ length: 256 }, (_, i) => Math.imul(i + 1, 0x9e3779b1));
+function checksum(bytes, state, table) {
+  for (let i = 0; i < bytes.length; i++) state = table[(state ^ bytes[i]) & 255] ^ (state >>> 8);
+  return table[(state ^ 7) & 255] ^ state;
+}
+const message = Uint8Array.from({ length: 40 }, (_, i) => i * 37);
+let digest = 0;
+for (let round = 0; round < 400; round++) digest = checksum(message.subarray(0, round % 41), digest, entries);
+console.log("checksum", digest, checksum(message, -1, entries.subarray(0, 100)));
