@@ -90,7 +90,8 @@ Node *GraphBuilder::copyFields(Node *target, const PredictedLayout &to, Node *so
 
 /// False if the instruction is still to be built.
 bool GraphBuilder::copyPredictedFields(Node *target, Node *source) {
-  if (facts == nullptr || facts->layout == kNone || facts->cases.empty())
+  if (facts == nullptr || facts->layout == kNone || facts->cases.empty() ||
+      std::ranges::count(facts->cases, kNone, &AccessCase::layout) != 0)
     return false;
   std::vector<std::pair<PredictedLayout, PredictedLayout>> copies;
   size_t fieldCount = 0;

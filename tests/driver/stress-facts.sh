@@ -24,4 +24,10 @@ for name in programs/{objects,idioms,numerics} optimizer/{rebinding,shared-const
   done
 done
 
+# These seeds give a spread a case that has no layout.
+for seed in 18 30; do
+  expect 0 'main: *' "$kiln" build --stress-facts=$seed "$tests/../js/optimizer/spreads.js" -o main
+  expect 0 '' "$tests/../expect-output" "$tests/../js/optimizer/spreads.out" ./main
+done
+
 exit $((failures > 0))

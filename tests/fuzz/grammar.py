@@ -141,12 +141,15 @@ EXPRESSIONS = {name: rules(text) for name, text in {
         (function (v) { v = $int; return arguments[$slot]; })($any, $any)
         (function () { return sum.apply(this, arguments); })($any, $any)
         [$any, $any].map((v) => v - $int)[1] ¦ $list.reduce((m, v) => m - v, $number)
+        ((...rest) => sum($any, ...rest))($any, $any) ¦ [$any, ...$list, ...[$any]][$index]
+        ({ z: $any, ...$fresh, ...($test && { x: $any }) }).$key
         Math.max(...u) ¦ ({ ...$object }).$key ¦ new Array($integer & 3)[$slot] ¦ this?.x""",
     "string": """
         (s + $int) ¦ `${$number}` ¦ `<${$int}${$test}>` ¦ String($int) ¦ (typeof $any)
         $string.charAt($index) ¦ $string.slice($index) ¦ String.fromCharCode($int)
         $string.substring($slot, $index) ¦ ($test ? $string : $text)""",
     "test": """
+        (s[$index] $relation $text) ¦ 'ab1'.includes(s[$index])
         ($int $relation $int) ¦ ($int $relation $small) ¦ ($int $relation $edge) ¦ (!$test)
         ($number $relation $number) ¦ ($any $relation $any) ¦ ($string $relation $string)
         ($test && $test) ¦ ($test || $test) ¦ (!$any) ¦ (!!$number) ¦ ($any == null)
@@ -156,6 +159,7 @@ EXPRESSIONS = {name: rules(text) for name, text in {
         Object.is($number, $int) ¦ set.has($any) ¦ Array.isArray($list) ¦ /[1a]/.test($string)
         ($integer >= 0 && $integer < $list.length)""",
     "fresh": """
+        ({ ...$object, x: $any }) ¦ ({ y: $any, ...$fresh }) ¦ Object.freeze({ x: $any, y: $any })
         ({ x: $any, y: $any }) ¦ ({ y: $int, x: $number }) ¦ new $class($any, $any)
         new Base($int, $int) ¦ ($test ? $fresh : $object) ¦ ({ x: $int, y: $int, z: t })""",
 }.items()}
