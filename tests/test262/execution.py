@@ -40,6 +40,7 @@ class Settings:
     left_for_later: frozenset[str]
     # Whether tests become executables first.
     builds: bool
+    trains: bool
 
 
 @functools.cache
@@ -95,9 +96,8 @@ def run_script(settings: Settings, script: Path) -> tuple[int, str]:
     if not settings.builds:
         return execute(settings.kiln, "run", "--input-type=script", script)
     executable = script.with_suffix("")
-    status, output = execute(
-        settings.kiln, "build", "--compile-all", "--input-type=script", script, "-o", executable
-    )
+    options = ["--compile-all", "--input-type=script"] + (["--train"] if settings.trains else [])
+    status, output = execute(settings.kiln, "build", *options, script, "-o", executable)
     return execute(executable) if status == 0 else (status, output)
 
 

@@ -34,6 +34,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--sample", type=int, metavar="COUNT", help="run so many of the tests in scope")
     add("--seed", type=int, default=1, help="chooses the sample")
     add("--build", action="store_true", help="run executables made by kiln build --compile-all")
+    add("--train", action="store_true", help="the same, but train each on itself")
     add("--update", action="store_true", help="rewrite known-failures.txt from the results")
     return parser.parse_args()
 
@@ -106,7 +107,8 @@ def run_suite(arguments: argparse.Namespace, scratch: Path) -> int:
         root=suite.find_root(arguments.suite, scratch),
         scratch=scratch,
         left_for_later=suite.read_left_for_later(),
-        builds=arguments.build,
+        builds=arguments.build or arguments.train,
+        trains=arguments.train,
     )
     names = suite.list_tests(settings.root, arguments.filters)
     if arguments.sample is not None:
