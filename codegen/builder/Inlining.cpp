@@ -167,7 +167,7 @@ bool GraphBuilder::shouldInline(const CallOperands &call, FunctionRef function,
       loopDepth != 0 || (job.variant != kNone && compilation.callsItself(job.variant));
   bool isCold = !isRepeated && root.record->loopCount != 0;
   if (function.unit != kBuiltinsUnit && (record.loopCount != 0 || isCold) && !mayRemoveAllocation)
-    return size <= (loopDepth != 0 ? 2 * kModestSize : kModestSize) && !isCold;
+    return size <= kModestSize && !isCold;
   bool isWarm = isRepeated || mayRemoveAllocation || function.unit == kBuiltinsUnit;
   return size <= (isWarm ? options.inlineSizeInLoops : options.inlineSize);
 }
